@@ -1,0 +1,157 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The whole contract between the runtime and halter-cc: how the compiler is run, what it answers,
+ * and how a compiled kernel is called. Both sides come from one build, so none of it is stable.
+ *
+ * halter-cc reads standard input, writes its result to standard output and its log to standard
+ * error, and exits with an enum halter_cc_status.
+ *
+ *   halter-cc build [--ir] [--options=STRING]
+ *	Takes OpenCL C, or with --ir the payload of an earlier HALTER_RECORD_IR, and writes records.
+ *	STRING is the application's, unsplit. Every error in the program is found here.
+ *
+ *   halter-cc kernel --name=KERNEL --isa=sse2|sse4|avx2|avx512 --local=X,Y,Z|row|any
+ *	Takes the payload of HALTER_RECORD_IR and writes an ELF shared object that exports
+ *	HALTER_CODE_SYMBOL. The instruction sets are the x86-64 levels 1 to 4. The code serves the
+ *	one local size X,Y,Z; or all whose x is a multiple of HALTER_ROW_MULTIPLE; or any.
+ */
+#ifndef HALTER_COMPILER_ABI_H
+#define HALTER_COMPILER_ABI_H
+
+#include <stdint.h>
+
+#define HALTER_ABI_VERSION 1
+
+#define HALTER_MAX_GROUP_SIZE 4096
+#define HALTER_ROW_MULTIPLE 16
+
+/* The alignment of the argument block and of each memory that a kernel is given. */
+#define HALTER_KERNEL_ALIGN 128
+
+/* What kernels may use. Each list applies X to its names. */
+#define HALTER_C_EXTENSIONS(X)                  \
+	X(cl_khr_byte_addressable_store)        \
+	X(cl_khr_fp64)                          \
+	X(cl_khr_global_int32_base_atomics)     \
+	X(cl_khr_global_int32_extended_atomics) \
+	X(cl_khr_local_int32_base_atomics)      \
+	X(cl_khr_local_int32_extended_atomics)
+
+#define HALTER_C_FEATURES(X) \
+	X(__opencl_c_fp64)   \
+	X(__opencl_c_int64)
+
+enum halter_cc_status {
+	HALTER_CC_OK,
+	HALTER_CC_BAD_PROGRAM,
+	HALTER_CC_BAD_OPTIONS,
+	HALTER_CC_FAILED, /* through no fault of the program: a tool is missing, a bad command line */
+};
+
+enum halter_record_type {
+	/* The program as portable IR: spir64 bitcode without the builtins. Exactly one. */
+	HALTER_RECORD_IR = 1,
+	/* struct halter_kernel_record, followed by one HALTER_RECORD_ARG for each argument. */
+	HALTER_RECORD_KERNEL,
+	/* struct halter_arg_record. */
+	HALTER_RECORD_ARG,
+	/*
+	 * A path, with its NUL, on which the result depends: a header that was read, or an absent
+	 * file that would have been read in its place. It may be relative to the working directory.
+	 */
+	HALTER_RECORD_DEPENDENCY,
+	/* No payload. The result depends on more than the above (the time, say): do not cache it. */
+	HALTER_RECORD_UNCACHEABLE,
+};
+
+/* Followed by @size bytes of payload, and by zeros up to a multiple of 8. */
+struct halter_record {
+	uint32_t type;
+	uint32_t size;
+};
+
+/* The program was built with -cl-kernel-arg-info. */
+#define HALTER_KERNEL_ARG_INFO (1u << 0)
+
+struct halter_kernel_record {
+	uint64_t local_bytes; /* of the kernel's own local variables, at the start of local memory */
+	uint64_t private_bytes; /* of the arrays of one work-item: an estimate, for queries */
+	uint32_t required_size[3]; /* zeros if the kernel requires no local size */
+	uint32_t arg_count;
+	uint32_t arg_bytes; /* of the argument block */
+	uint32_t flags;
+	char strings[]; /* the name, then the attributes, each with its NUL */
+};
+
+enum halter_arg_kind {
+	HALTER_ARG_VALUE, /* the bytes themselves */
+	HALTER_ARG_GLOBAL, /* an address */
+	HALTER_ARG_CONSTANT, /* an address */
+	HALTER_ARG_LOCAL, /* a 64-bit offset in local memory, a multiple of HALTER_KERNEL_ALIGN */
+};
+
+#define HALTER_ARG_CONST (1u << 0)
+#define HALTER_ARG_RESTRICT (1u << 1)
+#define HALTER_ARG_VOLATILE (1u << 2)
+
+struct halter_arg_record {
+	uint32_t kind;
+	uint32_t offset; /* in the argument block */
+	uint32_t size; /* in the argument block */
+	uint32_t qualifiers;
+	char strings[]; /* the name, then the type's name, each with its NUL */
+};
+
+/* A whole dispatch, however it is sliced. Unused dimensions have size 1 and offset 0. */
+struct halter_dispatch {
+	uint64_t global_size[3];
+	uint64_t global_offset[3];
+	uint64_t group_count[3];
+	uint64_t local_size[3];
+	uint64_t dimensions;
+	const void *args;
+};
+
+/* One running instance of a kernel. */
+struct halter_worker {
+	/* Nonzero asks the kernel to stop. The pointer must not change while the kernel runs. */
+	const uint32_t *stop;
+	/*
+	 * Called on the kernel's stack when it finds the stop word set inside a work-group. It
+	 * returns to let the group go on, or never returns: the stack holds nothing to release.
+	 */
+	void (*yield)(struct halter_worker *worker);
+	/* Kept by the kernel: the work-group that it is in. */
+	uint64_t group;
+	/*
+	 * The end of the range of work-groups. The kernel reads it after each group, so @yield may
+	 * lower it to hand back the rest.
+	 */
+	uint64_t end;
+};
+
+/*
+ * Runs the work-groups from @first up to worker->end, numbered with x fastest. It always runs
+ * @first, and looks at the stop word after each group. Returns the first group that it did not run.
+ * The three memories need no contents, and belong to this call until it ends.
+ */
+typedef uint64_t halter_kernel_fn(const struct halter_dispatch *dispatch,
+				  struct halter_worker *worker, void *local_memory,
+				  void *private_memory, void *saved_memory, uint64_t first);
+
+#define HALTER_CODE_SYMBOL "halter_code"
+
+/* A work-group runs as (its size / @width, rounded up) sub-groups. */
+struct halter_code {
+	halter_kernel_fn *run;
+	uint64_t abi_version;
+	uint64_t width;
+	/* Private arrays, for each sub-group. The kernel indexes them, so they are device memory. */
+	uint64_t private_bytes;
+	/* Values kept across barriers, for each sub-group. They stay outside device memory. */
+	uint64_t saved_bytes;
+	/* If zero, sub-groups run one after another and one sub-group's private memory serves all. */
+	uint64_t has_barriers;
+};
+
+#endif
