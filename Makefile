@@ -3,6 +3,7 @@
 
 VERSION := 0.1.0
 O ?= build
+DEPS ?= build/deps
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Werror -Wshadow -Wmissing-prototypes -Wstrict-prototypes \
@@ -10,6 +11,11 @@ WARNINGS := -Wall -Wextra -Werror -Wshadow -Wmissing-prototypes -Wstrict-prototy
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer)
 BASE_CFLAGS = -std=gnu11 -D_GNU_SOURCE -DHALTER_VERSION='"$(VERSION)"' $(WARNINGS) -MMD -MP
+BASE_CXXFLAGS = -std=c++17 $(filter-out %-prototypes,$(WARNINGS)) -MMD -MP
+
+# For programs that use Halter as applications do. opencl_app_libs,PATH: from the program to $(O).
+OPENCL_APP_CFLAGS := -Iruntime/include
+opencl_app_libs = -L$(O) -Wl,-rpath,'$$ORIGIN/$(1)' -lOpenCL -lhalter
 
 # The newest supported LLVM that is installed whole, unless LLVM=19 or the like names one.
 LLVM ?= $(firstword $(foreach v,22 21 20 19,$(if $(and \
@@ -25,10 +31,27 @@ say = $(if $(V),,@printf '  %-7s %s\n' '$(1)' '$@';) mkdir -p $(@D);
 .PHONY: all clean
 all:
 
+KERNEL := $(DEPS)/kernel
+LINUX_TOOLS := $(DEPS)/linux-tools
+
+$(KERNEL):
+	@scripts/unpack-linux.sh kernel $@
+$(LINUX_TOOLS):
+	@scripts/unpack-linux.sh tools $@
+
+# A sanitized build may borrow the compiler of a plain one.
+ifdef HALTER_CC_FROM
+all: $(O)/halter-cc
+$(O)/halter-cc: $(HALTER_CC_FROM)/halter-cc
+	$(call say,LN)ln -sfr $< $@
+else
 -include runtime/compiler/build.mk
 -include runtime/compiler/builtins/build.mk
+endif
 -include runtime/build.mk
--include selftests/build.mk
+include scripts/module.mk
+include scripts/samples.mk
+include selftests/build.mk
 
 clean:
 	rm -rf $(O)

@@ -1,0 +1,28 @@
+# SPDX-License-Identifier: MIT
+# halter.ko, for the unpacked kernel that the virtual machine boots or for the one that KDIR names.
+
+ifdef KDIR
+MODULE_DIR := $(O)/module-$(notdir $(realpath $(KDIR)))
+KBUILD_ARGS := -C $(KDIR)
+else
+MODULE_DIR := $(O)/module
+# Type information would need pahole, and nothing in the guest reads it.
+KBUILD_ARGS := -C $(KERNEL)/headers-common O=$(abspath $(KERNEL))/headers \
+	CONFIG_DEBUG_INFO_BTF_MODULES=
+module-sources: | $(KERNEL)
+endif
+
+# kbuild,ARGUMENTS: none of this Makefile's variables, O above all, may reach Kbuild.
+kbuild = env -u O -u CC -u CFLAGS -u LLVM -u MAKEOVERRIDES \
+	MAKEFLAGS='$(filter -j% --jobserver%,$(MAKEFLAGS))' $(MAKE) --no-print-directory \
+	$(if $(V),V=1) $(KBUILD_ARGS) $(KBUILD_FLAGS) M=$(abspath $(MODULE_DIR)) $(1)
+
+.PHONY: module module-sources
+module: module-sources
+	+@$(call kbuild,modules)
+
+# Kbuild writes beside the sources, so it is given links to them.
+module-sources:
+	@mkdir -p $(MODULE_DIR)
+	@find $(MODULE_DIR) -type l -delete
+	@cp -rs $(abspath Kbuild kmod uapi) $(MODULE_DIR)

@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: MIT
+# Each samples/NAME.c is a program, built as any application would be.
+
+SAMPLES := $(patsubst %.c,$(O)/%,$(wildcard samples/*.c))
+
+$(SAMPLES): $(O)/%: %.c | $(O)/libhalter.so
+	$(call say,CC)$(CC) $(BASE_CFLAGS) $(OPENCL_APP_CFLAGS) $(SANITIZERS) $(CPPFLAGS) $(CFLAGS) \
+		$(LDFLAGS) -o $@ $< $(call opencl_app_libs,..) -lm
+
+.PHONY: samples
+samples: all $(SAMPLES)
+
+-include $(SAMPLES:=.d)
