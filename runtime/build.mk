@@ -1,0 +1,51 @@
+# SPDX-License-Identifier: MIT
+# The library, the halter command, and the files by which loaders and builds find the library.
+
+-include runtime/device/build.mk
+
+SONAME := libhalter.so.0
+
+runtime_objects = $(patsubst %.c,$(O)/%.o,$(wildcard runtime/$(1)/*.c))
+CORE_OBJS := $(call runtime_objects,core)
+OPENCL_OBJS := $(call runtime_objects,opencl)
+CLI_OBJS := $(call runtime_objects,cli)
+RUNTIME_OBJS := $(CORE_OBJS) $(OPENCL_OBJS) $(CLI_OBJS)
+
+RUNTIME_CFLAGS = -Iruntime -Iruntime/include -pthread -DHALTER_SONAME='"$(SONAME)"' \
+	$(DEVICE_CFLAGS)
+CORE_LIBS = $(DEVICE_LIBS) -lxxhash -pthread
+RUNTIME_MAP := $(wildcard runtime/halter.map)
+
+# -Bsymbolic: the dispatch table must hold this library's entry points, not the loader's of the
+# same names. -z nodelete: its threads outlive a dlclose().
+LIBRARY_LDFLAGS = -shared -Wl,-soname,$(SONAME) -Wl,-Bsymbolic -Wl,-z,nodelete -Wl,--build-id \
+	$(if $(SANITIZE),,-Wl,-z,defs) $(RUNTIME_MAP:%=-Wl,--version-script=%)
+
+$(RUNTIME_OBJS): $(O)/%.o: %.c
+	$(call say,CC)$(CC) $(BASE_CFLAGS) $(RUNTIME_CFLAGS) -fPIC -fno-semantic-interposition \
+		$(CPPFLAGS) $(CFLAGS) $(SANITIZERS) -c $< -o $@
+
+$(O)/$(SONAME): $(CORE_OBJS) $(OPENCL_OBJS) $(DEVICE_OBJS) $(RUNTIME_MAP)
+	$(call say,LD)$(CC) $(LIBRARY_LDFLAGS) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) \
+		$(filter %.o,$^) $(CORE_LIBS) -o $@
+
+$(O)/libhalter.so: $(O)/$(SONAME)
+	$(call say,LN)ln -sf $(SONAME) $@
+
+# For programs that use a part of core: the command and the unit tests.
+$(O)/runtime/libcore.a: $(CORE_OBJS) $(DEVICE_OBJS)
+	$(call say,AR)rm -f $@; $(AR) rcs $@ $^
+
+$(O)/halter: $(CLI_OBJS) $(O)/runtime/libcore.a
+	$(call say,LD)$(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) $^ $(CORE_LIBS) -o $@
+
+$(O)/halter.icd: runtime/build.mk
+	$(call say,GEN)echo '$(abspath $(O))/$(SONAME)' >$@
+
+$(O)/halter.pc: runtime/halter.pc.in Makefile
+	$(call say,GEN)sed -e '/^#/d' -e 's|@VERSION@|$(VERSION)|' -e 's|@LIBDIR@|$(abspath $(O))|' \
+		-e 's|@INCLUDEDIR@|$(abspath runtime/include)|' $< >$@
+
+all: $(O)/halter.icd $(O)/halter.pc $(RUNTIME_OBJS)
+
+-include $(RUNTIME_OBJS:.o=.d)

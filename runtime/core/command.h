@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Commands. Each call copies all that it is given, other than the memory to be worked on, and
+ * returns without waiting. Any may fail with -ENOMEM, with -ENOSPC when the device takes no more,
+ * or with -ENODEV when the device is lost, as it is to a forked child's inherited queue.
+ *
+ * A command retires after it has ended, whether or not anything waits for it: its report goes out,
+ * it drops what it holds, and its event's status becomes final.
+ */
+#ifndef HALTER_CORE_COMMAND_H
+#define HALTER_CORE_COMMAND_H
+
+#include "core/event.h"
+#include "core/program.h"
+#include "core/queue.h"
+#include "core/ref.h"
+
+/* What all commands have in common. */
+struct core_submit {
+	struct core_queue *queue;
+	/* For reports: the name of the API call, a string constant, and its return address. */
+	const char *call;
+	const void *call_site;
+	/* The command runs after these, and fails unrun if one fails. Queue order fails nothing. */
+	struct core_event *const *waits;
+	unsigned int wait_count;
+	/* Core takes a reference on each until the command retires. NULL entries are skipped. */
+	struct core_ref *const *holds;
+	unsigned int hold_count;
+	/* If not NULL, gets a reference to the command's event. */
+	struct core_event **event;
+};
+
+struct core_dispatch {
+	const struct core_kernel *kernel; /* core holds its program */
+	const void *args; /* see struct core_arg */
+	unsigned int dimensions; /* 1 to 3; later entries of the arrays are ignored */
+	uint64_t global_offset[3];
+	uint64_t global_size[3]; /* with a zero, the command does nothing */
+	/* Must divide the global size. All zeros: the kernel's required size, or core's choice. */
+	uint64_t local_size[3];
+	uint64_t timeout_ns; /* 0: the limit of HALTER_TIMEOUT, if there is one */
+};
+
+/*
+ * Makes the kernel's machine code if need be. Further errors, each of which is reported:
+ *	-EINVAL		the local size is not one that the device and the kernel allow
+ *	-E2BIG		too many work-items, or too much local or private memory
+ *	-EIO		the machine code could not be made or loaded
+ */
+int core_enqueue_dispatch(const struct core_submit *submit, const struct core_dispatch *dispatch);
+
+/* Copies size[2] slices of size[1] rows of size[0] bytes. The two sides must not overlap. */
+struct core_copy {
+	void *to;
+	const void *from;
+	size_t size[3];
+	size_t to_pitch[2]; /* in bytes: from row to row, and from slice to slice */
+	size_t from_pitch[2];
+};
+
+int core_enqueue_copy(const struct core_submit *submit, const struct core_copy *copy);
+
+#define CORE_MAX_PATTERN 128
+
+/* @pattern_size is a power of two up to CORE_MAX_PATTERN that divides @size; else -EINVAL. */
+int core_enqueue_fill(const struct core_submit *submit, void *to, size_t size, const void *pattern,
+		      size_t pattern_size);
+
+/*
+ * What a command with no work does in an out-of-order queue, beyond its wait list. With neither
+ * flag it is ordered as any other command is, which suits a map or a migration.
+ */
+#define CORE_AFTER_EARLIER (1u << 0) /* it waits for all earlier commands: a marker */
+#define CORE_BEFORE_LATER (1u << 1) /* all later commands wait for it: a barrier */
+
+int core_enqueue_nop(const struct core_submit *submit, unsigned int order);
+
+#endif

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The compute device, and the facts that an API reports about it.
+ *
+ * Throughout core, an int result is 0 or a negative errno, a call that fails has changed nothing,
+ * and any thread may make any call.
+ */
+#ifndef HALTER_CORE_DEVICE_H
+#define HALTER_CORE_DEVICE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum core_device_type {
+	CORE_TYPE_DEFAULT, /* the user has not chosen: each API has its own default */
+	CORE_TYPE_CPU,
+	CORE_TYPE_GPU,
+	CORE_TYPE_ACCELERATOR,
+};
+
+struct core_device {
+	const char *name;
+	const char *vendor;
+	uint32_t vendor_id;
+	enum core_device_type type;
+	uint32_t units;
+	uint32_t clock_mhz; /* 0 if unknown */
+	uint32_t vector_bytes; /* of a native vector register */
+	uint32_t group_multiple; /* local sizes whose x is a multiple of this run best */
+	uint32_t max_group_size; /* in all, and in each dimension */
+	uint32_t max_arg_bytes; /* of a kernel's argument block */
+	uint32_t memory_align; /* of every core_memory, in bytes */
+	uint32_t cache_line_bytes;
+	uint64_t cache_bytes;
+	uint64_t memory_bytes;
+	uint64_t max_alloc_bytes;
+	uint64_t local_bytes; /* of one work-group */
+	uint64_t timer_resolution_ns;
+	bool has_fma;
+	bool has_dedicated_local_memory;
+	bool shares_host_memory; /* kernels can use any address of the application's */
+};
+
+/*
+ * Returns the device, which lasts as long as the process, and starts no thread. Returns NULL, after
+ * a report of the cause, if a setting is bad or the chosen kind of device cannot be opened.
+ */
+const struct core_device *core_device_get(void);
+
+/* The clock of all timestamps, in nanoseconds. */
+uint64_t core_device_time(void);
+
+#endif

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+/* Device memory. The host reads and writes it at the address that kernels use. */
+#ifndef HALTER_CORE_MEMORY_H
+#define HALTER_CORE_MEMORY_H
+
+#include <stddef.h>
+
+struct core_memory {
+	void *address; /* a multiple of the device's memory_align */
+	size_t size;
+};
+
+/* The contents are undefined. Returns NULL if @size is 0 or cannot be had. */
+struct core_memory *core_memory_alloc(size_t size);
+
+/* No unretired command may use @memory: see core_submit.holds. Accepts NULL. */
+void core_memory_free(struct core_memory *memory);
+
+#endif

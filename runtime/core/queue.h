@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+/* Command queues. A command goes to the device when it is enqueued: there is nothing to flush. */
+#ifndef HALTER_CORE_QUEUE_H
+#define HALTER_CORE_QUEUE_H
+
+#include "core/device.h"
+#include "core/report.h"
+
+/* Commands are ordered only by their wait lists and by barriers. */
+#define CORE_QUEUE_OUT_OF_ORDER (1u << 0)
+/* Events keep timestamps. */
+#define CORE_QUEUE_PROFILING (1u << 1)
+
+struct core_queue;
+
+/* @listener, which may be NULL, gets the reports about the queue's commands. */
+int core_queue_create(const struct core_device *device, unsigned int flags,
+		      struct core_listener *listener, struct core_queue **queue);
+
+/* Gives up the caller's handle without waiting. Outstanding commands still run. */
+void core_queue_destroy(struct core_queue *queue);
+
+/* Waits until all commands enqueued so far have retired, whether they failed or not. */
+int core_queue_drain(struct core_queue *queue);
+
+#endif

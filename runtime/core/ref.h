@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT */
+/* Reference counts. A front end embeds one in each object that a command must keep alive. */
+#ifndef HALTER_CORE_REF_H
+#define HALTER_CORE_REF_H
+
+#include <stdatomic.h>
+#include <stddef.h>
+
+#define core_container_of(pointer, type, member) \
+	((type *)((char *)(pointer) - offsetof(type, member)))
+
+struct core_ref {
+	atomic_uint count;
+	/*
+	 * Frees the object. Core runs it with no lock held and never on an executor, so it may call
+	 * the application and any function of core.
+	 */
+	void (*release)(struct core_ref *ref);
+};
+
+static inline void core_ref_init(struct core_ref *ref, void (*release)(struct core_ref *ref))
+{
+	atomic_init(&ref->count, 1);
+	ref->release = release;
+}
+
+static inline void core_ref_get(struct core_ref *ref)
+{
+	atomic_fetch_add_explicit(&ref->count, 1, memory_order_relaxed);
+}
+
+static inline void core_ref_put(struct core_ref *ref)
+{
+	if (atomic_fetch_sub_explicit(&ref->count, 1, memory_order_acq_rel) == 1)
+		ref->release(ref);
+}
+
+#endif

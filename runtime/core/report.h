@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+/* What Halter tells the user. Reports go where HALTER_LOG says, and to the API's own hook. */
+#ifndef HALTER_CORE_REPORT_H
+#define HALTER_CORE_REPORT_H
+
+#include "core/ref.h"
+
+enum core_report_kind {
+	CORE_REPORT_ERROR, /* why a call was refused */
+	CORE_REPORT_TIMEOUT,
+};
+
+/* An API's hook for reports, embedded in the object that owns it. */
+struct core_listener {
+	/* That object's count. Core holds it for as long as it may call @notify. */
+	struct core_ref *owner;
+	/* Gets every report, repeats too. Called with no lock held, and never on an executor. */
+	void (*notify)(struct core_listener *listener, const char *text);
+};
+
+/*
+ * Reports one line, "halter: KIND: TEXT", with control characters escaped. The log gets a text once
+ * and the count of its repeats at exit. @listener may be NULL.
+ */
+void core_report(struct core_listener *listener, enum core_report_kind kind, const char *format,
+		 ...) __attribute__((format(printf, 3, 4)));
+
+#endif

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: MIT */
+/* The user's settings. One table serves the HALTER_* variables and the options of `halter run`. */
+#ifndef HALTER_CORE_SETTINGS_H
+#define HALTER_CORE_SETTINGS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum core_device_choice {
+	CORE_DEVICE_AUTO,
+	CORE_DEVICE_MODULE,
+	CORE_DEVICE_EMBEDDED,
+};
+
+/* All zeros is the default. */
+struct core_settings {
+	uint64_t timeout_ns;
+	unsigned int device; /* enum core_device_choice */
+	unsigned int type; /* enum core_device_type */
+	unsigned int units;
+	unsigned int isa; /* enum core_isa: the highest to use */
+	char *cache_dir; /* absolute */
+	char *log; /* absolute, or CORE_LOG_OFF */
+};
+
+#define CORE_LOG_OFF "off"
+
+struct core_setting {
+	const char *option; /* NULL if it is only a variable */
+	const char *variable;
+	const char *value; /* how the help writes the value */
+	const char *help;
+	const char *forms; /* what is accepted, for the message about a bad value */
+	/* Stores the value of @text in @field. Returns -EINVAL or -ENOMEM if it cannot. */
+	int (*parse)(const struct core_setting *setting, const char *text, void *field);
+	size_t offset; /* of the field in struct core_settings */
+	const char *const *words; /* for a choice: its words, by value */
+	unsigned int word_count;
+};
+
+/* Ends with an entry that has no variable. */
+extern const struct core_setting core_setting_table[];
+
+int core_setting_parse(const struct core_setting *setting, const char *text,
+		       struct core_settings *settings);
+
+/* The settings of this process, read once from the environment. A bad value leaves the default. */
+const struct core_settings *core_settings(void);
+
+/* Reports each variable that has a bad value. Returns -EINVAL if there is one. */
+int core_settings_check(void);
+
+#endif
