@@ -1,0 +1,168 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A thin client of uapi/halter_accel.h, which says what each call means. The device behind it is
+ * the module or the embedded one. Functions that return int give zero or a negative errno, repeat
+ * a call that a signal interrupts, and may be called from any thread.
+ */
+#ifndef HALTER_DEVICE_DEVICE_H
+#define HALTER_DEVICE_DEVICE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "halter_accel.h"
+
+#define HALTER_DEVICE_REASON_SIZE 256
+
+/* The array of @n elements at @elements. */
+#define HALTER_ARRAY(elements, n)   \
+	((struct drm_halter_array){ \
+		.pointer = (uintptr_t)(elements), .count = (n), .stride = sizeof(*(elements)) })
+
+enum halter_device_kind {
+	HALTER_DEVICE_AUTO, /* the module if a node of it can be opened, or else embedded */
+	HALTER_DEVICE_MODULE,
+	HALTER_DEVICE_EMBEDDED,
+};
+
+/* One client of a device. */
+struct halter_device;
+
+/*
+ * Opens a client. An embedded device gets @embedded_cus CUs; the module has its own number.
+ * Whether it succeeds or not, @reason says which device was chosen and why, or why none was.
+ */
+int halter_device_open(enum halter_device_kind kind, unsigned int embedded_cus,
+		       struct halter_device **device, char reason[HALTER_DEVICE_REASON_SIZE]);
+
+/* Opens another client of the device that @device is a client of. */
+int halter_device_reopen(struct halter_device *device, struct halter_device **other);
+
+/*
+ * Ends the client. No thread may be in a call on it: retire the executors and wake the reader of
+ * notices first. Mappings stay until they are unmapped. In a forked child, where every call on an
+ * inherited client gives -EACCES and its mappings must not be touched, it only frees @device.
+ */
+void halter_device_close(struct halter_device *device);
+
+/* HALTER_DEVICE_MODULE or HALTER_DEVICE_EMBEDDED. */
+enum halter_device_kind halter_device_kind(const struct halter_device *device);
+
+/* The path of the module's node, or NULL. */
+const char *halter_device_node(const struct halter_device *device);
+
+/* Makes any DRM_IOCTL_HALTER_* call. Everything below goes through it. */
+int halter_device_call(struct halter_device *device, unsigned long request, void *args);
+
+/* A status area, mapped. */
+struct halter_mapping {
+	const void *address;
+	size_t size;
+	void *area; /* the embedded device's, which the mapping holds */
+};
+
+int halter_device_map(struct halter_device *device, uint64_t offset, size_t size,
+		      struct halter_mapping *mapping);
+void halter_device_unmap(struct halter_mapping *mapping);
+
+/* The time that deadlines and the fences' timestamps are measured in. */
+int64_t halter_device_now(void);
+
+int halter_device_cu_count(struct halter_device *device, uint32_t engine, uint32_t *count);
+
+/* Each object is created with its status area mapped, and loses the mapping when destroyed. */
+
+struct halter_device_queue {
+	uint32_t handle;
+	const struct drm_halter_queue_status *status;
+	struct halter_mapping mapping;
+};
+
+int halter_device_queue_create(struct halter_device *device, uint32_t engine,
+			       struct halter_device_queue *queue);
+int halter_device_queue_destroy(struct halter_device *device, struct halter_device_queue *queue,
+				uint32_t flags);
+
+/* Makes no call if the status area already shows @seqno. */
+int halter_device_queue_wait(struct halter_device *device, const struct halter_device_queue *queue,
+			     uint64_t seqno, int64_t deadline_ns);
+
+static inline uint64_t halter_device_queue_retired(const struct halter_device_queue *queue)
+{
+	return __atomic_load_n(&queue->status->retired, __ATOMIC_ACQUIRE);
+}
+
+struct halter_device_pool {
+	uint32_t handle;
+	const struct drm_halter_fence_status *fences;
+	struct halter_mapping mapping;
+};
+
+int halter_device_pool_create(struct halter_device *device, uint32_t count,
+			      struct halter_device_pool *pool);
+int halter_device_pool_destroy(struct halter_device *device, struct halter_device_pool *pool);
+
+/* For HALTER_FENCE_STATE(), HALTER_FENCE_ERROR() and HALTER_FENCE_COUNT(). */
+static inline uint64_t halter_device_fence_word(const struct drm_halter_fence_status *fence)
+{
+	return __atomic_load_n(&fence->word, __ATOMIC_ACQUIRE);
+}
+
+/* Zero until the fence's job has begun to run. */
+static inline uint64_t halter_device_fence_start(const struct drm_halter_fence_status *fence)
+{
+	return __atomic_load_n(&fence->start_ns, __ATOMIC_RELAXED);
+}
+
+/* @type is HALTER_FENCE_OP_SIGNAL, HALTER_FENCE_OP_FAIL or HALTER_FENCE_OP_RESET. */
+int halter_device_fence_set(struct halter_device *device, uint32_t pool, uint32_t index,
+			    uint32_t type);
+
+/* @first may be NULL. */
+int halter_device_fence_wait(struct halter_device *device,
+			     const struct drm_halter_fence_watch *watches, uint32_t count,
+			     uint32_t flags, int64_t deadline_ns, uint32_t *first);
+
+static inline int halter_device_submit(struct halter_device *device, struct drm_halter_submit *args)
+{
+	return halter_device_call(device, DRM_IOCTL_HALTER_SUBMIT, args);
+}
+
+struct halter_device_executor {
+	uint32_t handle;
+	uint32_t cu;
+	const uint32_t *stop;
+	struct halter_mapping mapping;
+};
+
+/* @flags is zero or HALTER_EXECUTOR_GUEST; @cu may be HALTER_CU_ANY. */
+int halter_device_executor_create(struct halter_device *device, uint32_t engine, uint32_t cu,
+				  uint32_t flags, struct halter_device_executor *executor);
+int halter_device_executor_retire(struct halter_device *device,
+				  const struct halter_device_executor *executor);
+int halter_device_executor_destroy(struct halter_device *device,
+				   struct halter_device_executor *executor);
+
+/*
+ * A resident's loop, with @args zeroed but for executor and a deadline of HALTER_FOREVER:
+ *
+ *	while (!halter_device_executor_next(device, &args)) {
+ *		args.done = run(args.cookie, args.first, args.count);
+ *		args.outcome = HALTER_OUTCOME_RAN;
+ *	}
+ *
+ * A guest also sets queue and seqno, and loops until the type is HALTER_SLICE_NONE.
+ */
+static inline int halter_device_executor_next(struct halter_device *device,
+					      struct drm_halter_executor_next *args)
+{
+	return halter_device_call(device, DRM_IOCTL_HALTER_EXECUTOR_NEXT, args);
+}
+
+/* Returns the number of notices read, which is zero after a wake, or a negative errno. */
+int halter_device_notice_read(struct halter_device *device, struct drm_halter_notice *notices,
+			      uint32_t room, int64_t deadline_ns);
+int halter_device_notice_wake(struct halter_device *device);
+
+#endif

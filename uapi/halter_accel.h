@@ -1,0 +1,654 @@
+/* SPDX-License-Identifier: (GPL-2.0 WITH Linux-syscall-note) OR MIT */
+#ifndef _HALTER_ACCEL_H_
+#define _HALTER_ACCEL_H_
+
+#include "drm.h"
+
+#if defined(__cplusplus)
+extern "C" {
+#endif
+
+/**
+ * DOC: Rules for growth
+ *
+ * - Fields have fixed widths and natural alignment, structures are a multiple of 8 bytes long,
+ *   and there are no unions. Pointers travel as __u64.
+ * - Pads must be zero and unknown flags and values are refused, so that all can gain a meaning.
+ *   Fields marked "out" are ignored on input.
+ * - Structures grow only at their end, and zero in a new field means the old behaviour. A field
+ *   appended to an ioctl's own structure comes with a flag, since the DRM core drops what an older
+ *   driver does not know. Arrays carry their stride: see &struct drm_halter_array.
+ * - Ioctl numbers, flags and values are never reused. The driver's minor version rises with each
+ *   addition.
+ * - Times are nanoseconds of CLOCK_MONOTONIC. Deadlines are absolute and not negative, so a call
+ *   that a signal interrupts can be repeated with the structure as it was left.
+ * - A call that fails changes nothing, unless its description says otherwise.
+ */
+
+/**
+ * DOC: Clients
+ *
+ * Each open file is a client. It belongs to the process that opened it: calls from any other fail
+ * with EACCES. It ends when that process closes a descriptor for it, or dies. Its running slices
+ * are then dropped and its calls, blocked or new, fail with ESHUTDOWN.
+ *
+ * Queues, pools and executors are known by nonzero handles; an unknown one gives ENOENT. Each has
+ * a status area, which is mapped with PROT_READ and MAP_SHARED at the offset that its creation
+ * returns. A mapping outlives its object, and no child inherits it. A client that holds too many
+ * objects of one kind gets ENOSPC.
+ */
+
+#define HALTER_DRIVER_NAME "halter"
+
+/* A deadline that never comes. A deadline of zero makes a call return at once. */
+#define HALTER_FOREVER 0x7fffffffffffffffLL
+
+#define HALTER_LABEL_SIZE 32
+
+/* What one call may name. More gives E2BIG. */
+#define HALTER_MAX_BATCH_JOBS (1u << 20)
+#define HALTER_MAX_FENCE_OPS (1u << 20)
+#define HALTER_MAX_POOL_FENCES (1u << 16)
+
+#define DRM_HALTER_ENGINE_INFO 0x00
+#define DRM_HALTER_QUEUE_CREATE 0x01
+#define DRM_HALTER_QUEUE_DESTROY 0x02
+#define DRM_HALTER_QUEUE_WAIT 0x03
+#define DRM_HALTER_POOL_CREATE 0x04
+#define DRM_HALTER_POOL_DESTROY 0x05
+#define DRM_HALTER_FENCE_SET 0x06
+#define DRM_HALTER_FENCE_WAIT 0x07
+#define DRM_HALTER_SUBMIT 0x08
+#define DRM_HALTER_EXECUTOR_CREATE 0x09
+#define DRM_HALTER_EXECUTOR_RETIRE 0x0a
+#define DRM_HALTER_EXECUTOR_DESTROY 0x0b
+#define DRM_HALTER_EXECUTOR_NEXT 0x0c
+#define DRM_HALTER_NOTICE_READ 0x0d
+#define DRM_HALTER_NOTICE_WAKE 0x0e
+
+/**
+ * struct drm_halter_array - An array in the caller's memory.
+ *
+ * Where the caller's elements are longer than the driver's, the rest must be zero on input (or the
+ * call gives E2BIG) and is zeroed on output.
+ */
+struct drm_halter_array {
+	/** @pointer: The first element. Ignored if @count is zero. */
+	__u64 pointer;
+	/** @count: The number of elements. */
+	__u32 count;
+	/**
+	 * @stride: The size of one element: a multiple of 8, at least that of the structure's first
+	 * version and at most 4096. Ignored if @count is zero.
+	 */
+	__u32 stride;
+};
+
+/**
+ * enum drm_halter_error - Why a job or a fence failed. Expect values to be added.
+ */
+enum drm_halter_error {
+	/** @HALTER_ERROR_NONE: It did not. */
+	HALTER_ERROR_NONE = 0,
+	/** @HALTER_ERROR_TIMEOUT: The job's clock ran out on a CU. */
+	HALTER_ERROR_TIMEOUT = 1,
+	/** @HALTER_ERROR_DEPENDENCY: The job never ran, because what it waited for failed. */
+	HALTER_ERROR_DEPENDENCY = 2,
+	/** @HALTER_ERROR_HOST: The fence was failed by %HALTER_FENCE_OP_FAIL. */
+	HALTER_ERROR_HOST = 3,
+	/** @HALTER_ERROR_EXECUTOR: An executor reported %HALTER_OUTCOME_FAILED. */
+	HALTER_ERROR_EXECUTOR = 4,
+	/** @HALTER_ERROR_ABORTED: The job's queue was aborted, or its client ended. */
+	HALTER_ERROR_ABORTED = 5,
+};
+
+/**
+ * struct drm_halter_engine_info - Describe an engine: a set of like compute units (CUs).
+ *
+ * Engines are numbered from zero; ENOENT marks the end. Engine 0 is the host itself.
+ */
+struct drm_halter_engine_info {
+	/** @engine: Which engine. */
+	__u32 engine;
+	/** @flags: Must be zero. */
+	__u32 flags;
+	/** @cu_count: Out: its number of CUs. */
+	__u32 cu_count;
+	/** @pad: Must be zero. */
+	__u32 pad;
+};
+
+/**
+ * struct drm_halter_destroy - Name an object to destroy or retire.
+ */
+struct drm_halter_destroy {
+	/** @handle: The queue, pool or executor. */
+	__u32 handle;
+	/** @flags: For a queue, zero or %HALTER_QUEUE_DESTROY_ABORT. Otherwise zero. */
+	__u32 flags;
+};
+
+/*
+ * Fail the queue's jobs with HALTER_ERROR_ABORTED, and drop their running slices. Without it they
+ * go on as if the queue were still there.
+ */
+#define HALTER_QUEUE_DESTROY_ABORT (1u << 0)
+
+/**
+ * struct drm_halter_queue_create - Create a queue.
+ *
+ * Its jobs get the sequence numbers 1, 2, 3 and so on.
+ */
+struct drm_halter_queue_create {
+	/** @engine: The engine that runs its jobs. */
+	__u32 engine;
+	/** @flags: Must be zero. */
+	__u32 flags;
+	/** @map_offset: Out: where to map its &struct drm_halter_queue_status. */
+	__u64 map_offset;
+	/** @handle: Out: the queue. */
+	__u32 handle;
+	/** @pad: Must be zero. */
+	__u32 pad;
+};
+
+/**
+ * struct drm_halter_queue_status - A queue's status area.
+ */
+struct drm_halter_queue_status {
+	/**
+	 * @retired: Every job up to this sequence number has finished, and its fences show it.
+	 * Load it with acquire ordering.
+	 */
+	__u64 retired;
+	/** @failures: How many of the queue's jobs have failed. Written before @retired. */
+	__u64 failures;
+};
+
+/**
+ * struct drm_halter_queue_wait - Wait until &drm_halter_queue_status.retired reaches a number.
+ *
+ * Gives ETIME at the deadline. Failed jobs count as finished.
+ */
+struct drm_halter_queue_wait {
+	/** @queue: The queue. */
+	__u32 queue;
+	/** @flags: Must be zero. */
+	__u32 flags;
+	/** @seqno: The sequence number, at most that of the last job submitted. */
+	__u64 seqno;
+	/** @deadline_ns: When to give up. */
+	__s64 deadline_ns;
+};
+
+/**
+ * struct drm_halter_pool_create - Create a pool of pending fences.
+ *
+ * A destroyed pool lives on for the jobs and waits that name it.
+ */
+struct drm_halter_pool_create {
+	/** @count: The number of fences, from 1 to %HALTER_MAX_POOL_FENCES. */
+	__u32 count;
+	/** @flags: Must be zero. */
+	__u32 flags;
+	/** @map_offset: Out: where to map its array of &struct drm_halter_fence_status. */
+	__u64 map_offset;
+	/** @handle: Out: the pool. */
+	__u32 handle;
+	/** @pad: Must be zero. */
+	__u32 pad;
+};
+
+/**
+ * enum drm_halter_fence_state - The state of a fence.
+ */
+enum drm_halter_fence_state {
+	/** @HALTER_FENCE_PENDING: New or reset. */
+	HALTER_FENCE_PENDING = 0,
+	/** @HALTER_FENCE_SIGNALED: Signalled without an error. */
+	HALTER_FENCE_SIGNALED = 1,
+	/** @HALTER_FENCE_FAILED: Signalled with an error, which it keeps until it is reset. */
+	HALTER_FENCE_FAILED = 2,
+};
+
+/* The parts of drm_halter_fence_status.word. Ignore its other bits. */
+#define HALTER_FENCE_ERROR_SHIFT 8
+#define HALTER_FENCE_COUNT_SHIFT 32
+#define HALTER_FENCE_STATE(word) ((__u32)(__u8)(word))
+#define HALTER_FENCE_ERROR(word) ((__u32)(__u8)((word) >> HALTER_FENCE_ERROR_SHIFT))
+#define HALTER_FENCE_COUNT(word) ((__u32)((word) >> HALTER_FENCE_COUNT_SHIFT))
+
+/**
+ * struct drm_halter_fence_status - One fence in a pool's status area. Its size is fixed.
+ */
+struct drm_halter_fence_status {
+	/**
+	 * @word: The &enum drm_halter_fence_state, the &enum drm_halter_error, and how often the
+	 * fence has been signalled, modulo 2^32. Written last: load it with acquire ordering.
+	 */
+	__u64 word;
+	/**
+	 * @start_ns: When a job that signals the fence began to run. Zero until then, after a
+	 * reset, and if the job failed unrun. A signal from the host starts when it ends.
+	 */
+	__u64 start_ns;
+	/** @end_ns: When the fence was signalled. Zero while it is pending. */
+	__u64 end_ns;
+	/** @reserved: Ignore it. */
+	__u64 reserved;
+};
+
+/**
+ * enum drm_halter_fence_op_type - What to do with a fence.
+ */
+enum drm_halter_fence_op_type {
+	/**
+	 * @HALTER_FENCE_OP_WAIT: Jobs only. From when queue order lets the job go, it waits until
+	 * the fence is not pending. If any such fence has failed, the job fails unrun, without
+	 * waiting for the others.
+	 */
+	HALTER_FENCE_OP_WAIT = 0,
+	/**
+	 * @HALTER_FENCE_OP_SIGNAL: Signal it. A job does so, with its error if it has one, once it
+	 * has ended and every executor has left it.
+	 */
+	HALTER_FENCE_OP_SIGNAL = 1,
+	/**
+	 * @HALTER_FENCE_OP_RESET: Make it pending. A job does so just before it signals, unless it
+	 * has failed.
+	 */
+	HALTER_FENCE_OP_RESET = 2,
+	/** @HALTER_FENCE_OP_FAIL: Host only. Signal it with %HALTER_ERROR_HOST. */
+	HALTER_FENCE_OP_FAIL = 3,
+};
+
+/*
+ * For a job's wait: watch the fence from submission on. Once it has been signalled, no reset can
+ * make the job wait again, so the fence is free for another use.
+ */
+#define HALTER_FENCE_OP_LATCH (1u << 0)
+
+/*
+ * For a job's signal: reset the fence at submission, after the job's earlier operations and the
+ * batch's earlier jobs have been taken in. Gives EBUSY if an unfinished job signals or resets it.
+ */
+#define HALTER_FENCE_OP_REARM (1u << 1)
+
+/**
+ * struct drm_halter_fence_op - An operation on a fence, by a job or by the host.
+ */
+struct drm_halter_fence_op {
+	/** @pool: The pool. */
+	__u32 pool;
+	/** @index: The fence in it. */
+	__u32 index;
+	/** @type: An &enum drm_halter_fence_op_type. */
+	__u32 type;
+	/** @flags: Zero, %HALTER_FENCE_OP_LATCH or %HALTER_FENCE_OP_REARM. */
+	__u32 flags;
+};
+
+/**
+ * struct drm_halter_fence_set - Signal, fail or reset fences from the host, in the order given.
+ */
+struct drm_halter_fence_set {
+	/** @ops: From 1 to %HALTER_MAX_FENCE_OPS of &struct drm_halter_fence_op. */
+	struct drm_halter_array ops;
+	/** @flags: Must be zero. */
+	__u32 flags;
+	/** @pad: Must be zero. */
+	__u32 pad;
+};
+
+/**
+ * struct drm_halter_fence_watch - A fence that the host waits for.
+ *
+ * It is met once the fence is not pending or its signal count differs from @count, so a signal
+ * that a reset follows is not missed.
+ */
+struct drm_halter_fence_watch {
+	/** @pool: The pool. */
+	__u32 pool;
+	/** @index: The fence in it. */
+	__u32 index;
+	/** @count: HALTER_FENCE_COUNT() of the word in which the caller saw it pending. */
+	__u32 count;
+	/** @pad: Must be zero. */
+	__u32 pad;
+};
+
+/* Return when one watch is met, rather than all. */
+#define HALTER_FENCE_WAIT_ANY (1u << 0)
+
+/**
+ * struct drm_halter_fence_wait - Wait for fences.
+ *
+ * Gives ETIME at the deadline. A failed fence is no error of this call: read its word.
+ */
+struct drm_halter_fence_wait {
+	/** @watches: From 1 to %HALTER_MAX_FENCE_OPS of &struct drm_halter_fence_watch. */
+	struct drm_halter_array watches;
+	/** @deadline_ns: When to give up. */
+	__s64 deadline_ns;
+	/** @flags: Zero or %HALTER_FENCE_WAIT_ANY. */
+	__u32 flags;
+	/** @first: Out: the position in @watches of the first that is met. */
+	__u32 first;
+};
+
+/* Wait only for the queue's earlier barriers. Any other job waits for all earlier jobs. */
+#define HALTER_JOB_UNORDERED (1u << 0)
+
+/* All later jobs of the queue wait for this one, even the unordered. */
+#define HALTER_JOB_BARRIER (1u << 1)
+
+/*
+ * Fail unrun if the queue's previous ordered job failed, or an unordered one after that.
+ * Not with HALTER_JOB_UNORDERED.
+ */
+#define HALTER_JOB_INHERIT_ERROR (1u << 2)
+
+/* The job's first slice, a HALTER_SLICE_COUNT, finds the number of units. Submit it with none. */
+#define HALTER_JOB_INDIRECT (1u << 3)
+
+/*
+ * Each unit is a slice, and none is kept waiting for another to end. There may be at most as many
+ * as the client has resident executors on the engine, and the grain is 1. The clocks start once
+ * all units have. Not with HALTER_JOB_INDIRECT.
+ */
+#define HALTER_JOB_COOPERATIVE (1u << 4)
+
+/* Leave a notice on finishing. A job that fails always does. */
+#define HALTER_JOB_NOTIFY (1u << 5)
+
+/**
+ * struct drm_halter_job - A job: units of work that only the client's executors understand.
+ */
+struct drm_halter_job {
+	/** @cookie: Anything. It comes back in slices, notices and rings. */
+	__u64 cookie;
+	/** @units: How many. A job of none finishes inside the driver, with no executor. */
+	__u64 units;
+	/**
+	 * @grain: At least 1. No slice is smaller, unless the whole job is, or a tail that was
+	 * handed back.
+	 */
+	__u64 grain;
+	/**
+	 * @limit_ns: Zero, or how long the job may hold any one CU, summed over its slices there.
+	 * It then fails with %HALTER_ERROR_TIMEOUT. Below 2^63.
+	 */
+	__u64 limit_ns;
+	/**
+	 * @fence_ops: Its waits, signals and resets: up to %HALTER_MAX_FENCE_OPS of
+	 * &struct drm_halter_fence_op.
+	 */
+	struct drm_halter_array fence_ops;
+	/** @flags: HALTER_JOB_* flags. */
+	__u32 flags;
+	/** @pad: Must be zero. */
+	__u32 pad;
+	/** @label: A name for people to read. It must hold a NUL. */
+	char label[HALTER_LABEL_SIZE];
+};
+
+/**
+ * struct drm_halter_ring_step - A job in a ring, and why it waits for the next step's.
+ *
+ * The last step waits for the first. The first step's wait is the one that closed the ring.
+ */
+struct drm_halter_ring_step {
+	/** @cookie: The job's cookie. */
+	__u64 cookie;
+	/** @seqno: Its sequence number, or the one that it would have had. */
+	__u64 seqno;
+	/** @queue: Its queue, or zero if that has been destroyed. */
+	__u32 queue;
+	/** @type: %HALTER_RING_QUEUE_ORDER or %HALTER_RING_FENCE. */
+	__u32 type;
+	/** @pool: The pool of the fence waited for. Zero if there is none or it was destroyed. */
+	__u32 pool;
+	/** @index: The fence in @pool. */
+	__u32 index;
+	/** @label: The job's label. */
+	char label[HALTER_LABEL_SIZE];
+};
+
+#define HALTER_RING_QUEUE_ORDER 0
+#define HALTER_RING_FENCE 1
+
+/* If the batch closes a ring, submit nothing and give EDEADLK. The ring is still returned. */
+#define HALTER_SUBMIT_REFUSE_RING (1u << 0)
+
+/* The search for rings ran out of its budget, so there may be one that it did not find. */
+#define HALTER_SUBMIT_RESULT_UNCHECKED (1u << 0)
+
+/**
+ * struct drm_halter_submit - Append a batch of jobs to a queue, whole or not at all.
+ *
+ * A ring is a cycle of jobs that each wait for the next, by queue order or through a pending fence
+ * that exactly one unfinished operation signals and none resets. The host can still open it.
+ */
+struct drm_halter_submit {
+	/** @jobs: From 1 to %HALTER_MAX_BATCH_JOBS of &struct drm_halter_job. */
+	struct drm_halter_array jobs;
+	/**
+	 * @ring: Room for any number of &struct drm_halter_ring_step. If the batch closes rings,
+	 * as much of one as fits is written here.
+	 */
+	struct drm_halter_array ring;
+	/** @queue: The queue. */
+	__u32 queue;
+	/** @flags: Zero or %HALTER_SUBMIT_REFUSE_RING. */
+	__u32 flags;
+	/** @seqno: Out: the sequence number of the batch's last job. */
+	__u64 seqno;
+	/** @ring_length: Out: the number of steps in the whole ring, or zero. */
+	__u32 ring_length;
+	/** @result: Out: HALTER_SUBMIT_RESULT_* flags. */
+	__u32 result;
+};
+
+/* Let the driver choose, among the CUs where the client has no executor, one with the fewest. */
+#define HALTER_CU_ANY 0xffffffffu
+
+/*
+ * The executor has no CU of its own and is never woken for work. It lets a thread that would wait
+ * for a queue run that queue's slices, on an idle CU where the client has a resident executor.
+ */
+#define HALTER_EXECUTOR_GUEST (1u << 0)
+
+/**
+ * struct drm_halter_executor_create - Create an executor: a place from which a thread runs slices.
+ *
+ * Unless it is a guest it is resident on one CU. A client has at most one there, or gets EBUSY.
+ *
+ * %DRM_IOCTL_HALTER_EXECUTOR_RETIRE, from any thread, asks its slice to yield and makes its
+ * %DRM_IOCTL_HALTER_EXECUTOR_NEXT, blocked or new, take the outcome and give ESHUTDOWN.
+ * %DRM_IOCTL_HALTER_EXECUTOR_DESTROY gives EBUSY while it holds a slice or is in that call.
+ */
+struct drm_halter_executor_create {
+	/** @engine: The engine that it serves. */
+	__u32 engine;
+	/** @flags: Zero or %HALTER_EXECUTOR_GUEST. */
+	__u32 flags;
+	/** @map_offset: Out: where to map its &struct drm_halter_executor_status. */
+	__u64 map_offset;
+	/** @handle: Out: the executor. */
+	__u32 handle;
+	/** @cu: In: its CU, or %HALTER_CU_ANY, which a guest must give. Out: a resident's CU. */
+	__u32 cu;
+};
+
+/**
+ * enum drm_halter_stop - The values of a stop word.
+ */
+enum drm_halter_stop {
+	/** @HALTER_STOP_NONE: Go on. */
+	HALTER_STOP_NONE = 0,
+	/** @HALTER_STOP_YIELD: The job goes on: finish the current unit and hand back the rest. */
+	HALTER_STOP_YIELD = 1,
+	/** @HALTER_STOP_DROP: The job has failed: leave it at once, even in the midst of a unit. */
+	HALTER_STOP_DROP = 2,
+};
+
+/**
+ * struct drm_halter_executor_status - An executor's status area.
+ */
+struct drm_halter_executor_status {
+	/**
+	 * @stop: An &enum drm_halter_stop. A yield may become a drop. It is cleared when the
+	 * slice's outcome is reported.
+	 */
+	__u32 stop;
+	/** @reserved: Keeps @stop on a cache line of its own. */
+	__u32 reserved[31];
+};
+
+/**
+ * enum drm_halter_outcome - How an executor's slice ended.
+ */
+enum drm_halter_outcome {
+	/** @HALTER_OUTCOME_NONE: It holds no slice. */
+	HALTER_OUTCOME_NONE = 0,
+	/**
+	 * @HALTER_OUTCOME_RAN: It ran &drm_halter_executor_next.done units from the slice's start,
+	 * and hands back the rest. This is also the answer to a drop.
+	 */
+	HALTER_OUTCOME_RAN = 1,
+	/** @HALTER_OUTCOME_COUNTED: The job has &drm_halter_executor_next.done units. */
+	HALTER_OUTCOME_COUNTED = 2,
+	/** @HALTER_OUTCOME_FAILED: Fail the job with %HALTER_ERROR_EXECUTOR, unless it has failed. */
+	HALTER_OUTCOME_FAILED = 3,
+};
+
+/**
+ * enum drm_halter_slice_type - What an executor is given.
+ */
+enum drm_halter_slice_type {
+	/** @HALTER_SLICE_NONE: Nothing. It holds no lease. */
+	HALTER_SLICE_NONE = 0,
+	/** @HALTER_SLICE_RUN: Units to run. Answer %HALTER_OUTCOME_RAN, or fail. */
+	HALTER_SLICE_RUN = 1,
+	/** @HALTER_SLICE_COUNT: Find the job's size. Answer %HALTER_OUTCOME_COUNTED, or fail. */
+	HALTER_SLICE_COUNT = 2,
+};
+
+/* Only report the outcome, and take no slice. */
+#define HALTER_NEXT_LEAVE (1u << 0)
+
+/**
+ * struct drm_halter_executor_next - Report how a slice ended, and get the next.
+ *
+ * The executor holds its CU's lease from the return of a slice to the report of its outcome.
+ * A resident sleeps until it has a slice. A guest takes one only if it can have it at once, and
+ * otherwise sleeps until @queue has retired @seqno. At the deadline both succeed with
+ * %HALTER_SLICE_NONE. A second thread that calls for the same executor gets EBUSY.
+ *
+ * Once the driver has taken the outcome it zeroes @outcome and @done, even if the call then fails.
+ */
+struct drm_halter_executor_next {
+	/** @executor: The executor. */
+	__u32 executor;
+	/** @flags: Zero or %HALTER_NEXT_LEAVE. */
+	__u32 flags;
+	/** @deadline_ns: How long to sleep. */
+	__s64 deadline_ns;
+	/** @done: See &enum drm_halter_outcome. Zero where that does not mention it. */
+	__u64 done;
+	/** @outcome: An &enum drm_halter_outcome. */
+	__u32 outcome;
+	/** @queue: For a guest that does not leave, the queue that it serves. Otherwise zero. */
+	__u32 queue;
+	/** @seqno: The last job of @queue to serve, which has been submitted. Otherwise zero. */
+	__u64 seqno;
+	/** @cookie: Out: the job's cookie. */
+	__u64 cookie;
+	/** @first: Out: the slice's first unit. */
+	__u64 first;
+	/** @count: Out: its number of units. */
+	__u64 count;
+	/** @type: Out: an &enum drm_halter_slice_type. */
+	__u32 type;
+	/** @cu: Out: the CU that is leased. */
+	__u32 cu;
+};
+
+/**
+ * struct drm_halter_notice - A job has failed, or finished with %HALTER_JOB_NOTIFY.
+ *
+ * Whoever sees the job's end in a fence or a queue can already read its notice.
+ */
+struct drm_halter_notice {
+	/** @cookie: The job's cookie. */
+	__u64 cookie;
+	/** @seqno: Its sequence number. */
+	__u64 seqno;
+	/** @limit_ns: Its limit. */
+	__u64 limit_ns;
+	/** @type: %HALTER_NOTICE_JOB. Skip notices of other types. */
+	__u32 type;
+	/** @error: An &enum drm_halter_error. */
+	__u32 error;
+	/** @queue: Its queue, or zero if that was destroyed before the job ended. */
+	__u32 queue;
+	/** @flags: Its HALTER_JOB_* flags. */
+	__u32 flags;
+	/** @label: Its label. */
+	char label[HALTER_LABEL_SIZE];
+};
+
+#define HALTER_NOTICE_JOB 0
+
+/**
+ * struct drm_halter_notice_read - Take the client's oldest notices, sleeping while there are none.
+ *
+ * Gives ETIME at the deadline. A job counts as held by the client until its notice is taken.
+ */
+struct drm_halter_notice_read {
+	/** @notices: Room for at least one &struct drm_halter_notice. */
+	struct drm_halter_array notices;
+	/** @deadline_ns: When to give up. */
+	__s64 deadline_ns;
+	/** @flags: Must be zero. */
+	__u32 flags;
+	/** @count: Out: how many were written. Zero only after a wake. */
+	__u32 count;
+};
+
+/**
+ * struct drm_halter_notice_wake - Make one read, present or future, succeed rather than sleep.
+ *
+ * A read whose deadline is zero never sleeps, and so leaves the wake for another.
+ */
+struct drm_halter_notice_wake {
+	/** @flags: Must be zero. */
+	__u32 flags;
+	/** @pad: Must be zero. */
+	__u32 pad;
+};
+
+#define DRM_IOCTL_HALTER(dir, nr, type) \
+	DRM_IO##dir(DRM_COMMAND_BASE + DRM_HALTER_##nr, struct drm_halter_##type)
+
+#define DRM_IOCTL_HALTER_ENGINE_INFO DRM_IOCTL_HALTER(WR, ENGINE_INFO, engine_info)
+#define DRM_IOCTL_HALTER_QUEUE_CREATE DRM_IOCTL_HALTER(WR, QUEUE_CREATE, queue_create)
+#define DRM_IOCTL_HALTER_QUEUE_DESTROY DRM_IOCTL_HALTER(W, QUEUE_DESTROY, destroy)
+#define DRM_IOCTL_HALTER_QUEUE_WAIT DRM_IOCTL_HALTER(WR, QUEUE_WAIT, queue_wait)
+#define DRM_IOCTL_HALTER_POOL_CREATE DRM_IOCTL_HALTER(WR, POOL_CREATE, pool_create)
+#define DRM_IOCTL_HALTER_POOL_DESTROY DRM_IOCTL_HALTER(W, POOL_DESTROY, destroy)
+#define DRM_IOCTL_HALTER_FENCE_SET DRM_IOCTL_HALTER(WR, FENCE_SET, fence_set)
+#define DRM_IOCTL_HALTER_FENCE_WAIT DRM_IOCTL_HALTER(WR, FENCE_WAIT, fence_wait)
+#define DRM_IOCTL_HALTER_SUBMIT DRM_IOCTL_HALTER(WR, SUBMIT, submit)
+#define DRM_IOCTL_HALTER_EXECUTOR_CREATE DRM_IOCTL_HALTER(WR, EXECUTOR_CREATE, executor_create)
+#define DRM_IOCTL_HALTER_EXECUTOR_RETIRE DRM_IOCTL_HALTER(W, EXECUTOR_RETIRE, destroy)
+#define DRM_IOCTL_HALTER_EXECUTOR_DESTROY DRM_IOCTL_HALTER(W, EXECUTOR_DESTROY, destroy)
+#define DRM_IOCTL_HALTER_EXECUTOR_NEXT DRM_IOCTL_HALTER(WR, EXECUTOR_NEXT, executor_next)
+#define DRM_IOCTL_HALTER_NOTICE_READ DRM_IOCTL_HALTER(WR, NOTICE_READ, notice_read)
+#define DRM_IOCTL_HALTER_NOTICE_WAKE DRM_IOCTL_HALTER(W, NOTICE_WAKE, notice_wake)
+
+#if defined(__cplusplus)
+}
+#endif
+
+#endif
