@@ -31,6 +31,20 @@ say = $(if $(V),,@printf '  %-7s %s\n' '$(1)' '$@';) mkdir -p $(@D);
 .PHONY: all clean
 all:
 
+SETUP_GOALS := setup demo check test vm lint bench
+include scripts/goals.mk
+
+clean:
+	rm -rf $(O)
+
+ifneq ($(filter-out $(SETUP_GOALS) clean,$(or $(MAKECMDGOALS),all)),)
+
+MISSING := $(shell LLVM=$(LLVM) scripts/setup.sh --missing \
+	$(if $(filter-out module,$(or $(MAKECMDGOALS),all)),build) $(filter module,$(MAKECMDGOALS)))
+ifneq ($(MISSING),)
+$(error Packages are missing. To install them: apt-get install $(MISSING))
+endif
+
 KERNEL := $(DEPS)/kernel
 LINUX_TOOLS := $(DEPS)/linux-tools
 
@@ -42,16 +56,15 @@ $(LINUX_TOOLS):
 # A sanitized build may borrow the compiler of a plain one.
 ifdef HALTER_CC_FROM
 all: $(O)/halter-cc
-$(O)/halter-cc: $(HALTER_CC_FROM)/halter-cc
-	$(call say,LN)ln -sfr $< $@
+$(O)/halter-cc:
+	$(call say,LN)ln -sfr $(HALTER_CC_FROM)/halter-cc $@
 else
 -include runtime/compiler/build.mk
 -include runtime/compiler/builtins/build.mk
 endif
--include runtime/build.mk
+include runtime/build.mk
 include scripts/module.mk
 include scripts/samples.mk
 include selftests/build.mk
 
-clean:
-	rm -rf $(O)
+endif

@@ -3,7 +3,7 @@
 # Downloads parts of Debian's Linux 6.12 and unpacks them into DIR. Installing the same packages
 # would put a kernel into /boot.
 #
-#   unpack-linux.sh kernel DIR   the image, its modules, the headers and Kbuild
+#   unpack-linux.sh kernel DIR   the image, its modules, the headers, Kbuild, and busybox to boot
 #   unpack-linux.sh tools DIR    the kselftest harness and checkpatch
 set -euo pipefail
 
@@ -47,7 +47,7 @@ unpack_kernel() {
 	headers=$(headers_package)
 	release=${headers#linux-headers-}
 	mapfile -t parts < <(dependencies "$headers" 'linux-\(headers\|kbuild\)-')
-	download "linux-image-$release" "$headers" "${parts[@]}"
+	download "linux-image-$release" "$headers" "${parts[@]}" busybox-static
 	for deb in "$work"/*.deb; do
 		dpkg-deb -x "$deb" "$root"
 	done
@@ -55,6 +55,7 @@ unpack_kernel() {
 	# virtme-ng looks for modules in lib/ beside boot/. Debian 13 has them in usr/lib/.
 	[[ -d $root/lib ]] || ln -s usr/lib "$root/lib"
 	"$(PATH=$PATH:/usr/sbin command -v depmod)" -b "$root" "$release"
+	ln -sr "$(find "$root" -path '*bin/busybox' -type f)" "$root/busybox"
 	ln -s "boot/vmlinuz-$release" "$root/vmlinuz"
 	ln -s "usr/src/$headers" "$root/headers"
 	ln -s "usr/src/${headers%-amd64}-common" "$root/headers-common"

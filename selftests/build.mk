@@ -14,9 +14,9 @@ TEST_CFLAGS_device = $(DEVICE_CFLAGS)
 TEST_OBJS_device = $(DEVICE_OBJS)
 TEST_LIBS_device = $(DEVICE_LIBS)
 
-TEST_CFLAGS_core = $(CORE_CFLAGS) $(DEVICE_CFLAGS)
-TEST_OBJS_core = $(CORE_OBJS) $(DEVICE_OBJS)
-TEST_LIBS_core = $(CORE_LIBS) $(DEVICE_LIBS)
+TEST_CFLAGS_core = $(RUNTIME_CFLAGS)
+TEST_OBJS_core = $(O)/runtime/libcore.a
+TEST_LIBS_core = $(CORE_LIBS)
 
 define opencl_test_dir
 TEST_CFLAGS_$(1) = $$(OPENCL_APP_CFLAGS) -Iselftests/opencl
@@ -56,7 +56,7 @@ endef
 $(foreach dir,$(TEST_DIRS),$(eval $(call test_programs,$(dir),c,$$(CC))))
 $(foreach dir,$(TEST_DIRS),$(eval $(call test_programs,$(dir),cpp,$$(CXX))))
 
-.PHONY: test-programs
+.PHONY: test-programs bench-programs
 test-programs: all $(TEST_PROGRAMS)
 
 -include $(wildcard $(O)/selftests/*.d $(O)/selftests/*/*.d)

@@ -1,0 +1,60 @@
+# SPDX-License-Identifier: MIT
+# The goals that first set the machine up. Each builds in a make of its own, since the rules for
+# building ask the machine what it has.
+
+VM_ACCEL ?= auto
+VM_TIMEOUT ?= 900
+ROUNDS ?= 3
+
+# The shell in the guest is the first to expand CMD.
+unexport CMD
+vm: export VM_COMMAND := $(value CMD)
+
+setup = @DEPS=$(DEPS) LLVM=$(LLVM) scripts/setup.sh
+submake = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+python = PYTHONDONTWRITEBYTECODE=1 exec python3
+vm_options = --build $(O) --deps $(DEPS) --accel $(VM_ACCEL) --vm-timeout $(VM_TIMEOUT)
+
+define build_tests
++@$(submake) test-programs $(1)
++@$(submake) O=$(O)/asan SANITIZE=address,undefined HALTER_CC_FROM=$(O) test-programs
+endef
+run_tests = @$(python) scripts/run_tests.py $(vm_options) --sanitized $(O)/asan $(TESTS)
+
+.PHONY: $(SETUP_GOALS)
+# They share one package manager and one build directory.
+ifneq ($(filter $(SETUP_GOALS),$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+
+setup:
+	$(setup) build
+
+demo: setup
+	+@$(submake) all $(O)/samples/demo
+	$(O)/halter run -- $(O)/samples/demo
+
+check:
+	$(setup) build check
+	$(build_tests)
+	$(run_tests)
+
+test:
+	$(setup) build check module vm
+	$(call build_tests,module)
+	$(run_tests) --guest
+
+# Standard output is the command's alone.
+vm:
+	$(setup) build module vm </dev/null >&2
+	+@$(submake) all samples bench-programs module </dev/null >&2
+	@$(python) scripts/vm.py $(vm_options) -- "$$VM_COMMAND"
+
+lint:
+	$(setup) build check module lint
+	@$(python) scripts/lint.py --build $(O) --deps $(DEPS) $(FILES)
+
+bench:
+	$(setup) build bench
+	+@$(submake) all bench-programs
+	@selftests/bench/run.sh $(O) $(ROUNDS) $(INTEL_ICD)

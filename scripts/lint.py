@@ -1,0 +1,151 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: MIT
+"""Runs every linter on the files that it applies to, in parallel."""
+
+import argparse
+import os
+import re
+import shlex
+import subprocess
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+KERNEL_CODE = ("kmod/", "uapi/")
+
+# checkpatch's advice that holds only where the kernel's own headers are at hand.
+KERNEL_ONLY_ADVICE = (
+    "PREFER_DEFINED_ATTRIBUTE_MACRO",
+    "PREFER_FALLTHROUGH",
+    "SSCANF_TO_KSTRTO",
+    "STRCPY",
+    "STRNCPY",
+    "VOLATILE",
+)
+
+# The compiler's options that change the meaning of a source.
+MEANING = re.compile(r"-(I|D|U|std=|pthread|fno-strict|fwrapv)")
+MEANING_WITH_VALUE = ("-include", "-isystem", "-idirafter", "-iquote")
+
+
+@dataclass
+class Check:
+    title: str
+    command: list[str]
+    # For tools whose exit status does not tell: what their output must and must not hold.
+    required: str = ""
+    forbidden: str | None = None
+
+    def run(self) -> str | None:
+        """Returns the complaint, if there is one."""
+        done = subprocess.run(
+            self.command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            check=False,
+        )
+        output = re.sub(r"(?m)^\d+ warnings? generated\.\n", "", done.stdout)
+        if done.returncode or (self.forbidden and re.search(self.forbidden, output)):
+            return output
+        return None if self.required in output else f"{output}(it did not run)\n"
+
+
+def source_files(prefixes: list[str]) -> list[str]:
+    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", *prefixes]
+    names = subprocess.check_output(listing, text=True).split("\0")
+    return sorted(name for name in set(names) if os.path.isfile(name))
+
+
+def ending(files: list[str], *suffixes: str) -> list[str]:
+    return [name for name in files if name.endswith(suffixes)]
+
+
+def make(args: argparse.Namespace, *words: str) -> list[str]:
+    return ["make", "--no-print-directory", f"DEPS={args.deps}", *words]
+
+
+def compiler_options(args: argparse.Namespace) -> dict[str, list[str]]:
+    """Asks make how it would compile each source."""
+    goals = make(args, "-nB", "V=1", f"O={args.build}", "test-programs", "samples")
+    options: dict[str, list[str]] = {}
+    for line in subprocess.check_output(goals, text=True).replace("\\\n", " ").splitlines():
+        if " -std=" not in line:
+            continue
+        words, kept = shlex.split(line), []
+        for word, value in zip(words, [*words[1:], ""], strict=True):
+            if word in MEANING_WITH_VALUE:
+                kept += [word, value]
+            elif MEANING.match(word):
+                kept.append(word)
+        options |= dict.fromkeys(ending(words, ".c", ".cpp"), kept)
+    return options
+
+
+def clang_tidy(args: argparse.Namespace, files: list[str]) -> Iterator[Check]:
+    options = compiler_options(args)
+    for name in ending(files, ".c", ".cpp"):
+        # What only Kbuild compiles is left to sparse.
+        if name in options or not name.startswith(KERNEL_CODE):
+            command = ["clang-tidy-19", "--quiet", name, "--", *options.get(name, [])]
+            yield Check(f"clang-tidy {name}", command)
+
+
+def checkpatch(args: argparse.Namespace, files: list[str]) -> Iterator[Check]:
+    script = args.deps / "linux-tools/scripts/checkpatch.pl"
+    for name in ending(files, ".c", ".h"):
+        ignored = [] if name.startswith(KERNEL_CODE) else KERNEL_ONLY_ADVICE
+        command = ["perl", str(script), *(f"--ignore={advice}" for advice in ignored), name]
+        yield Check(f"checkpatch {name}", command)
+
+
+def sparse(args: argparse.Namespace, files: list[str]) -> Iterator[Check]:
+    if any(name.startswith(KERNEL_CODE) for name in files):
+        command = make(args, f"O={args.build}/lint", "KBUILD_FLAGS=C=2 W=1", "module")
+        ours = r"(?m)^(?!.*linux-headers-).*\b(warning|error):"
+        yield Check("sparse", command, required="CHECK ", forbidden=ours)
+
+
+def whole_tree_tools(args: argparse.Namespace, files: list[str]) -> Iterator[Check]:
+    ruff, mypy = (str(args.deps / "venv/bin" / tool) for tool in ("ruff", "mypy"))
+    python = ending(files, ".py", "/compare")
+    typed = [name for name in python if not name.endswith("_test.py")]
+    tools = [
+        (["clang-format-19", "--dry-run", "--Werror"], ending(files, ".c", ".h", ".cpp")),
+        (["shellcheck", "--external-sources", "--format=gcc"], ending(files, ".sh", ".ci/run")),
+        ([ruff, "check", "--quiet", "--no-cache"], python),
+        ([ruff, "format", "--quiet", "--no-cache", "--diff"], python),
+        ([mypy, "--strict", f"--cache-dir={args.build}/lint/mypy"], typed),
+    ]
+    for command, names in tools:
+        if names:
+            yield Check(Path(command[0]).name, command + names)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, default=Path("build"))
+    parser.add_argument("--deps", type=Path, default=Path("build/deps"))
+    parser.add_argument("path", nargs="*", help="files or directories; default: all")
+    args = parser.parse_args()
+    files = source_files(args.path)
+    if not files:
+        sys.exit(f"lint: no file in {' '.join(args.path)}")
+
+    linters = (sparse, whole_tree_tools, clang_tidy, checkpatch)
+    checks = [check for linter in linters for check in linter(args, files)]
+    failures = 0
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        for check, complaint in zip(checks, pool.map(Check.run, checks), strict=True):
+            if complaint is not None:
+                failures += 1
+                print(f"== {check.title}\n{complaint}", end="", flush=True)
+    print(f"lint: {failures} of {len(checks)} checks found fault in {len(files)} files")
+    return int(failures > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,125 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# Runs in the guest that vm.py boots, with the host's root at /run/host. It reports through the
+# kernel's log, which the host reads even if the guest dies.
+#
+#   vm-guest.sh WORKING-DIR BUILD-DIR DEPS-DIR COMMAND
+set -u
+
+readonly work=$1 build=$2 deps=$3 command=$4
+readonly module=$build/module/halter.ko
+
+report() {
+	echo "<3>vm-guest: $*" >/dev/kmsg
+}
+
+die() {
+	report "error: $*"
+	exit 1
+}
+
+must() {
+	local output
+
+	output=$("$@" 2>&1) || die "$*: $output"
+}
+
+# Shows the host's directory $1 in its place. What the guest writes there ends with the guest.
+overlay() {
+	local layers=/run/layers/$((++overlays))
+
+	[[ -d /run/host$1 && $1 != / ]] || return 0
+	mkdir -p "$layers"/{upper,work} "$1"
+	chmod --reference="/run/host$1" "$layers/upper"
+	must mount -t overlay overlay "$1" \
+		-o "xino=off,lowerdir=/run/host$1,upperdir=$layers/upper,workdir=$layers/work"
+}
+
+mount_host_files() {
+	local overlays=0 shown=() dir parent
+
+	for dir in /usr /tmp /var/tmp "$HOME" "$work" "$build" "$deps"; do
+		for parent in "${shown[@]}"; do
+			[[ $dir/ == "$parent"/* ]] && continue 2
+		done
+		overlay "$dir"
+		shown+=("$dir")
+	done
+	mkdir -p /lib/modules
+	ln -sfn "$deps/kernel/lib/modules/$(uname -r)" /lib/modules/
+}
+
+# Prints "ADDRESS COUNT" for each caller of live kmalloc objects whose code has been unloaded.
+orphans() {
+	awk '
+		/^ *[0-9]+ / { count = $1; caller = $2; found = 0 }
+		/^ *[0-9]+ / && caller ~ /^0x/ { live[caller] += count; found = 1 }
+		/^ *[0-9]+ / || found || !NF { next }
+		$1 ~ /^0x/ { live[$1] += count }
+		$1 !~ /alloc|dup/ { found = 1 }
+		END { for (caller in live) print caller, live[caller] }
+	' /sys/kernel/debug/slab/kmalloc-*/alloc_traces | sort
+}
+
+# Prints what the module, which lay at $1 and had size $2, has left allocated.
+leaks() {
+	local caller count
+
+	comm -13 /run/orphans <(orphans) | while read -r caller count; do
+		((caller >= $1 && caller < $1 + $2)) || continue
+		printf '%s objects from .text+%#x; ' "$count" $((caller - $1))
+	done
+}
+
+load() {
+	local needed
+
+	IFS=, read -ra needed < <(modinfo -F depends "$module")
+	((${#needed[@]} == 0)) || must modprobe -a "${needed[@]}"
+	orphans >/run/orphans
+	must insmod "$module"
+}
+
+unload() {
+	local size base left tries
+
+	read -r _ size _ _ _ base _ < <(grep '^halter ' /proc/modules) || return 0
+	must rmmod halter
+	# Some objects are freed only after an RCU grace period.
+	for ((tries = 0; tries < 4; tries++)); do
+		left=$(leaks "$base" "$size")
+		[[ $left ]] || return 0
+		sleep 2
+	done
+	die "halter.ko leaked $left"
+}
+
+# Whatever the command leaves running is ended, or it would hold the module and the pipes.
+run() {
+	local group=/sys/fs/cgroup/command
+
+	mkdir "$group"
+	(echo 0 >"$group/cgroup.procs" && exec bash -c "$command")
+	report "status $?"
+	echo 1 >"$group/cgroup.kill"
+	while grep -q 'populated 1' "$group/cgroup.events"; do
+		sleep 0.1
+	done
+}
+
+dmesg -n notice
+report started
+mount_host_files
+cd "$work" || die "cannot enter $work"
+port=$(grep -lx errors /sys/class/virtio-ports/*/name) || die "no port for standard error"
+port=${port%/name}
+load
+
+# A port can be opened only once, which would break /dev/stdout and /dev/stderr; a pipe has no
+# such limit.
+ln -sfn /proc/self/fd/1 /dev/stdout
+ln -sfn /proc/self/fd/2 /dev/stderr
+{ run 2>&1 >&3 3>&- | cat >"/dev/${port##*/}"; } 3>&1 | cat
+
+unload
+report finished
