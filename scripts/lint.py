@@ -15,15 +15,20 @@ from pathlib import Path
 
 KERNEL_CODE = ("kmod/", "uapi/")
 
-# checkpatch's advice that holds only where the kernel's own headers are at hand.
-KERNEL_ONLY_ADVICE = (
-    "PREFER_DEFINED_ATTRIBUTE_MACRO",
-    "PREFER_FALLTHROUGH",
-    "SSCANF_TO_KSTRTO",
-    "STRCPY",
-    "STRNCPY",
-    "VOLATILE",
-)
+# The advice that checkpatch keeps to itself, by where a file lies.
+USER_CODE = ("runtime/", "samples/", "selftests/")
+UNWANTED_ADVICE = {
+    # It recommends what only the kernel has.
+    "PREFER_DEFINED_ATTRIBUTE_MACRO,PREFER_FALLTHROUGH,SSCANF_TO_KSTRTO": USER_CODE,
+    "ARRAY_SIZE,CONST_STRUCT,STRCPY,STRNCPY,VOLATILE": USER_CODE,
+    # It mistakes lists of names, and OpenCL C in strings, for expressions and messages.
+    "COMPLEX_MACRO,MACRO_ARG_UNUSED,SPLIT_STRING": USER_CODE,
+    # It misreads other projects' type names, and clang-format is the judge of spacing.
+    "SPACING,POINTER_LOCATION,LINE_SPACING": USER_CODE,
+    # These headers follow Khronos's conventions, or define the kernel's.
+    "NEW_TYPEDEFS": ("runtime/include/", "runtime/device/embedded/"),
+}
+OPENCL_C = "runtime/compiler/builtins/"
 
 # The compiler's options that change the meaning of a source.
 MEANING = re.compile(r"-(I|D|U|std=|pthread|fno-strict|fwrapv)")
@@ -97,16 +102,17 @@ def clang_tidy(args: argparse.Namespace, files: list[str]) -> Iterator[Check]:
 def checkpatch(args: argparse.Namespace, files: list[str]) -> Iterator[Check]:
     script = args.deps / "linux-tools/scripts/checkpatch.pl"
     for name in ending(files, ".c", ".h"):
-        ignored = [] if name.startswith(KERNEL_CODE) else KERNEL_ONLY_ADVICE
-        command = ["perl", str(script), *(f"--ignore={advice}" for advice in ignored), name]
-        yield Check(f"checkpatch {name}", command)
+        if not name.startswith(OPENCL_C):
+            ignored = [f"--ignore={k}" for k, v in UNWANTED_ADVICE.items() if name.startswith(v)]
+            yield Check(f"checkpatch {name}", ["perl", str(script), *ignored, name])
 
 
 def sparse(args: argparse.Namespace, files: list[str]) -> Iterator[Check]:
     if any(name.startswith(KERNEL_CODE) for name in files):
         command = make(args, f"O={args.build}/lint", "KBUILD_FLAGS=C=2 W=1", "module")
-        ours = r"(?m)^(?!.*linux-headers-).*\b(warning|error):"
-        yield Check("sparse", command, required="CHECK ", forbidden=ours)
+        # The kernel's headers may draw warnings, but after any error sparse falls silent.
+        faults = r"(?mi)\berror:|^(?!.*linux-headers-).*\bwarning:"
+        yield Check("sparse", command, required="CHECK ", forbidden=faults)
 
 
 def whole_tree_tools(args: argparse.Namespace, files: list[str]) -> Iterator[Check]:
@@ -114,7 +120,7 @@ def whole_tree_tools(args: argparse.Namespace, files: list[str]) -> Iterator[Che
     python = ending(files, ".py", "/compare")
     typed = [name for name in python if not name.endswith("_test.py")]
     tools = [
-        (["clang-format-19", "--dry-run", "--Werror"], ending(files, ".c", ".h", ".cpp")),
+        (["clang-format-19", "--dry-run", "--Werror"], ending(files, ".c", ".h", ".cpp", ".cl")),
         (["shellcheck", "--external-sources", "--format=gcc"], ending(files, ".sh", ".ci/run")),
         ([ruff, "check", "--quiet", "--no-cache"], python),
         ([ruff, "format", "--quiet", "--no-cache", "--diff"], python),
@@ -131,6 +137,8 @@ def main() -> int:
     parser.add_argument("--deps", type=Path, default=Path("build/deps"))
     parser.add_argument("path", nargs="*", help="files or directories; default: all")
     args = parser.parse_args()
+    # The makes that run here are not children of the one that started us.
+    os.environ.pop("MAKEFLAGS", None)
     files = source_files(args.path)
     if not files:
         sys.exit(f"lint: no file in {' '.join(args.path)}")
