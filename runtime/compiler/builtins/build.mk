@@ -6,9 +6,11 @@ BUILTINS_PARTS := $(patsubst %.cl,$(O)/%.bc,$(sort $(wildcard $(BUILTINS_DIR)/*.
 
 # -O1 keeps optnone and noinline away, but no pass runs: inlining here would only make the library
 # larger. An argument may be poison that a select then drops, so none is marked noundef.
-BUILTINS_FLAGS := --target=spir64 -cl-std=CL3.0 -Wall -Wextra -Werror \
+# opencl-c.h does not compile without images.
+BUILTINS_FLAGS := --target=spir64 -cl-std=CL3.0 -cl-no-stdinc -Wall -Wextra -Werror \
 	-Wno-unused-parameter -Wno-atomic-alignment \
 	-Xclang -cl-ext=-all,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_int64 \
+	-Xclang -cl-ext=+__opencl_c_images,+__opencl_c_read_write_images \
 	-O1 -Xclang -disable-llvm-passes -Xclang -disable-lifetime-markers \
 	-Xclang -no-enable-noundef-analysis -ffp-contract=off -fno-strict-aliasing -fwrapv
 

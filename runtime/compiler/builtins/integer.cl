@@ -47,7 +47,14 @@ UNARY(popcount, __builtin_popcountg((U)x))
 
 #if BITS < 64
 BINARY(mul_hi, ((WIDER)x * y) >> BITS)
-TERNARY(mad_sat, CAT3(convert_, T, _sat)((WIDER)((WIDER)x *y + z)))
+
+BUILTIN T mad_sat(T x, T y, T z)
+{
+	WIDER exact = (WIDER)x * y + z;
+
+	return CAT3(convert_, T, _sat)(exact);
+}
+WIDEN_3(T, mad_sat, T, T, T)
 
 BUILTIN WIDER upsample(T high, U low)
 {

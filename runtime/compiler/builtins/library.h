@@ -6,6 +6,9 @@
 #ifndef HALTER_BUILTINS_LIBRARY_H
 #define HALTER_BUILTINS_LIBRARY_H
 
+/* Declared on demand, a name's other overloads would be hidden by the first that is defined. */
+#include <opencl-c.h>
+
 #define BUILTIN __attribute__((overloadable))
 #define HELPER static inline __attribute__((overloadable))
 

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: MIT
+/* The maths functions that are an instruction or a few. */
+#ifndef T
+#define FOR_FLOATS "arithmetic.cl"
+#include "each_type.h"
+#else
+
+UNARY(ceil, __builtin_elementwise_ceil(x))
+UNARY(floor, __builtin_elementwise_floor(x))
+UNARY(trunc, __builtin_elementwise_trunc(x))
+UNARY(rint, __builtin_elementwise_rint(x))
+UNARY(round, __builtin_elementwise_round(x))
+UNARY(fabs, __builtin_elementwise_abs(x))
+UNARY(sqrt, __builtin_elementwise_sqrt(x))
+UNARY(rsqrt, 1 / sqrt(x))
+BINARY(copysign, __builtin_elementwise_copysign(x, y))
+BINARY(fdim, x <= y ? 0 : x - y)
+BINARY(fmin, BY_PRECISION(__builtin_fminf, __builtin_fmin)(x, y))
+BINARY(fmax, BY_PRECISION(__builtin_fmaxf, __builtin_fmax)(x, y))
+TERNARY(fma, __builtin_elementwise_fma(x, y, z))
+
+WIDEN_SCALAR_SECOND(fmin, T)
+WIDEN_SCALAR_SECOND(fmax, T)
+
+BUILTIN T mad(T x, T y, T z)
+{
+#pragma OPENCL FP_CONTRACT ON
+	return x * y + z;
+}
+WIDEN_3(T, mad, T, T, T)
+
+HELPER T by_order(T left, T right, T if_less, T if_greater, T otherwise)
+{
+	return left < right ? if_less : left > right ? if_greater : otherwise;
+}
+
+BINARY(minmag, by_order(fabs(x), fabs(y), x, y, fmin(x, y)))
+BINARY(maxmag, by_order(fabs(x), fabs(y), y, x, fmax(x, y)))
+
+#endif
