@@ -11,7 +11,8 @@ unexport CMD
 vm: export VM_COMMAND := $(value CMD)
 
 setup = @DEPS=$(DEPS) LLVM=$(LLVM) scripts/setup.sh
-submake = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+submake = $(MAKE) --no-print-directory $(if $(V),,-s) \
+	$(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 python = PYTHONDONTWRITEBYTECODE=1 exec python3
 vm_options = --build $(O) --deps $(DEPS) --accel $(VM_ACCEL) --vm-timeout $(VM_TIMEOUT)
 

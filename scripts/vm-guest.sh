@@ -49,6 +49,16 @@ mount_host_files() {
 	ln -sfn "$deps/kernel/lib/modules/$(uname -r)" /lib/modules/
 }
 
+link_ports() {
+	local name port
+
+	for name in input output errors; do
+		port=$(grep -lx "$name" /sys/class/virtio-ports/*/name) || die "no port for $name"
+		port=${port%/name}
+		ln -s "/dev/${port##*/}" "/run/$name"
+	done
+}
+
 # Prints "ADDRESS COUNT" for each caller of live kmalloc objects whose code has been unloaded.
 orphans() {
 	awk '
@@ -111,15 +121,14 @@ dmesg -n notice
 report started
 mount_host_files
 cd "$work" || die "cannot enter $work"
-port=$(grep -lx errors /sys/class/virtio-ports/*/name) || die "no port for standard error"
-port=${port%/name}
+link_ports
 load
 
 # A port can be opened only once, which would break /dev/stdout and /dev/stderr; a pipe has no
 # such limit.
 ln -sfn /proc/self/fd/1 /dev/stdout
 ln -sfn /proc/self/fd/2 /dev/stderr
-{ run 2>&1 >&3 3>&- | cat >"/dev/${port##*/}"; } 3>&1 | cat
+{ run </dev/null 2>&1 >&3 3>&- | cat >/run/errors; } 3>&1 | cat >/run/output
 
 unload
 report finished

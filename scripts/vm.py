@@ -118,7 +118,17 @@ def job_script(machine: Machine, command: str) -> str:
     return f"exec {shlex.join([*words, command])}\n"
 
 
-def virtme_command(machine: Machine, job: str, stderr_fd: int) -> list[str]:
+def port_options(ports: dict[str, int]) -> list[str]:
+    """virtme-ng's own ports need udev in the guest, and its console carries the kernel's log."""
+    options = ["-device", "virtio-serial-pci,id=ports"]
+    for name, fd in ports.items():
+        kind = "pipe" if name == "input" else "file"
+        options += ["-chardev", f"{kind},id={name},path=/proc/self/fd/{fd}"]
+        options += ["-device", f"virtserialport,bus=ports.0,name={name},chardev={name}"]
+    return options
+
+
+def virtme_command(machine: Machine, job: str, ports: dict[str, int]) -> list[str]:
     kernel = machine.deps / "kernel"
     # The host's files once more, with a page cache, and with nothing mounted over them.
     start = "mkdir /run/host && mount -t 9p -o ro,cache=loose,msize=524288 host /run/host"
@@ -137,9 +147,7 @@ def virtme_command(machine: Machine, job: str, stderr_fd: int) -> list[str]:
         f"--script-sh={start} && . {shlex.quote('/run/host' + job)}",
         "--qemu-opts",
         *("-virtfs", "local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap"),
-        # virtme-ng's own standard error carries the kernel's log.
-        *("-chardev", f"file,id=errors,path=/proc/self/fd/{stderr_fd}"),
-        *("-device", "virtio-serial-pci", "-device", "virtserialport,name=errors,chardev=errors"),
+        *port_options(ports),
     ]
 
 
@@ -166,28 +174,32 @@ def writer(fd: int) -> Sink:
 
 def boot(machine: Machine, job: str, output: Sink, timeout: float | None) -> bool:
     """Returns whether the guest ended in time. With no timeout it is given our standard input."""
-    errors, guest_errors = os.pipe()
+    ports, ours = {}, {}
+    ports["input"], ours["input"] = os.pipe()
+    ours["output"], ports["output"] = os.pipe()
+    ours["errors"], ports["errors"] = os.pipe()
     with (
         machine.log.open("wb", buffering=0) as log,
         subprocess.Popen(
-            virtme_command(machine, job, guest_errors),
-            stdin=subprocess.PIPE,
+            virtme_command(machine, job, ports),
+            stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            pass_fds=[guest_errors],
+            stderr=subprocess.STDOUT,
+            pass_fds=list(ports.values()),
             start_new_session=True,
             env={**os.environ, "PATH": os.environ["PATH"] + ":/usr/sbin:/sbin"},
         ) as guest,
     ):
-        assert guest.stdin and guest.stdout and guest.stderr
-        os.close(guest_errors)
+        assert guest.stdout
+        for fd in ports.values():
+            os.close(fd)
         pumps = [
-            pump(guest.stdout.fileno(), output),
-            pump(guest.stderr.fileno(), log.write),
-            pump(errors, writer(2)),
+            pump(guest.stdout.fileno(), log.write),
+            pump(ours["output"], output),
+            pump(ours["errors"], writer(2)),
         ]
         if timeout is None:
-            pump(0, writer(guest.stdin.fileno()))
+            pump(0, writer(ours["input"]))
         try:
             guest.wait(timeout)
         except subprocess.TimeoutExpired:
@@ -197,7 +209,8 @@ def boot(machine: Machine, job: str, output: Sink, timeout: float | None) -> boo
                 os.killpg(guest.pid, signal.SIGKILL)
             for thread in pumps:
                 thread.join()
-            os.close(errors)
+            for fd in ours.values():
+                os.close(fd)
     return True
 
 
@@ -219,8 +232,6 @@ def judge(log: str, in_time: bool) -> int:
 
 def run(machine: Machine, command: str, output: Sink, timeout: float | None) -> int:
     """Runs command in a new guest and returns its exit status, or raises GuestError."""
-    if timeout is not None:
-        command = f"exec </dev/null; {command}"
     with tempfile.NamedTemporaryFile("w", prefix="vm-job.", dir=machine.build) as job:
         job.write(job_script(machine, command))
         job.flush()
@@ -240,7 +251,7 @@ def raw_terminal() -> Iterator[None]:
 
 def run_shell(machine: Machine) -> int:
     columns, rows = shutil.get_terminal_size()
-    shell = f"script -qec 'stty rows {rows} cols {columns}; exec bash' /dev/null"
+    shell = f"script -qec 'stty rows {rows} cols {columns}; exec bash' /dev/null </run/input"
     print("Booting; leave the shell to end the guest.", file=sys.stderr)
     with raw_terminal():
         return run(machine, shell, writer(1), None)
