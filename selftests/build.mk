@@ -56,7 +56,7 @@ endef
 $(foreach dir,$(TEST_DIRS),$(eval $(call test_programs,$(dir),c,$$(CC))))
 $(foreach dir,$(TEST_DIRS),$(eval $(call test_programs,$(dir),cpp,$$(CXX))))
 
-.PHONY: test-programs bench-programs
+.PHONY: test-programs
 test-programs: all $(TEST_PROGRAMS)
 
 -include $(wildcard $(O)/selftests/*.d $(O)/selftests/*/*.d)

@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: MIT
+# clbench and cllatency run on any implementation, so only cltimeout links against Halter.
+
+BENCH := $(O)/selftests/bench
+BENCH_PROGRAMS := $(BENCH)/clbench $(BENCH)/cllatency $(BENCH)/cltimeout
+
+TEST_CFLAGS_bench = $(OPENCL_APP_CFLAGS)
+BENCH_LIBS = -lOpenCL
+
+$(BENCH)/clbench: $(BENCH)/harness.o | $(BENCH)/kernels
+$(BENCH)/cllatency: $(BENCH)/dag.o
+$(BENCH)/cltimeout: | $(O)/libhalter.so
+$(BENCH)/cltimeout: private BENCH_LIBS = $(call opencl_app_libs,../..)
+
+$(BENCH_PROGRAMS): %: %.o $(BENCH)/measure.o $(BENCH)/target.o
+	$(call say,LD)$(CC) $(SANITIZERS) $(LDFLAGS) -pthread -o $@ $^ $(BENCH_LIBS) -lm
+
+$(BENCH)/kernels:
+	$(call say,LN)ln -sfnr selftests/bench/kernels $@
+
+.PHONY: bench-programs
+bench-programs: $(BENCH_PROGRAMS)
+TEST_PROGRAMS += $(BENCH_PROGRAMS)

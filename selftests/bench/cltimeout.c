@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: MIT
+/*
+ * How exactly Halter stops an endless kernel, which holds every compute unit, at a limit of 10 ms.
+ *
+ * Prints "name value unit": the overshoot in percent of the limit, at the median and at the
+ * earliest stop. The device's figures come from profiling timestamps. The host's run from the
+ * enqueue to the return of clFinish(). Exits with 1 if a kernel was stopped early.
+ */
+#include <stdlib.h>
+
+#include "measure.h"
+#include "target.h"
+
+#include <CL/cl_ext_halter.h>
+
+#define LIMIT_MS 10
+#define MAX_SAMPLES 200
+#define GROUP 64
+#define GROUPS_PER_UNIT 64
+
+struct overshoots {
+	double device[MAX_SAMPLES];
+	double host[MAX_SAMPLES];
+};
+
+static double overshoot(double seconds)
+{
+	return 100 * (1e3 * seconds / LIMIT_MS - 1);
+}
+
+static cl_ulong timestamp(cl_event event, cl_profiling_info which)
+{
+	cl_ulong ns;
+
+	CHECK(clGetEventProfilingInfo(event, which, sizeof(ns), &ns, NULL));
+	return ns;
+}
+
+static void sample(cl_command_queue queue, cl_kernel endless, size_t global, struct overshoots *all,
+		   size_t index)
+{
+	double start = now();
+	cl_event event;
+	cl_long ns;
+
+	launch(queue, endless, global, GROUP, &event);
+	CHECK(clFinish(queue));
+	all->host[index] = overshoot(now() - start);
+
+	require(event_status(event) == CL_ERROR_KERNEL_TIMEOUT_TI, "the kernel did not time out");
+	ns = timestamp(event, CL_PROFILING_COMMAND_END) -
+	     timestamp(event, CL_PROFILING_COMMAND_START);
+	all->device[index] = overshoot(1e-9 * ns);
+	CHECK(clReleaseEvent(event));
+}
+
+static void report_clock(const char *name, double *samples, size_t count)
+{
+	report(name, "median", percentile(samples, count, 50), "%");
+	report(name, "earliest", percentile(samples, count, 0), "%");
+	require(percentile(samples, count, 0) >= 0, "a kernel was stopped before its limit");
+}
+
+int main(void)
+{
+	const size_t count = SIZE(MAX_SAMPLES, 5);
+	struct overshoots all;
+	cl_command_queue queue;
+	struct target target;
+	cl_kernel endless;
+	cl_uint units;
+	size_t global;
+
+	open_target(&target);
+	CHECK(clGetDeviceInfo(target.device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(units), &units,
+			      NULL));
+	global = units * GROUPS_PER_UNIT * GROUP;
+	queue = new_queue(&target,
+			  CL_QUEUE_KERNEL_TIMEOUT_COMPUTE_UNIT_TI | CL_QUEUE_PROFILING_ENABLE);
+	endless = build_kernel(&target, "kernel void endless(void) { for (;;); }", "endless");
+	CHECK(__ti_set_kernel_timeout_ms(endless, LIMIT_MS));
+
+	/* The first launch compiles the kernel, so its sample is overwritten. */
+	sample(queue, endless, global, &all, 0);
+	for (size_t i = 0; i < count; i++)
+		sample(queue, endless, global, &all, i);
+	report_clock("timeout_device", all.device, count);
+	report_clock("timeout_host", all.host, count);
+
+	CHECK(clReleaseKernel(endless));
+	CHECK(clReleaseCommandQueue(queue));
+	close_target(&target);
+	return EXIT_SUCCESS;
+}
