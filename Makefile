@@ -49,9 +49,9 @@ KERNEL := $(DEPS)/kernel
 LINUX_TOOLS := $(DEPS)/linux-tools
 
 $(KERNEL):
-	@scripts/unpack-linux.sh kernel $@
+	@test -d $@ || scripts/unpack-linux.sh kernel $@
 $(LINUX_TOOLS):
-	@scripts/unpack-linux.sh tools $@
+	@test -d $@ || scripts/unpack-linux.sh tools $@
 
 # A sanitized build may borrow the compiler of a plain one.
 ifdef HALTER_CC_FROM

@@ -22,7 +22,7 @@ UNWANTED_ADVICE = {
     "PREFER_DEFINED_ATTRIBUTE_MACRO,PREFER_FALLTHROUGH,SSCANF_TO_KSTRTO": USER_CODE,
     "ARRAY_SIZE,CONST_STRUCT,STRCPY,STRNCPY,VOLATILE": USER_CODE,
     # It mistakes lists of names, and OpenCL C in strings, for expressions and messages.
-    "COMPLEX_MACRO,MACRO_ARG_UNUSED,SPLIT_STRING": USER_CODE,
+    "COMPLEX_MACRO,MACRO_ARG_UNUSED,SPLIT_STRING,EMBEDDED_FUNCTION_NAME": USER_CODE,
     # It misreads other projects' type names, and clang-format is the judge of spacing.
     "SPACING,POINTER_LOCATION,LINE_SPACING": USER_CODE,
     # These headers follow Khronos's conventions, or define the kernel's.

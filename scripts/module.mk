@@ -2,7 +2,7 @@
 # halter.ko, for the unpacked kernel that the virtual machine boots or for the one that KDIR names.
 
 ifdef KDIR
-MODULE_DIR := $(O)/module-$(notdir $(realpath $(KDIR)))
+MODULE_DIR := $(O)/module-kdir
 KBUILD_ARGS := -C $(KDIR)
 else
 MODULE_DIR := $(O)/module

@@ -83,5 +83,4 @@ if [[ $1 == kernel ]]; then
 else
 	unpack_tools
 fi
-[[ -d $2 ]] && rmdir "$2"
 mv -T "$root" "$2"
