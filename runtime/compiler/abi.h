@@ -74,7 +74,8 @@ struct halter_record {
 #define HALTER_KERNEL_ARG_INFO (1u << 0)
 
 struct halter_kernel_record {
-	uint64_t local_bytes; /* of the kernel's own local variables, at the start of local memory */
+	uint64_t
+		local_bytes; /* of the kernel's own local variables, at the start of local memory */
 	uint64_t private_bytes; /* of the arrays of one work-item: an estimate, for queries */
 	uint32_t required_size[3]; /* zeros if the kernel requires no local size */
 	uint32_t arg_count;

@@ -1,0 +1,19 @@
+# SPDX-License-Identifier: MIT
+# halter-cc. It is never built with sanitizers: it frees nothing, and LLVM is not instrumented.
+
+COMPILER_OBJS := $(patsubst %.c,$(O)/%.o,$(wildcard runtime/compiler/*.c))
+COMPILER_CFLAGS = -isystem $(LLVM_DIR)/include -DLLVM_BIN_DIR='"$(LLVM_DIR)/bin"' \
+	-DSYSTEM_LIB_DIR='"/usr/lib/$(shell $(CC) -print-multiarch)"' \
+	-DBUILTINS_PATH='"$(O)/builtins.bc"'
+
+all: $(O)/halter-cc
+
+$(COMPILER_OBJS): $(O)/%.o: %.c
+	$(call say,CC) $(CC) $(BASE_CFLAGS) $(COMPILER_CFLAGS) $(CFLAGS) -c $< -o $@
+
+$(O)/runtime/compiler/library.o: $(O)/builtins.bc
+
+$(O)/halter-cc: $(COMPILER_OBJS)
+	$(call say,LD) $(CC) $(LDFLAGS) $^ -L$(LLVM_DIR)/lib -lLLVM -o $@
+
+-include $(COMPILER_OBJS:.o=.d)

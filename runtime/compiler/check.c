@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: MIT
+/*
+ * A kernel becomes one function in which every cycle is a loop that can be polled. So whatever
+ * cannot be inlined is refused, and here, because machine code is made only at the first enqueue.
+ */
+#include "program.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "kernel.h"
+
+struct walk {
+	struct map seen;
+	struct map active; /* the functions on the path from the kernel */
+	bool quiet;
+	bool failed;
+};
+
+/* The name as the programmer wrote it, without the mangling of an overloaded function. */
+static const char *source_name(LLVMValueRef value)
+{
+	const char *name = ir_name(value), *rest = after_prefix(name, "__clang_ocl_kern_imp_");
+	char *end;
+	int length;
+
+	if (rest)
+		return rest;
+	rest = after_prefix(name, "_Z");
+	if (!rest || !isdigit((unsigned char)*rest))
+		return name;
+	length = (int)strtol(rest, &end, 10);
+	return format("%.*s", length, end);
+}
+
+static void refuse(struct walk *walk, LLVMValueRef value, const char *complaint)
+{
+	walk->failed = true;
+	if (!walk->quiet)
+		log_error("'%s' %s", source_name(value), complaint);
+}
+
+static bool is_provided(LLVMValueRef function)
+{
+	return LLVMGetIntrinsicID(function) || is_work_item_function(ir_name(function)) ||
+	       after_prefix(ir_name(function), SLEEF_PREFIX);
+}
+
+static void visit(struct walk *walk, LLVMValueRef value);
+
+static void visit_operands(struct walk *walk, LLVMValueRef user)
+{
+	for (int i = 0; i < LLVMGetNumOperands(user); i++)
+		if (LLVMIsAConstant(LLVMGetOperand(user, i)))
+			visit(walk, LLVMGetOperand(user, i));
+}
+
+static void visit_instruction(struct walk *walk, LLVMValueRef function, LLVMValueRef inst)
+{
+	LLVMOpcode opcode = LLVMGetInstructionOpcode(inst);
+
+	if (opcode == LLVMCallBr ||
+	    (opcode == LLVMCall && LLVMIsAInlineAsm(LLVMGetCalledValue(inst))))
+		refuse(walk, function, "holds inline assembly, which is not supported");
+	else if (opcode == LLVMIndirectBr || (opcode == LLVMCall && !ir_callee(inst)))
+		refuse(walk, function, "calls or jumps through a pointer, which OpenCL C forbids");
+	else if (opcode == LLVMAlloca && !LLVMIsAConstantInt(LLVMGetOperand(inst, 0)))
+		refuse(walk, function, "has an array of variable size, which OpenCL C forbids");
+	visit_operands(walk, inst);
+}
+
+static void visit_function(struct walk *walk, LLVMValueRef function)
+{
+	if (LLVMIsDeclaration(function)) {
+		if (!is_provided(function))
+			refuse(walk, function, "is called, but no such function is defined");
+		return;
+	}
+	map_put(&walk->active, function, function);
+	for_each_block(block, function)
+		for_each_inst(inst, block)
+			visit_instruction(walk, function, inst);
+	map_put(&walk->active, function, NULL);
+}
+
+static void visit(struct walk *walk, LLVMValueRef value)
+{
+	if (map_get(&walk->active, value)) {
+		map_put(&walk->active, value, NULL);
+		refuse(walk, value, "is recursive, which OpenCL C forbids");
+	}
+	if (map_get(&walk->seen, value) || LLVMIsABlockAddress(value))
+		return;
+	map_put(&walk->seen, value, value);
+
+	if (LLVMIsAFunction(value))
+		visit_function(walk, value);
+	else if (LLVMIsAGlobalVariable(value) && LLVMIsDeclaration(value))
+		refuse(walk, value, "is used, but no such variable is defined");
+	else
+		visit_operands(walk, value);
+}
+
+bool check_program(LLVMModuleRef module)
+{
+	struct walk walk = {};
+
+	for_each_function(function, module)
+		if (is_kernel(function))
+			visit(&walk, function);
+	return !walk.failed;
+}
+
+struct map reachable_from(LLVMValueRef kernel)
+{
+	struct walk walk = { .quiet = true };
+
+	visit(&walk, kernel);
+	return walk.seen;
+}

@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: MIT
+/*
+ * clang runs no pass of its own here. Code must be made total before anything optimises it, and
+ * stored IR that has not been optimised stays open to every later compiler and target.
+ */
+#include "program.h"
+
+#include <unistd.h>
+
+#include "records.h"
+#include "tool.h"
+
+#define ENABLE(name) ",+" #name
+
+static const char *const clang[] = {
+	LLVM_BIN_DIR "/clang",
+	"--target=spir64",
+	"--no-default-config",
+	"-xcl",
+	"-cl-std=CL1.2",
+	"-cl-kernel-arg-info",
+	"-Xclang",
+	"-cl-ext=-all" HALTER_C_EXTENSIONS(ENABLE) HALTER_C_FEATURES(ENABLE),
+	"-D__OPENCL_VERSION__=300",
+	/* On seeing these, clang's header announces extensions that the device lacks. */
+	"-U__SPIR__",
+	"-U__SPIR64__",
+	"-U__IMAGE_SUPPORT__",
+	"-nostdlibinc",
+	"-O2",
+	"-Xclang",
+	"-disable-llvm-passes",
+	"-fno-finite-loops",
+	/* Kernels commonly read memory through a cast pointer, and GPU compilers allow it. */
+	"-fno-strict-aliasing",
+	"-fno-crash-diagnostics",
+	"-emit-llvm",
+	"-c",
+	"-o-",
+	"-MMD",
+	"-MTprogram",
+};
+
+struct bytes compile_source(struct bytes source, const struct options *options)
+{
+	struct scratch rule = scratch_new((struct bytes){});
+	struct list argv = {};
+	struct bytes bitcode;
+
+	for (size_t i = 0; i < ARRAY_SIZE(clang); i++)
+		list_add(&argv, clang[i]);
+	list_add(&argv, format("-MF%s", rule.path));
+	for (unsigned int i = 0; i < options->clang_args.count; i++)
+		list_add(&argv, options->clang_args.item[i]);
+	list_add(&argv, "-");
+
+	bitcode = tool_run(&argv, source);
+	if (!bitcode.data)
+		_exit(HALTER_CC_BAD_PROGRAM);
+	record_dependencies(source, options, scratch_read(rule));
+	return bitcode;
+}

@@ -1,0 +1,308 @@
+// SPDX-License-Identifier: MIT
+#include "ir.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+struct ir ir;
+
+static void log_diagnostic(LLVMDiagnosticInfoRef info, void *unused)
+{
+	if (LLVMGetDiagInfoSeverity(info) == LLVMDSError)
+		die(HALTER_CC_BAD_PROGRAM, "%s", LLVMGetDiagInfoDescription(info));
+}
+
+void ir_verify(enum halter_cc_status status, const char *complaint)
+{
+	char *message;
+
+	if (LLVMVerifyModule(ir.module, LLVMReturnStatusAction, &message))
+		die(status, "%s: %s", complaint, message);
+}
+
+void ir_load(struct bytes bitcode)
+{
+	LLVMMemoryBufferRef buffer;
+
+	ir.context = LLVMContextCreate();
+	LLVMContextSetDiagnosticHandler(ir.context, log_diagnostic, NULL);
+	ir.builder = LLVMCreateBuilderInContext(ir.context);
+	ir.none = LLVMVoidTypeInContext(ir.context);
+	ir.i1 = LLVMInt1TypeInContext(ir.context);
+	ir.i8 = LLVMInt8TypeInContext(ir.context);
+	ir.i32 = LLVMInt32TypeInContext(ir.context);
+	ir.i64 = LLVMInt64TypeInContext(ir.context);
+	ir.ptr = LLVMPointerTypeInContext(ir.context, SPACE_PRIVATE);
+
+	buffer = LLVMCreateMemoryBufferWithMemoryRange(bitcode.data, bitcode.size, "program", 0);
+	if (LLVMParseBitcodeInContext2(ir.context, buffer, &ir.module))
+		die(HALTER_CC_BAD_PROGRAM, "the program's IR cannot be read");
+	LLVMStripModuleDebugInfo(ir.module);
+	ir_verify(HALTER_CC_BAD_PROGRAM, "the program's IR is malformed");
+}
+
+struct list ir_instructions(LLVMValueRef function)
+{
+	struct list list = {};
+
+	for_each_block(block, function)
+		for_each_inst(inst, block)
+			list_add(&list, inst);
+	return list;
+}
+
+const char *ir_name(LLVMValueRef value)
+{
+	size_t length;
+	const char *name = LLVMGetValueName2(value, &length);
+
+	return length ? name : "";
+}
+
+uint64_t ir_size(LLVMTypeRef type)
+{
+	return LLVMABISizeOfType(LLVMGetModuleDataLayout(ir.module), type);
+}
+
+static unsigned int attribute_kind(const char *name)
+{
+	return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+LLVMTypeRef ir_byval_type(LLVMValueRef function, unsigned int param)
+{
+	LLVMAttributeRef byval =
+		LLVMGetEnumAttributeAtIndex(function, param + 1, attribute_kind("byval"));
+
+	return byval ? LLVMGetTypeAttributeValue(byval) : NULL;
+}
+
+unsigned int ir_metadata_kind(const char *name)
+{
+	return LLVMGetMDKindIDInContext(ir.context, name, strlen(name));
+}
+
+bool ir_has_metadata(LLVMValueRef inst, const char *kind)
+{
+	return LLVMGetMetadata(inst, ir_metadata_kind(kind));
+}
+
+bool ir_is_division(LLVMValueRef inst)
+{
+	LLVMOpcode opcode = LLVMGetInstructionOpcode(inst);
+
+	return opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem;
+}
+
+struct gep_step ir_gep_step(LLVMValueRef gep, int operand, LLVMTypeRef *type)
+{
+	LLVMTypeRef outer = *type;
+	unsigned int field;
+
+	if (operand == 1 || LLVMGetTypeKind(outer) != LLVMStructTypeKind) {
+		*type = operand == 1 ? LLVMGetGEPSourceElementType(gep) : LLVMGetElementType(outer);
+		return (struct gep_step){ .scale = (int64_t)ir_size(*type) };
+	}
+	field = LLVMConstIntGetZExtValue(LLVMGetOperand(gep, operand));
+	*type = LLVMStructGetTypeAtIndex(outer, field);
+	return (struct gep_step){ .offset = (int64_t)LLVMOffsetOfElement(
+					  LLVMGetModuleDataLayout(ir.module), outer, field) };
+}
+
+LLVMValueRef ir_callee(LLVMValueRef inst)
+{
+	return LLVMIsACallInst(inst) ? LLVMIsAFunction(LLVMGetCalledValue(inst)) : NULL;
+}
+
+bool ir_calls(LLVMValueRef inst, const char *prefix)
+{
+	LLVMValueRef callee = ir_callee(inst);
+
+	return callee && after_prefix(ir_name(callee), prefix);
+}
+
+LLVMValueRef ir_const(LLVMTypeRef type, int64_t value)
+{
+	unsigned int count, unused_bits;
+	LLVMValueRef *elements;
+
+	if (LLVMGetTypeKind(type) != LLVMVectorTypeKind) {
+		unused_bits = 64 - MIN(LLVMGetIntTypeWidth(type), 64);
+		return LLVMConstInt(type, (uint64_t)value << unused_bits >> unused_bits,
+				    !unused_bits);
+	}
+	count = LLVMGetVectorSize(type);
+	elements = values_new(count);
+	for (unsigned int i = 0; i < count; i++)
+		elements[i] = ir_const(LLVMGetElementType(type), value);
+	return LLVMConstVector(elements, count);
+}
+
+void ir_set_metadata(LLVMValueRef inst, const char *kind, unsigned int count,
+		     const LLVMValueRef *values)
+{
+	LLVMMetadataRef *operands = zalloc(count, sizeof(LLVMMetadataRef));
+
+	for (unsigned int i = 0; i < count; i++)
+		operands[i] = LLVMValueAsMetadata(values[i]);
+	LLVMSetMetadata(
+		inst, ir_metadata_kind(kind),
+		LLVMMetadataAsValue(ir.context, LLVMMDNodeInContext2(ir.context, operands, count)));
+}
+
+void ir_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name,
+		      uint64_t value)
+{
+	LLVMAddAttributeAtIndex(function, index,
+				LLVMCreateEnumAttribute(ir.context, attribute_kind(name), value));
+}
+
+void ir_remove_attribute(LLVMValueRef function_or_call, LLVMAttributeIndex index, const char *name)
+{
+	if (LLVMIsAFunction(function_or_call))
+		LLVMRemoveEnumAttributeAtIndex(function_or_call, index, attribute_kind(name));
+	else
+		LLVMRemoveCallSiteEnumAttribute(function_or_call, index, attribute_kind(name));
+}
+
+LLVMValueRef ir_declare(const char *name, LLVMTypeRef result, unsigned int count,
+			LLVMTypeRef *params)
+{
+	LLVMValueRef function = LLVMGetNamedFunction(ir.module, name);
+
+	if (function)
+		return function;
+	function = LLVMAddFunction(ir.module, name, LLVMFunctionType(result, params, count, false));
+	ir_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
+	return function;
+}
+
+LLVMValueRef ir_intrinsic(const char *name, unsigned int count, LLVMTypeRef *overloads)
+{
+	return LLVMGetIntrinsicDeclaration(ir.module, LLVMLookupIntrinsicID(name, strlen(name)),
+					   overloads, count);
+}
+
+void ir_mark_pure(LLVMValueRef function)
+{
+	static const char *const names[] = { "memory", "willreturn", "nosync", "speculatable" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		ir_add_attribute(function, LLVMAttributeFunctionIndex, names[i], 0);
+}
+
+void ir_replace(LLVMValueRef inst, LLVMValueRef value)
+{
+	if (value)
+		LLVMReplaceAllUsesWith(inst, value);
+	LLVMInstructionEraseFromParent(inst);
+}
+
+LLVMBasicBlockRef ir_split_before(LLVMValueRef inst)
+{
+	LLVMBasicBlockRef tail = LLVMGetInstructionParent(inst);
+	LLVMBasicBlockRef head = LLVMInsertBasicBlockInContext(ir.context, tail, "");
+	LLVMValueRef first;
+	LLVMUseRef use;
+
+	/* Only terminators are users of a block; a phi's incoming blocks are not. */
+	while ((use = LLVMGetFirstUse(LLVMBasicBlockAsValue(tail)))) {
+		LLVMValueRef branch = LLVMGetUser(use);
+
+		for (unsigned int i = 0; i < LLVMGetNumSuccessors(branch); i++)
+			if (LLVMGetSuccessor(branch, i) == tail)
+				LLVMSetSuccessor(branch, i, head);
+	}
+	ir_at_end(head);
+	while ((first = LLVMGetFirstInstruction(tail)) != inst) {
+		LLVMInstructionRemoveFromParent(first);
+		LLVMInsertIntoBuilder(ir.builder, first);
+	}
+	return head;
+}
+
+void ir_before(LLVMValueRef inst)
+{
+	LLVMPositionBuilderBefore(ir.builder, inst);
+}
+
+void ir_at_entry(LLVMValueRef function)
+{
+	LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(function);
+
+	LLVMPositionBuilder(ir.builder, entry, LLVMGetFirstInstruction(entry));
+}
+
+void ir_at_end(LLVMBasicBlockRef block)
+{
+	LLVMPositionBuilderAtEnd(ir.builder, block);
+}
+
+static LLVMValueRef current_function(void)
+{
+	return LLVMGetBasicBlockParent(LLVMGetInsertBlock(ir.builder));
+}
+
+LLVMBasicBlockRef ir_block(const char *name)
+{
+	return LLVMAppendBasicBlockInContext(ir.context, current_function(), name);
+}
+
+LLVMValueRef ir_variable(LLVMTypeRef type)
+{
+	LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(current_function());
+	LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir.context);
+	LLVMValueRef variable;
+
+	LLVMPositionBuilder(builder, entry, LLVMGetFirstInstruction(entry));
+	variable = LLVMBuildAlloca(builder, type, "");
+	LLVMDisposeBuilder(builder);
+	return variable;
+}
+
+LLVMValueRef ir_get(LLVMValueRef variable)
+{
+	return LLVMBuildLoad2(ir.builder, LLVMGetAllocatedType(variable), variable, "");
+}
+
+void ir_set(LLVMValueRef variable, LLVMValueRef value)
+{
+	LLVMBuildStore(ir.builder, value, variable);
+}
+
+LLVMValueRef ir_call(LLVMValueRef function, LLVMValueRef *args)
+{
+	return LLVMBuildCall2(ir.builder, LLVMGlobalGetValueType(function), function, args,
+			      LLVMCountParams(function), "");
+}
+
+LLVMValueRef ir_offset(LLVMValueRef pointer, LLVMValueRef bytes)
+{
+	return LLVMBuildGEP2(ir.builder, ir.i8, pointer, &bytes, 1, "");
+}
+
+LLVMValueRef ir_field(LLVMValueRef pointer, uint64_t offset)
+{
+	return offset ? ir_offset(pointer, ir_const(ir.i64, (int64_t)offset)) : pointer;
+}
+
+LLVMValueRef ir_compare(LLVMIntPredicate predicate, LLVMValueRef left, int64_t right)
+{
+	return LLVMBuildICmp(ir.builder, predicate, left, ir_const(LLVMTypeOf(left), right), "");
+}
+
+void ir_branch_likely(LLVMValueRef condition, LLVMBasicBlockRef likely, LLVMBasicBlockRef rare)
+{
+	static const char name[] = "branch_weights";
+	LLVMValueRef weights[] = {
+		LLVMMetadataAsValue(ir.context,
+				    LLVMMDStringInContext2(ir.context, name, sizeof(name) - 1)),
+		ir_const(ir.i32, 1 << 20),
+		ir_const(ir.i32, 1),
+	};
+
+	ir_set_metadata(LLVMBuildCondBr(ir.builder, condition, likely, rare), "prof",
+			ARRAY_SIZE(weights), weights);
+}

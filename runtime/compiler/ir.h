@@ -1,0 +1,118 @@
+/* SPDX-License-Identifier: MIT */
+/* What every pass needs on top of LLVM's C API. */
+#ifndef HALTER_COMPILER_IR_H
+#define HALTER_COMPILER_IR_H
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+#include <llvm-c/TargetMachine.h>
+
+#include "util.h"
+
+/* SPIR's address spaces. On the CPU they are all one. */
+enum address_space {
+	SPACE_PRIVATE,
+	SPACE_GLOBAL,
+	SPACE_CONSTANT,
+	SPACE_LOCAL,
+};
+
+/* The process compiles one module, with one builder. */
+struct ir {
+	LLVMContextRef context;
+	LLVMModuleRef module;
+	LLVMBuilderRef builder;
+	LLVMTypeRef none, i1, i8, i32, i64, ptr;
+};
+
+extern struct ir ir;
+
+#define for_each_function(function, module)                                  \
+	for (LLVMValueRef function = LLVMGetFirstFunction(module); function; \
+	     function = LLVMGetNextFunction(function))
+
+#define for_each_block(block, function)                                         \
+	for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; \
+	     block = LLVMGetNextBasicBlock(block))
+
+#define for_each_inst(inst, block)                                     \
+	for (LLVMValueRef inst = LLVMGetFirstInstruction(block); inst; \
+	     inst = LLVMGetNextInstruction(inst))
+
+#define for_each_use(use, value) \
+	for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
+
+static inline LLVMValueRef *values_new(size_t count)
+{
+	return zalloc(count, sizeof(LLVMValueRef));
+}
+
+/* Sets up everything in ir from @bitcode, which is verified. */
+void ir_load(struct bytes bitcode);
+void ir_verify(enum halter_cc_status status, const char *complaint);
+
+/* The instructions of @function as they are now, for a pass that adds or removes some. */
+struct list ir_instructions(LLVMValueRef function);
+
+const char *ir_name(LLVMValueRef value);
+uint64_t ir_size(LLVMTypeRef type);
+LLVMTypeRef ir_byval_type(LLVMValueRef function, unsigned int param);
+unsigned int ir_metadata_kind(const char *name);
+bool ir_has_metadata(LLVMValueRef inst, const char *kind);
+bool ir_is_division(LLVMValueRef inst);
+
+/* What one index of a getelementptr adds to the address: @scale times the index, and @offset. */
+struct gep_step {
+	int64_t scale;
+	int64_t offset;
+};
+
+/* Call it for each @operand from 1 on, in order. It keeps its place in @type. */
+struct gep_step ir_gep_step(LLVMValueRef gep, int operand, LLVMTypeRef *type);
+
+/* The function that @inst calls directly, or NULL. */
+LLVMValueRef ir_callee(LLVMValueRef inst);
+/* Whether @inst calls a function whose name starts with @prefix. */
+bool ir_calls(LLVMValueRef inst, const char *prefix);
+
+/* @value, sign-extended or cut to @type, in every element if that is a vector. */
+LLVMValueRef ir_const(LLVMTypeRef type, int64_t value);
+
+/* Attaches a node of @count @values. */
+void ir_set_metadata(LLVMValueRef inst, const char *kind, unsigned int count,
+		     const LLVMValueRef *values);
+void ir_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name,
+		      uint64_t value);
+void ir_remove_attribute(LLVMValueRef function_or_call, LLVMAttributeIndex index, const char *name);
+
+LLVMValueRef ir_declare(const char *name, LLVMTypeRef result, unsigned int count,
+			LLVMTypeRef *params);
+LLVMValueRef ir_intrinsic(const char *name, unsigned int count, LLVMTypeRef *overloads);
+/* Marks @function as one whose result depends on its arguments alone. */
+void ir_mark_pure(LLVMValueRef function);
+
+void ir_replace(LLVMValueRef inst, LLVMValueRef value);
+
+/*
+ * Moves what comes before @inst in its block into a new block, which is returned and takes over the
+ * predecessors. The builder is left at its end, where a terminator is missing.
+ */
+LLVMBasicBlockRef ir_split_before(LLVMValueRef inst);
+
+/* The rest use the builder. A new block goes at the end of the builder's function. */
+void ir_before(LLVMValueRef inst);
+void ir_at_entry(LLVMValueRef function);
+void ir_at_end(LLVMBasicBlockRef block);
+LLVMBasicBlockRef ir_block(const char *name);
+/* A stack slot, which mem2reg will turn into SSA form. */
+LLVMValueRef ir_variable(LLVMTypeRef type);
+LLVMValueRef ir_get(LLVMValueRef variable);
+void ir_set(LLVMValueRef variable, LLVMValueRef value);
+LLVMValueRef ir_call(LLVMValueRef function, LLVMValueRef *args);
+LLVMValueRef ir_offset(LLVMValueRef pointer, LLVMValueRef bytes);
+LLVMValueRef ir_field(LLVMValueRef pointer, uint64_t offset);
+LLVMValueRef ir_compare(LLVMIntPredicate predicate, LLVMValueRef left, int64_t right);
+/* A branch that nearly always goes to @likely. */
+void ir_branch_likely(LLVMValueRef condition, LLVMBasicBlockRef likely, LLVMBasicBlockRef rare);
+
+#endif

@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: MIT */
+/* The passes that take one kernel from IR to machine code. pipeline.c has their order. */
+#ifndef HALTER_COMPILER_KERNEL_H
+#define HALTER_COMPILER_KERNEL_H
+
+#include "ir.h"
+
+/* Functions that stand for something until a pass replaces them. OpenCL C cannot spell these. */
+#define LOCAL_ID_PREFIX "halter.local_id." /* i32 (), followed by x, y or z */
+#define LANE_FUNCTION "halter.lane" /* i32 (): the work-item's place in its sub-group */
+#define BARRIER_FUNCTION "halter.barrier"
+
+#define CACHE_LINE 64
+
+#define SLEEF_PREFIX "Sleef_"
+
+/* The metadata on a load of the stop word. */
+#define POLL_MARK "halter.poll"
+
+/* The parameters of kernel.function, until it becomes the entry point. */
+enum param {
+	PARAM_DISPATCH,
+	PARAM_LOCAL,
+	PARAM_PRIVATE,
+	PARAM_SAVED,
+	PARAM_GROUP_X,
+	PARAM_GROUP_Y,
+	PARAM_GROUP_Z,
+	PARAM_SUB_GROUP,
+	PARAM_COUNT,
+};
+
+/* Its parameters in the end: those of halter_kernel_fn. */
+enum {
+	ENTRY_DISPATCH,
+	ENTRY_WORKER,
+	ENTRY_LOCAL,
+	ENTRY_PRIVATE,
+	ENTRY_SAVED,
+	ENTRY_FIRST
+};
+
+struct kernel {
+	const char *name;
+	unsigned int local_size[3]; /* zeros if the code must serve several */
+	unsigned int x_multiple; /* local size x is a multiple of this */
+
+	/*
+	 * The one function that holds the kernel. Pass by pass, it is the code of a work-item, of a
+	 * sub-group, of a work-group, and of a range of work-groups.
+	 */
+	LLVMValueRef function;
+
+	unsigned int width;
+	uint64_t private_bytes;
+	uint64_t saved_bytes;
+	bool has_barriers;
+};
+
+struct local_layout {
+	struct list variables;
+	uint64_t *offset;
+	uint64_t bytes;
+};
+
+/* Returns a shared object; or text, after the pass that @dump names, or "asm". */
+struct bytes compile_kernel(struct kernel *kernel, const char *isa_name, const char *dump);
+
+void make_total(struct kernel *kernel);
+void inline_item(struct kernel *kernel);
+void lower_work_items(struct kernel *kernel);
+void lower_local_atomics(struct kernel *kernel);
+void choose_width(struct kernel *kernel);
+void place_private_arrays(struct kernel *kernel);
+void assign_lanes(struct kernel *kernel);
+void vectorise(struct kernel *kernel);
+void split_at_barriers(struct kernel *kernel);
+void build_entry(struct kernel *kernel);
+void insert_polls(struct kernel *kernel);
+
+/* item.c: an empty function with the parameters above, with the builder in its entry block. */
+LLVMValueRef kernel_new_function(const char *name);
+void kernel_replace_function(struct kernel *kernel, LLVMValueRef function);
+
+/* item.c: the 64-bit field at @offset of the dispatch, as seen from the builder's function. */
+LLVMValueRef dispatch_field(size_t offset, unsigned int dimension);
+
+/* workitem.c. Sizes are i32. */
+bool is_work_item_function(const char *name);
+LLVMValueRef local_size(const struct kernel *kernel, unsigned int dimension);
+LLVMValueRef group_size(const struct kernel *kernel);
+
+/* lanes.c */
+LLVMValueRef lane_index(void);
+
+/* local.c: the layout depends only on the program as it was built, never on a later pass. */
+struct local_layout lay_out_locals(LLVMValueRef source_kernel);
+void place_locals(struct kernel *kernel, const struct local_layout *layout);
+
+/* polls.c: whether the stop word at @stop is clear. */
+LLVMValueRef may_go_on(LLVMValueRef stop);
+
+#endif

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: MIT
+/* The command line of halter-cc, which abi.h describes. */
+#include <getopt.h>
+#include <llvm-c/BitWriter.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "kernel.h"
+#include "program.h"
+#include "records.h"
+
+/* Named metadata, so that a program binary remembers -cl-kernel-arg-info. */
+#define ARG_INFO_MARK "halter.arg_info"
+
+struct command {
+	const char *options, *name, *isa, *local, *dump;
+	bool from_ir;
+};
+
+static _Noreturn void usage(void)
+{
+	die(HALTER_CC_FAILED,
+	    "usage: halter-cc build [--ir] [--options=STRING] <PROGRAM\n"
+	    "       halter-cc kernel --name=KERNEL --isa=ISA --local=X,Y,Z|row|any [--dump=PASS] <IR");
+}
+
+static struct command parse_command(int argc, char **argv)
+{
+	static const struct option known[] = {
+		{ "ir", no_argument, NULL, 'r' },
+		{ "options", required_argument, NULL, 'o' },
+		{ "name", required_argument, NULL, 'n' },
+		{ "isa", required_argument, NULL, 'i' },
+		{ "local", required_argument, NULL, 'l' },
+		{ "dump", required_argument, NULL, 'd' },
+		{},
+	};
+	struct command command = { .options = "" };
+	int option;
+
+	while ((option = getopt_long(argc, argv, "", known, NULL)) != -1) {
+		if (option == 'r')
+			command.from_ir = true;
+		else if (option == 'o')
+			command.options = optarg;
+		else if (option == 'n')
+			command.name = optarg;
+		else if (option == 'i')
+			command.isa = optarg;
+		else if (option == 'l')
+			command.local = optarg;
+		else if (option == 'd')
+			command.dump = optarg;
+		else
+			usage();
+	}
+	if (optind != argc)
+		usage();
+	return command;
+}
+
+static void build(const struct command *command)
+{
+	struct options options = options_parse(command->options);
+	struct bytes input = read_all(STDIN_FILENO);
+	LLVMMemoryBufferRef bitcode;
+
+	ir_load(command->from_ir ? input : compile_source(input, &options));
+	if (options.arg_info)
+		LLVMGetOrInsertNamedMetadata(ir.module, ARG_INFO_MARK, strlen(ARG_INFO_MARK));
+	bitcode = LLVMWriteBitcodeToMemoryBuffer(ir.module);
+	record_write(HALTER_RECORD_IR, LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode),
+		     NULL);
+
+	link_builtins(ir.module);
+	if (!check_program(ir.module))
+		_exit(HALTER_CC_BAD_PROGRAM);
+	for_each_function(function, ir.module)
+		if (is_kernel(function))
+			record_kernel(function, LLVMGetNamedMetadata(ir.module, ARG_INFO_MARK,
+								     strlen(ARG_INFO_MARK)));
+}
+
+static void parse_local_size(struct kernel *kernel, const char *text)
+{
+	const char *rest = text;
+	uint64_t total = 1;
+
+	kernel->x_multiple = !strcmp(text, "row") ? HALTER_ROW_MULTIPLE : 1;
+	if (!strcmp(text, "row") || !strcmp(text, "any"))
+		return;
+	for (unsigned int i = 0; i < 3; i++) {
+		char *end;
+		unsigned long size = strtoul(rest, &end, 10);
+
+		if (!size || size > HALTER_MAX_GROUP_SIZE / total || *end != (i < 2 ? ',' : '\0'))
+			die(HALTER_CC_FAILED, "bad local size '%s'", text);
+		kernel->local_size[i] = size;
+		total *= size;
+		rest = end + 1;
+	}
+	kernel->x_multiple = kernel->local_size[0];
+}
+
+static void generate(const struct command *command)
+{
+	struct kernel kernel = { .name = command->name };
+	struct bytes output;
+
+	if (!command->name || !command->isa || !command->local)
+		usage();
+	parse_local_size(&kernel, command->local);
+	ir_load(read_all(STDIN_FILENO));
+	output = compile_kernel(&kernel, command->isa, command->dump);
+	write_all(STDOUT_FILENO, output.data, output.size);
+}
+
+int main(int argc, char **argv)
+{
+	struct command command;
+
+	if (argc < 2)
+		usage();
+	command = parse_command(argc - 1, argv + 1);
+	if (!strcmp(argv[1], "build"))
+		build(&command);
+	else if (!strcmp(argv[1], "kernel"))
+		generate(&command);
+	else
+		usage();
+	/* LLVM's destructors would only cost time. */
+	_exit(HALTER_CC_OK);
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+/* The application's build options. */
+#ifndef HALTER_COMPILER_OPTIONS_H
+#define HALTER_COMPILER_OPTIONS_H
+
+#include "util.h"
+
+struct options {
+	const char *text;
+	struct list clang_args;
+	struct list include_dirs;
+	bool arg_info;
+};
+
+/* Exits with HALTER_CC_BAD_OPTIONS at the first option that OpenCL does not define. */
+struct options options_parse(const char *text);
+
+#endif

@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: MIT
+#include <string.h>
+
+#include "kernel.h"
+#include "program.h"
+#include "target.h"
+
+#define INSTCOMBINE "instcombine<no-verify-fixpoint>"
+
+/*
+ * The code of one work-item. Nothing here widens induction variables, which would halve the lanes
+ * of a vector, or threads jumps, which would part work-items that belong together.
+ */
+#define SIMPLIFY_ITEM                                                                           \
+	"function(sroa,early-cse,simplifycfg," INSTCOMBINE ",simplifycfg,"                      \
+	"loop-mssa(loop-rotate,licm),simplifycfg," INSTCOMBINE ","                              \
+	"loop(loop-deletion,loop-unroll-full),sroa,early-cse<memssa>,sccp," INSTCOMBINE ",dse," \
+	"adce,simplifycfg)"
+
+/* What plan.h needs. Unifying the exits must come after loops have their final nesting. */
+#define NORMALISE_LOOPS \
+	"function(lower-switch,fix-irreducible,loop-simplify,unify-loop-exits,loop-simplify,lcssa)"
+
+/* Whatever is left in use here is what barriers have to save. */
+#define SIMPLIFY_SUB_GROUP "function(mem2reg,early-cse," INSTCOMBINE ",simplifycfg,adce)"
+
+struct pass {
+	const char *name;
+	void (*run)(struct kernel *kernel);
+	const char *then; /* LLVM's passes */
+};
+
+static const struct pass passes[] = {
+	{ "total", make_total, NULL },
+	{ "inline", inline_item, NULL },
+	{ "work-items", lower_work_items, SIMPLIFY_ITEM "," NORMALISE_LOOPS },
+	{ "width", choose_width, NULL },
+	{ "private", place_private_arrays, NULL },
+	{ "lanes", assign_lanes, NORMALISE_LOOPS },
+	{ "vectorise", vectorise, SIMPLIFY_SUB_GROUP },
+	{ "local-atomics", lower_local_atomics, NULL },
+	{ "barriers", split_at_barriers, NULL },
+	{ "entry", build_entry, "always-inline,default<O2>" },
+	{ "polls", insert_polls, NULL },
+};
+
+/* Leaves only @kernel and what it reaches in the module. */
+static void single_out(struct kernel *kernel)
+{
+	kernel->function = LLVMGetNamedFunction(ir.module, kernel->name);
+	if (!kernel->function || !is_kernel(kernel->function))
+		die(HALTER_CC_BAD_PROGRAM, "the program has no kernel '%s'", kernel->name);
+	for (LLVMValueRef variable = LLVMGetFirstGlobal(ir.module); variable;
+	     variable = LLVMGetNextGlobal(variable))
+		if (LLVMGetLinkage(variable) == LLVMExternalLinkage && !LLVMIsDeclaration(variable))
+			LLVMSetLinkage(variable, LLVMPrivateLinkage);
+	LLVMSetLinkage(kernel->function, LLVMExternalLinkage);
+	target_run_passes("globaldce");
+}
+
+struct bytes compile_kernel(struct kernel *kernel, const char *isa_name, const char *dump)
+{
+	link_builtins(ir.module);
+	target_select(isa_name);
+	single_out(kernel);
+
+	for (const struct pass *pass = passes; pass < passes + ARRAY_SIZE(passes); pass++) {
+		pass->run(kernel);
+		ir_verify(HALTER_CC_FAILED, format("internal fault in the pass '%s'", pass->name));
+		if (pass->then)
+			target_run_passes(pass->then);
+		if (dump && !strcmp(dump, pass->name)) {
+			const char *text = LLVMPrintModuleToString(ir.module);
+
+			return (struct bytes){ text, strlen(text) };
+		}
+	}
+	if (dump && strcmp(dump, "asm") != 0)
+		die(HALTER_CC_FAILED, "there is no pass '%s'", dump);
+	return dump ? target_assembly() : target_shared_object();
+}

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: MIT
+#include "target.h"
+
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <string.h>
+
+#include "tool.h"
+
+#define TRIPLE "x86_64-pc-linux-gnu"
+
+static const struct isa isas[] = {
+	{ "sse2", "x86-64", "sse2", 16, 0 },
+	{ "sse4", "x86-64-v2", "sse4", 16, 0 },
+	{ "avx2", "x86-64-v3", "avx2", 32, 4 },
+	{ "avx512", "x86-64-v4", "avx512f", 64, 1 },
+};
+
+const struct isa *isa;
+static LLVMTargetMachineRef machine;
+
+void target_select(const char *name)
+{
+	LLVMTargetRef target;
+	char *message;
+
+	for (size_t i = 0; i < ARRAY_SIZE(isas); i++)
+		if (!strcmp(name, isas[i].name))
+			isa = &isas[i];
+	if (!isa)
+		die(HALTER_CC_FAILED, "unknown instruction set '%s'", name);
+
+	LLVMInitializeX86TargetInfo();
+	LLVMInitializeX86Target();
+	LLVMInitializeX86TargetMC();
+	LLVMInitializeX86AsmPrinter();
+	if (LLVMGetTargetFromTriple(TRIPLE, &target, &message))
+		die(HALTER_CC_FAILED, "%s", message);
+	machine = LLVMCreateTargetMachine(target, TRIPLE, isa->cpu, "", LLVMCodeGenLevelDefault,
+					  LLVMRelocPIC, LLVMCodeModelDefault);
+	LLVMSetTarget(ir.module, TRIPLE);
+	LLVMSetModuleDataLayout(ir.module, LLVMCreateTargetDataLayout(machine));
+}
+
+void target_adopt(LLVMValueRef function)
+{
+	const char *bits = format("%u", 8 * isa->vector_bytes);
+	const char *const attributes[][2] = {
+		{ "target-cpu", isa->cpu },
+		{ "tune-cpu", !strcmp(isa->name, "sse2") ? "generic" : isa->cpu },
+		{ "prefer-vector-width", bits },
+		{ "min-legal-vector-width", bits },
+		/* A large frame must not step over the stack's guard page. */
+		{ "probe-stack", "inline-asm" },
+		/* A loop that became a call of memset could not be polled. */
+		{ "no-builtins", "" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(attributes); i++) {
+		const char *key = attributes[i][0], *value = attributes[i][1];
+
+		LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+					LLVMCreateStringAttribute(ir.context, key, strlen(key),
+								  value, strlen(value)));
+	}
+}
+
+void target_run_passes(const char *pipeline)
+{
+	LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+	LLVMErrorRef error;
+
+	LLVMPassBuilderOptionsSetLoopUnrolling(options, true);
+	error = LLVMRunPasses(ir.module, pipeline, machine, options);
+	if (error)
+		die(HALTER_CC_FAILED, "%s", LLVMGetErrorMessage(error));
+	LLVMDisposePassBuilderOptions(options);
+}
+
+static struct bytes emit(LLVMCodeGenFileType type)
+{
+	LLVMMemoryBufferRef buffer;
+	char *message;
+
+	if (LLVMTargetMachineEmitToMemoryBuffer(machine, ir.module, type, &message, &buffer))
+		die(HALTER_CC_FAILED, "cannot make machine code: %s", message);
+	return (struct bytes){ LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer) };
+}
+
+struct bytes target_assembly(void)
+{
+	return emit(LLVMAssemblyFile);
+}
+
+struct bytes target_shared_object(void)
+{
+	static const char *const linker[] = {
+		LLVM_BIN_DIR "/ld.lld",
+		"-shared",
+		"--threads=1",
+		"--no-undefined",
+		"--eh-frame-hdr",
+		"--build-id",
+		"-znow",
+		"-znoexecstack",
+		"-o-",
+		"/proc/self/fd/0",
+		"--as-needed",
+		"-L" SYSTEM_LIB_DIR,
+		"-l:libsleef.so.3",
+		"-l:libm.so.6",
+		"-l:libgcc_s.so.1",
+		"-l:libc.so.6",
+	};
+	struct list argv = {};
+	struct bytes object;
+
+	for (size_t i = 0; i < ARRAY_SIZE(linker); i++)
+		list_add(&argv, linker[i]);
+	object = tool_run(&argv, emit(LLVMObjectFile));
+	if (!object.data)
+		die(HALTER_CC_FAILED, "cannot link the kernel's machine code");
+	return object;
+}

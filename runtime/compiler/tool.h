@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+/* Running clang and the linker. Their files are in memory, so nothing is left behind on disk. */
+#ifndef HALTER_COMPILER_TOOL_H
+#define HALTER_COMPILER_TOOL_H
+
+#include "util.h"
+
+struct scratch {
+	int fd;
+	const char *path; /* valid in a tool too */
+};
+
+struct scratch scratch_new(struct bytes contents);
+struct bytes scratch_read(struct scratch file);
+
+/* Runs @argv on @input, with its messages in our log. Returns its output; no data if it failed. */
+struct bytes tool_run(const struct list *argv, struct bytes input);
+
+#endif

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: MIT
+/*
+ * LLVM takes a division by zero, an endless loop or an uninitialised value as licence to delete
+ * code, and the CPU traps on the first. Afterwards a division gives some value whatever its
+ * operands, and nothing says that a loop ends, a value is set or a place cannot be reached.
+ */
+#include "kernel.h"
+
+static const char *const promises[] = { "mustprogress", "willreturn", "noreturn" };
+
+static void guard_division(LLVMValueRef inst)
+{
+	LLVMOpcode opcode = LLVMGetInstructionOpcode(inst);
+	LLVMTypeRef type = LLVMTypeOf(inst);
+	LLVMValueRef divisor = LLVMGetOperand(inst, 1), traps;
+	LLVMBuilderRef b = ir.builder;
+
+	if (LLVMIsAConstantInt(divisor) && LLVMConstIntGetSExtValue(divisor) > 0)
+		return;
+	ir_before(inst);
+	divisor = LLVMBuildFreeze(b, divisor, "");
+	traps = ir_compare(LLVMIntEQ, divisor, 0);
+	if (opcode == LLVMSDiv || opcode == LLVMSRem) {
+		/* Dividing by -1 is dividing the negative by 1, which wraps and does not trap. */
+		LLVMValueRef dividend = LLVMGetOperand(inst, 0);
+		LLVMValueRef negate = ir_compare(LLVMIntEQ, divisor, -1);
+
+		LLVMSetOperand(
+			inst, 0,
+			LLVMBuildSelect(b, negate, LLVMBuildNeg(b, dividend, ""), dividend, ""));
+		traps = LLVMBuildOr(b, traps, negate, "");
+	}
+	LLVMSetOperand(inst, 1, LLVMBuildSelect(b, traps, ir_const(type, 1), divisor, ""));
+}
+
+static void drop_promises(LLVMValueRef function_or_call, unsigned int arg_count, bool has_body)
+{
+	for (size_t i = 0; has_body && i < ARRAY_SIZE(promises); i++)
+		ir_remove_attribute(function_or_call, LLVMAttributeFunctionIndex, promises[i]);
+	for (unsigned int i = 0; i <= arg_count; i++)
+		ir_remove_attribute(function_or_call, i, "noundef");
+}
+
+static bool promises_progress(LLVMValueRef branch)
+{
+	LLVMValueRef loop = LLVMGetMetadata(branch, ir_metadata_kind("llvm.loop"));
+
+	for (int i = 1; loop && i < LLVMGetNumOperands(loop); i++) {
+		LLVMValueRef hint = LLVMGetOperand(loop, i);
+		unsigned int length;
+		const char *name;
+
+		if (!hint || !LLVMIsAMDNode(hint) || !LLVMGetNumOperands(hint))
+			continue;
+		name = LLVMGetMDString(LLVMGetOperand(hint, 0), &length);
+		if (name && after_prefix(name, "llvm.loop.mustprogress"))
+			return true;
+	}
+	return false;
+}
+
+static void return_instead(LLVMValueRef function, LLVMValueRef unreachable)
+{
+	LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+
+	ir_before(unreachable);
+	if (type == ir.none)
+		LLVMBuildRetVoid(ir.builder);
+	else
+		LLVMBuildRet(ir.builder, LLVMConstNull(type));
+	ir_replace(unreachable, NULL);
+}
+
+static void total_instruction(LLVMValueRef function, LLVMValueRef inst)
+{
+	if (ir_is_division(inst))
+		guard_division(inst);
+	else if (ir_calls(inst, "llvm.assume"))
+		ir_replace(inst, NULL);
+	else if (ir_callee(inst))
+		drop_promises(inst, LLVMGetNumArgOperands(inst),
+			      !LLVMIsDeclaration(ir_callee(inst)));
+	else if (LLVMIsAUnreachableInst(inst))
+		return_instead(function, inst);
+	else if (LLVMIsATerminatorInst(inst) && promises_progress(inst))
+		LLVMSetMetadata(inst, ir_metadata_kind("llvm.loop"), NULL);
+}
+
+void make_total(struct kernel *kernel)
+{
+	for_each_function(function, ir.module) {
+		struct list insts = ir_instructions(function);
+
+		if (!LLVMGetIntrinsicID(function))
+			drop_promises(function, LLVMCountParams(function), insts.count);
+		for (unsigned int i = 0; i < insts.count; i++)
+			total_instruction(function, insts.item[i]);
+	}
+}
