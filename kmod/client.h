@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+#ifndef HALTER_CLIENT_H
+#define HALTER_CLIENT_H
+
+#include <linux/list.h>
+#include <linux/xarray.h>
+
+#include "dev.h"
+
+/* What one client may hold. */
+#define HALTER_CLIENT_MAX_OBJECTS 0xffff
+#define HALTER_CLIENT_MAX_FENCES (1u << 22)
+#define HALTER_CLIENT_MAX_JOBS (1u << 21)
+#define HALTER_CLIENT_MAX_LINKS (1u << 23)
+
+/**
+ * struct halter_client - One opener of the device.
+ * @dev: The device.
+ * @runqueues: Its ready work and its executors, for each engine.
+ * @objects: Its queues, pools and executors, by handle.
+ * @queues: Its queues, with those that have lost their handle but still have jobs.
+ * @sleepers: Its threads that are asleep in a call.
+ * @notices: Finished jobs whose notices have not been read.
+ * @readers: Threads that sleep until there is a notice.
+ * @nr_fences: Fences in its pools.
+ * @nr_jobs: Jobs that are unfinished or on @notices.
+ * @nr_links: Fence operations of its unfinished jobs.
+ * @search_credit: The steps that it may still spend on searching the graph.
+ * @reader_woken: The next read of notices is not to sleep.
+ * @ended: It has no jobs, and every call fails.
+ */
+struct halter_client {
+	struct halter_dev *dev;
+	struct halter_runqueue runqueues[HALTER_NR_ENGINES];
+	struct xarray objects;
+	struct list_head queues;
+	struct list_head sleepers;
+	struct list_head notices;
+	struct list_head readers;
+	u32 nr_fences;
+	u32 nr_jobs;
+	u32 nr_links;
+	u32 search_credit;
+	bool reader_woken;
+	bool ended;
+};
+
+struct halter_client *halter_client_create(struct halter_dev *dev);
+void halter_client_end(struct halter_client *client);
+void halter_client_free(struct halter_client *client);
+
+int halter_client_lock(struct halter_client *client);
+
+static inline void halter_client_unlock(struct halter_client *client)
+{
+	halter_dev_unlock(client->dev);
+}
+
+int halter_client_sleep(struct halter_client *client, struct list_head *channel, u64 threshold,
+			s64 deadline_ns);
+void halter_wake(struct list_head *channel, u64 value);
+
+#endif

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+#ifndef HALTER_DEV_H
+#define HALTER_DEV_H
+
+#include <linux/list.h>
+#include <linux/lockdep.h>
+#include <linux/mutex.h>
+
+#include "graph.h"
+#include "sched.h"
+
+#define HALTER_NR_ENGINES 1
+#define HALTER_MAX_CUS 8192
+
+/**
+ * struct halter_dev - The device, without its DRM or embedded wrapping.
+ * @lock: Guards everything that hangs off the device.
+ * @engines: The engines.
+ * @graph: The order of all unfinished jobs.
+ * @unsettled: Jobs that may be able to advance. Empty while @lock is free.
+ * @kicks: Run queues that may need executors woken. Empty while @lock is free.
+ */
+struct halter_dev {
+	struct mutex lock; /* see above */
+	struct halter_engine engines[HALTER_NR_ENGINES];
+	struct halter_graph graph;
+	struct list_head unsettled;
+	struct list_head kicks;
+};
+
+int halter_dev_init(struct halter_dev *dev, unsigned int nr_cus);
+void halter_dev_fini(struct halter_dev *dev);
+void halter_dev_lock(struct halter_dev *dev);
+void halter_dev_unlock(struct halter_dev *dev);
+
+#endif

@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+#ifndef HALTER_FENCE_H
+#define HALTER_FENCE_H
+
+#include <linux/list.h>
+#include <linux/types.h>
+
+#include "halter_accel.h"
+
+struct halter_job;
+struct halter_pool;
+
+/**
+ * struct halter_fence - A fence. Its state is in @status.
+ * @pool: The pool that holds it.
+ * @status: Its place in the pool's status area.
+ * @armed: Waits that its next signal satisfies.
+ * @dormant: Waits that their jobs have yet to reach.
+ * @signals: Signals of unfinished jobs.
+ * @watches: The host's waits.
+ * @source: The signal from which its waits have edges in the graph, if any.
+ * @epoch: Changes with @source, which so takes away all those edges at once.
+ * @nr_resets: Resets of unfinished jobs.
+ * @rearming: The batch that is being submitted resets it, if that is accepted.
+ */
+struct halter_fence {
+	struct halter_pool *pool;
+	struct drm_halter_fence_status *status;
+	struct list_head armed;
+	struct list_head dormant;
+	struct list_head signals;
+	struct list_head watches;
+	struct halter_link *source;
+	u64 epoch;
+	u32 nr_resets;
+	bool rearming;
+};
+
+/**
+ * struct halter_link - A job's wait for a fence, or its signal or reset of one.
+ * @op: What the client asked for.
+ * @job: The job.
+ * @fence: The fence, whose pool the link holds. NULL unless the link is attached.
+ * @node: In one of the fence's lists. Empty for a reset, and for a wait that is over.
+ * @epoch: A wait has an edge in the graph while this is the fence's epoch.
+ */
+struct halter_link {
+	struct drm_halter_fence_op op;
+	struct halter_job *job;
+	struct halter_fence *fence;
+	struct list_head node;
+	u64 epoch;
+};
+
+void halter_fence_init(struct halter_fence *fence, struct halter_pool *pool,
+		       struct drm_halter_fence_status *status);
+bool halter_fence_is_pending(const struct halter_fence *fence);
+void halter_fence_mark_start(struct halter_fence *fence, u64 now);
+void halter_fence_signal(struct halter_fence *fence, u32 error, u64 start_ns, u64 end_ns);
+void halter_fence_reset(struct halter_fence *fence);
+
+static inline u32 halter_fence_error(const struct halter_fence *fence)
+{
+	return fence->rearming ? HALTER_ERROR_NONE : HALTER_FENCE_ERROR(fence->status->word);
+}
+
+static inline bool halter_link_is_waiting(const struct halter_link *link)
+{
+	return link->op.type == HALTER_FENCE_OP_WAIT && !list_empty(&link->node);
+}
+
+#endif

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+#ifndef HALTER_IOCTL_H
+#define HALTER_IOCTL_H
+
+#include "halter_accel.h"
+
+struct halter_client;
+
+/* Applies X to each ioctl's name, the name of its handler, and that of its structure. */
+#define HALTER_IOCTLS(X)                                     \
+	X(ENGINE_INFO, engine_info, engine_info)             \
+	X(QUEUE_CREATE, queue_create, queue_create)          \
+	X(QUEUE_DESTROY, queue_destroy, destroy)             \
+	X(QUEUE_WAIT, queue_wait, queue_wait)                \
+	X(POOL_CREATE, pool_create, pool_create)             \
+	X(POOL_DESTROY, pool_destroy, destroy)               \
+	X(FENCE_SET, fence_set, fence_set)                   \
+	X(FENCE_WAIT, fence_wait, fence_wait)                \
+	X(SUBMIT, submit, submit)                            \
+	X(EXECUTOR_CREATE, executor_create, executor_create) \
+	X(EXECUTOR_RETIRE, executor_retire, destroy)         \
+	X(EXECUTOR_DESTROY, executor_destroy, destroy)       \
+	X(EXECUTOR_NEXT, executor_next, executor_next)       \
+	X(NOTICE_READ, notice_read, notice_read)             \
+	X(NOTICE_WAKE, notice_wake, notice_wake)
+
+#define HALTER_DECLARE_IOCTL(NAME, name, type) \
+	int halter_##name##_ioctl(struct halter_client *client, struct drm_halter_##type *args);
+
+HALTER_IOCTLS(HALTER_DECLARE_IOCTL)
+
+#endif

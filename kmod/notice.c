@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+
+/**
+ * DOC: Notices
+ *
+ * A finished job that failed, or that asked for it, stays on its client's list as its own notice.
+ * Posting one therefore needs no memory and cannot overflow.
+ */
+
+#include <linux/errno.h>
+#include <linux/limits.h>
+#include <linux/string.h>
+
+#include "array.h"
+#include "client.h"
+#include "ioctl.h"
+#include "job.h"
+#include "notice.h"
+
+static void notice_free(struct halter_job *job)
+{
+	job->client->nr_jobs--;
+	halter_job_free(job);
+}
+
+static void notices_free(struct list_head *notices)
+{
+	struct halter_job *job, *next;
+
+	list_for_each_entry_safe(job, next, notices, node)
+		notice_free(job);
+	INIT_LIST_HEAD(notices);
+}
+
+/* Takes over a job that has finished. */
+void halter_notice_post(struct halter_job *job)
+{
+	struct halter_client *client = job->client;
+
+	lockdep_assert_held(&client->dev->lock);
+
+	if (client->ended || !(job->error || job->flags & HALTER_JOB_NOTIFY)) {
+		notice_free(job);
+		return;
+	}
+	list_add_tail(&job->node, &client->notices);
+	halter_wake(&client->readers, 0);
+}
+
+void halter_notice_discard_all(struct halter_client *client)
+{
+	lockdep_assert_held(&client->dev->lock);
+
+	notices_free(&client->notices);
+}
+
+static int notices_await(struct halter_client *client, s64 deadline_ns)
+{
+	int ret = 0;
+
+	while (list_empty(&client->notices) && !ret) {
+		if (client->reader_woken && deadline_ns) {
+			client->reader_woken = false;
+			break;
+		}
+		ret = halter_client_sleep(client, &client->readers, 0, deadline_ns);
+	}
+	return ret;
+}
+
+static int notices_write(struct list_head *notices, const struct drm_halter_array *array)
+{
+	struct halter_job *job;
+	u32 i = 0;
+
+	list_for_each_entry(job, notices, node) {
+		struct drm_halter_notice notice = {
+			.cookie = job->cookie,
+			.seqno = job->seqno,
+			.limit_ns = job->limit_ns,
+			.type = HALTER_NOTICE_JOB,
+			.error = job->error,
+			.queue = job->queue_handle,
+			.flags = job->flags,
+		};
+		int ret;
+
+		memcpy(notice.label, job->label, sizeof(notice.label));
+		ret = halter_array_write(array, i++, &notice, sizeof(notice));
+		if (ret)
+			return ret;
+	}
+	return 0;
+}
+
+static int notices_take(struct halter_client *client, struct drm_halter_notice_read *args)
+{
+	LIST_HEAD(taken);
+	u32 count = 0;
+	int ret;
+
+	for (; count < args->notices.count && !list_empty(&client->notices); count++)
+		list_move_tail(client->notices.next, &taken);
+
+	halter_client_unlock(client);
+	ret = notices_write(&taken, &args->notices);
+	halter_dev_lock(client->dev);
+
+	if (ret) {
+		list_splice(&taken, &client->notices);
+		halter_wake(&client->readers, 0);
+		return ret;
+	}
+	notices_free(&taken);
+	args->count = count;
+	return 0;
+}
+
+int halter_notice_read_ioctl(struct halter_client *client, struct drm_halter_notice_read *args)
+{
+	int ret;
+
+	if (args->flags || args->deadline_ns < 0)
+		return -EINVAL;
+	ret = halter_array_check(&args->notices, sizeof(struct drm_halter_notice), 1, U32_MAX);
+	if (ret)
+		return ret;
+
+	ret = halter_client_lock(client);
+	if (ret)
+		return ret;
+
+	ret = notices_await(client, args->deadline_ns);
+	if (!ret)
+		ret = notices_take(client, args);
+	halter_client_unlock(client);
+	return ret;
+}
+
+int halter_notice_wake_ioctl(struct halter_client *client, struct drm_halter_notice_wake *args)
+{
+	int ret;
+
+	if (args->flags || args->pad)
+		return -EINVAL;
+
+	ret = halter_client_lock(client);
+	if (ret)
+		return ret;
+
+	client->reader_woken = true;
+	halter_wake(&client->readers, 0);
+	halter_client_unlock(client);
+	return 0;
+}

@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+
+#include <linux/errno.h>
+#include <linux/slab.h>
+
+#include "client.h"
+#include "object.h"
+
+/* Offsets are aligned for any page size, and stay below 4 GiB, where those of GEM begin. */
+#define MAP_OFFSET_SHIFT 16
+
+int halter_object_init(struct halter_object *object, const struct halter_object_kind *kind,
+		       struct halter_client *client, size_t area_size)
+{
+	object->kind = kind;
+	object->client = client;
+	object->users = 1;
+	object->area = halter_area_create(area_size);
+	return object->area ? 0 : -ENOMEM;
+}
+
+/* Undoes halter_object_init(), for an object that never got a handle. */
+void halter_object_fini(struct halter_object *object)
+{
+	halter_area_put(object->area);
+}
+
+/* Gives the object a handle, which takes over the first reference. */
+int halter_object_add(struct halter_object *object, u32 *handle, u64 *map_offset)
+{
+	struct halter_client *client = object->client;
+	int ret;
+
+	lockdep_assert_held(&client->dev->lock);
+
+	ret = xa_alloc(&client->objects, &object->handle, object,
+		       XA_LIMIT(1, HALTER_CLIENT_MAX_OBJECTS), GFP_KERNEL_ACCOUNT);
+	if (ret)
+		return ret == -EBUSY ? -ENOSPC : ret;
+
+	*handle = object->handle;
+	*map_offset = (u64)object->handle << MAP_OFFSET_SHIFT;
+	return 0;
+}
+
+void halter_object_remove(struct halter_object *object)
+{
+	xa_erase(&object->client->objects, object->handle);
+	object->handle = 0;
+	halter_object_put(object);
+}
+
+struct halter_object *halter_object_find(struct halter_client *client, u32 handle,
+					 const struct halter_object_kind *kind)
+{
+	struct halter_object *object = xa_load(&client->objects, handle);
+
+	lockdep_assert_held(&client->dev->lock);
+
+	return object && object->kind == kind ? object : NULL;
+}
+
+void halter_object_put(struct halter_object *object)
+{
+	lockdep_assert_held(&object->client->dev->lock);
+
+	if (--object->users)
+		return;
+	halter_object_fini(object);
+	object->kind->release(object);
+}
+
+/* Takes a reference to the area that a mapping of @size bytes at @offset names. */
+int halter_object_get_area(struct halter_client *client, u64 offset, size_t size,
+			   struct halter_area **area)
+{
+	u64 handle = offset >> MAP_OFFSET_SHIFT;
+	struct halter_object *object;
+	int ret;
+
+	if (handle << MAP_OFFSET_SHIFT != offset || handle > HALTER_CLIENT_MAX_OBJECTS)
+		return -EINVAL;
+
+	ret = halter_client_lock(client);
+	if (ret)
+		return ret;
+
+	object = xa_load(&client->objects, handle);
+	if (object && size && size <= object->area->size) {
+		*area = object->area;
+		kref_get(&object->area->ref);
+	} else {
+		ret = -EINVAL;
+	}
+	halter_client_unlock(client);
+	return ret;
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+#ifndef HALTER_OBJECT_H
+#define HALTER_OBJECT_H
+
+#include <linux/types.h>
+
+#include "area.h"
+
+struct halter_client;
+struct halter_object;
+
+/* Its address tells the kinds apart. */
+struct halter_object_kind {
+	/* Frees what holds the object, whose area has gone. Called with the device lock. */
+	void (*release)(struct halter_object *object);
+};
+
+/**
+ * struct halter_object - What queues, pools and executors share.
+ * @kind: Which of them it is.
+ * @client: Its owner.
+ * @area: Its status area.
+ * @users: References, counted under the device lock. The handle is one.
+ * @handle: Its handle, or zero once that has been removed.
+ */
+struct halter_object {
+	const struct halter_object_kind *kind;
+	struct halter_client *client;
+	struct halter_area *area;
+	unsigned long users;
+	u32 handle;
+};
+
+int halter_object_init(struct halter_object *object, const struct halter_object_kind *kind,
+		       struct halter_client *client, size_t area_size);
+void halter_object_fini(struct halter_object *object);
+int halter_object_add(struct halter_object *object, u32 *handle, u64 *map_offset);
+void halter_object_remove(struct halter_object *object);
+struct halter_object *halter_object_find(struct halter_client *client, u32 handle,
+					 const struct halter_object_kind *kind);
+void halter_object_put(struct halter_object *object);
+int halter_object_get_area(struct halter_client *client, u64 offset, size_t size,
+			   struct halter_area **area);
+
+static inline void halter_object_get(struct halter_object *object)
+{
+	object->users++;
+}
+
+#endif
