@@ -154,11 +154,8 @@ int halter_device_executor_destroy(struct halter_device *device,
  *
  * A guest also sets queue and seqno, and loops until the type is HALTER_SLICE_NONE.
  */
-static inline int halter_device_executor_next(struct halter_device *device,
-					      struct drm_halter_executor_next *args)
-{
-	return halter_device_call(device, DRM_IOCTL_HALTER_EXECUTOR_NEXT, args);
-}
+int halter_device_executor_next(struct halter_device *device,
+				struct drm_halter_executor_next *args);
 
 /* Returns the number of notices read, which is zero after a wake, or a negative errno. */
 int halter_device_notice_read(struct halter_device *device, struct drm_halter_notice *notices,

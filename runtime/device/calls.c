@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: MIT
+/* The typed calls, which are the same on both devices. */
+
+#include <errno.h>
+#include <time.h>
+
+#include "device.h"
+
+#define NS_PER_SECOND 1000000000LL
+#define MEMORY_RETRY_NS 1000000
+
+int64_t halter_device_now(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
+}
+
+int halter_device_cu_count(struct halter_device *device, uint32_t engine, uint32_t *count)
+{
+	struct drm_halter_engine_info args = { .engine = engine };
+	int ret = halter_device_call(device, DRM_IOCTL_HALTER_ENGINE_INFO, &args);
+
+	*count = args.cu_count;
+	return ret;
+}
+
+static int call_on_handle(struct halter_device *device, unsigned long request, uint32_t handle,
+			  uint32_t flags)
+{
+	struct drm_halter_destroy args = { .handle = handle, .flags = flags };
+
+	return halter_device_call(device, request, &args);
+}
+
+/* Maps a new object's status area, or else destroys the object. */
+static int object_map(struct halter_device *device, unsigned long destroy, uint32_t handle,
+		      uint64_t offset, size_t size, struct halter_mapping *mapping)
+{
+	int ret = halter_device_map(device, offset, size, mapping);
+
+	if (ret)
+		call_on_handle(device, destroy, handle, 0);
+	return ret;
+}
+
+static int object_destroy(struct halter_device *device, unsigned long destroy, uint32_t handle,
+			  uint32_t flags, struct halter_mapping *mapping)
+{
+	int ret = call_on_handle(device, destroy, handle, flags);
+
+	if (!ret)
+		halter_device_unmap(mapping);
+	return ret;
+}
+
+int halter_device_queue_create(struct halter_device *device, uint32_t engine,
+			       struct halter_device_queue *queue)
+{
+	struct drm_halter_queue_create args = { .engine = engine };
+	int ret = halter_device_call(device, DRM_IOCTL_HALTER_QUEUE_CREATE, &args);
+
+	if (ret)
+		return ret;
+
+	ret = object_map(device, DRM_IOCTL_HALTER_QUEUE_DESTROY, args.handle, args.map_offset,
+			 sizeof(*queue->status), &queue->mapping);
+	queue->handle = ret ? 0 : args.handle;
+	queue->status = queue->mapping.address;
+	return ret;
+}
+
+int halter_device_queue_destroy(struct halter_device *device, struct halter_device_queue *queue,
+				uint32_t flags)
+{
+	return object_destroy(device, DRM_IOCTL_HALTER_QUEUE_DESTROY, queue->handle, flags,
+			      &queue->mapping);
+}
+
+int halter_device_queue_wait(struct halter_device *device, const struct halter_device_queue *queue,
+			     uint64_t seqno, int64_t deadline_ns)
+{
+	struct drm_halter_queue_wait args = {
+		.queue = queue->handle,
+		.seqno = seqno,
+		.deadline_ns = deadline_ns,
+	};
+
+	if (halter_device_queue_retired(queue) >= seqno)
+		return 0;
+	return halter_device_call(device, DRM_IOCTL_HALTER_QUEUE_WAIT, &args);
+}
+
+int halter_device_pool_create(struct halter_device *device, uint32_t count,
+			      struct halter_device_pool *pool)
+{
+	struct drm_halter_pool_create args = { .count = count };
+	int ret = halter_device_call(device, DRM_IOCTL_HALTER_POOL_CREATE, &args);
+
+	if (ret)
+		return ret;
+
+	ret = object_map(device, DRM_IOCTL_HALTER_POOL_DESTROY, args.handle, args.map_offset,
+			 count * sizeof(*pool->fences), &pool->mapping);
+	pool->handle = ret ? 0 : args.handle;
+	pool->fences = pool->mapping.address;
+	return ret;
+}
+
+int halter_device_pool_destroy(struct halter_device *device, struct halter_device_pool *pool)
+{
+	return object_destroy(device, DRM_IOCTL_HALTER_POOL_DESTROY, pool->handle, 0,
+			      &pool->mapping);
+}
+
+int halter_device_fence_set(struct halter_device *device, uint32_t pool, uint32_t index,
+			    uint32_t type)
+{
+	struct drm_halter_fence_op op = { .pool = pool, .index = index, .type = type };
+	struct drm_halter_fence_set args = { .ops = HALTER_ARRAY(&op, 1) };
+
+	return halter_device_call(device, DRM_IOCTL_HALTER_FENCE_SET, &args);
+}
+
+int halter_device_fence_wait(struct halter_device *device,
+			     const struct drm_halter_fence_watch *watches, uint32_t count,
+			     uint32_t flags, int64_t deadline_ns, uint32_t *first)
+{
+	struct drm_halter_fence_wait args = {
+		.watches = HALTER_ARRAY(watches, count),
+		.deadline_ns = deadline_ns,
+		.flags = flags,
+	};
+	int ret = halter_device_call(device, DRM_IOCTL_HALTER_FENCE_WAIT, &args);
+
+	if (!ret && first)
+		*first = args.first;
+	return ret;
+}
+
+int halter_device_executor_create(struct halter_device *device, uint32_t engine, uint32_t cu,
+				  uint32_t flags, struct halter_device_executor *executor)
+{
+	struct drm_halter_executor_create args = { .engine = engine, .flags = flags, .cu = cu };
+	const struct drm_halter_executor_status *status;
+	int ret = halter_device_call(device, DRM_IOCTL_HALTER_EXECUTOR_CREATE, &args);
+
+	if (ret)
+		return ret;
+
+	ret = object_map(device, DRM_IOCTL_HALTER_EXECUTOR_DESTROY, args.handle, args.map_offset,
+			 sizeof(*status), &executor->mapping);
+	if (ret)
+		return ret;
+
+	status = executor->mapping.address;
+	executor->handle = args.handle;
+	executor->cu = args.cu;
+	executor->stop = &status->stop;
+	return 0;
+}
+
+int halter_device_executor_retire(struct halter_device *device,
+				  const struct halter_device_executor *executor)
+{
+	return call_on_handle(device, DRM_IOCTL_HALTER_EXECUTOR_RETIRE, executor->handle, 0);
+}
+
+int halter_device_executor_destroy(struct halter_device *device,
+				   struct halter_device_executor *executor)
+{
+	return object_destroy(device, DRM_IOCTL_HALTER_EXECUTOR_DESTROY, executor->handle, 0,
+			      &executor->mapping);
+}
+
+/* An executor that gave up for want of memory would keep its slice, and its job would never end. */
+int halter_device_executor_next(struct halter_device *device, struct drm_halter_executor_next *args)
+{
+	int ret;
+
+	while ((ret = halter_device_call(device, DRM_IOCTL_HALTER_EXECUTOR_NEXT, args)) == -ENOMEM)
+		nanosleep(&(struct timespec){ .tv_nsec = MEMORY_RETRY_NS }, NULL);
+	return ret;
+}
+
+int halter_device_notice_read(struct halter_device *device, struct drm_halter_notice *notices,
+			      uint32_t room, int64_t deadline_ns)
+{
+	struct drm_halter_notice_read args = {
+		.notices = HALTER_ARRAY(notices, room),
+		.deadline_ns = deadline_ns,
+	};
+
+	return halter_device_call(device, DRM_IOCTL_HALTER_NOTICE_READ, &args) ?: (int)args.count;
+}
+
+int halter_device_notice_wake(struct halter_device *device)
+{
+	struct drm_halter_notice_wake args = {};
+
+	return halter_device_call(device, DRM_IOCTL_HALTER_NOTICE_WAKE, &args);
+}

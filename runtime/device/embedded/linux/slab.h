@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef HALTER_STANDIN_SLAB_H
+#define HALTER_STANDIN_SLAB_H
+
+#include <stdlib.h>
+
+#include <linux/types.h>
+
+#define GFP_KERNEL 0u
+#define GFP_KERNEL_ACCOUNT 0u
+
+/* As in the kernel, only a failure gives NULL, and a size of zero does not. */
+static inline void *kvcalloc(size_t count, size_t size, gfp_t flags)
+{
+	return calloc(count ?: 1, size);
+}
+
+#define kzalloc(size, flags) kvcalloc(1, size, flags)
+#define kvzalloc(size, flags) kvcalloc(1, size, flags)
+#define kfree(pointer) free(pointer)
+#define kvfree(pointer) free(pointer)
+
+#endif
