@@ -6,11 +6,11 @@ MODULE_DIR := $(O)/module-kdir
 KBUILD_ARGS := -C $(KDIR)
 else
 MODULE_DIR := $(O)/module
-# Type information would need pahole, and nothing in the guest reads it.
-KBUILD_ARGS := -C $(KERNEL)/headers-common O=$(abspath $(KERNEL))/headers \
-	CONFIG_DEBUG_INFO_BTF_MODULES=
+KBUILD_ARGS := -C $(KERNEL)/headers-common O=$(abspath $(KERNEL))/headers
 module-sources: | $(KERNEL)
 endif
+# Type information would need pahole, and the module works without it.
+KBUILD_ARGS += CONFIG_DEBUG_INFO_BTF_MODULES=
 
 # kbuild,ARGUMENTS: none of this Makefile's variables, O above all, may reach Kbuild.
 kbuild = env -u O -u CC -u CFLAGS -u LLVM -u MAKEOVERRIDES \

@@ -33,12 +33,38 @@ headers_package() {
 	for meta in "linux-headers-$series-amd64" linux-headers-amd64; do
 		dependencies "$meta" "linux-headers-$series" | grep . && return
 	done
-	die "apt knows no Linux $series: it needs Debian 12 or 13, and 'apt-get update'"
+	die "apt knows no headers for Linux $series"
+}
+
+# Debian 12 has the series only in its security archive, which a minimal system does not list.
+# It lies beside the main archive, and is used here without a change to the system's sources.
+find_series() {
+	local mirror
+
+	[[ $(apt-cache madison "linux-source-$series") ]] && return
+	# shellcheck disable=SC2016 # The format is apt's.
+	mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Codename: bookworm' | tail -n 1)
+	[[ $mirror ]] || die "apt knows no Linux $series: it needs Debian 12 or 13, and 'apt-get update'"
+	mkdir -p "$work"/{lists/partial,cache}
+	echo "deb $mirror bookworm main" >"$work/sources.list"
+	echo "deb ${mirror%/}-security bookworm-security main" >>"$work/sources.list"
+	cat >"$work/apt.conf" <<-END
+		Dir::Etc::SourceList "$work/sources.list";
+		Dir::Etc::SourceParts "/dev/null";
+		Dir::State::Lists "$work/lists";
+		Dir::Cache "$work/cache";
+	END
+	export APT_CONFIG=$work/apt.conf
+	apt_get update --error-on=any || die "Linux $series needs bookworm-security in apt's sources"
+}
+
+apt_get() {
+	apt-get -qq -o APT::Sandbox::User="$(id -un)" "$@"
 }
 
 download() {
 	echo "Downloading $* (to unpack, not to install)"
-	(cd "$work" && apt-get -qq -o APT::Sandbox::User="$(id -un)" download "$@")
+	(cd "$work" && apt_get download "$@")
 }
 
 unpack_kernel() {
@@ -78,6 +104,7 @@ work=$(mktemp -d "$(realpath "$2").XXXXXX")
 trap 'rm -rf "$work"' EXIT
 root=$work/root
 mkdir "$root"
+find_series
 if [[ $1 == kernel ]]; then
 	unpack_kernel
 else
