@@ -13,7 +13,10 @@
 
 struct core_queue;
 
-/* @listener, which may be NULL, gets the reports about the queue's commands. */
+/*
+ * @listener, which may be NULL, gets the reports about the queue's commands. It must last for as
+ * long as commands are enqueued; each then holds it.
+ */
 int core_queue_create(const struct core_device *device, unsigned int flags,
 		      struct core_listener *listener, struct core_queue **queue);
 

@@ -4,6 +4,7 @@
 #define HALTER_CORE_REF_H
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 #define core_container_of(pointer, type, member) \
@@ -27,6 +28,16 @@ static inline void core_ref_init(struct core_ref *ref, void (*release)(struct co
 static inline void core_ref_get(struct core_ref *ref)
 {
 	atomic_fetch_add_explicit(&ref->count, 1, memory_order_relaxed);
+}
+
+/* For an object that is found in a list which it leaves only as it is released. */
+static inline bool core_ref_get_unless_zero(struct core_ref *ref)
+{
+	unsigned int count = atomic_load(&ref->count);
+
+	while (count && !atomic_compare_exchange_weak(&ref->count, &count, count + 1))
+		;
+	return count;
 }
 
 static inline void core_ref_put(struct core_ref *ref)

@@ -25,4 +25,16 @@ struct core_listener {
 void core_report(struct core_listener *listener, enum core_report_kind kind, const char *format,
 		 ...) __attribute__((format(printf, 3, 4)));
 
+/* The half of core_report() that calls no listener. Returns the line, which the caller frees. */
+char *core_report_to_log(enum core_report_kind kind, const char *message);
+
+/* Names a file that gets a byte when work fails. It is private to `halter run --error-exitcode`. */
+#define CORE_FAILURE_VARIABLE "_HALTER_FAILURE_FILE"
+
+/* Returns a copy of @text with its control characters as \xNN, or NULL. The caller frees it. */
+char *core_escape(const char *text);
+
+/* Writes where the call that returns to @address is, as well as symbols allow; or else "". */
+void core_describe_site(char *text, size_t size, const void *address);
+
 #endif

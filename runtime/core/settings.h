@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "core/device.h"
+
 enum core_device_choice {
 	CORE_DEVICE_AUTO,
 	CORE_DEVICE_MODULE,
@@ -24,6 +26,7 @@ struct core_settings {
 };
 
 #define CORE_LOG_OFF "off"
+#define CORE_MAX_UNITS 1024
 
 struct core_setting {
 	const char *option; /* NULL if it is only a variable */
@@ -31,18 +34,25 @@ struct core_setting {
 	const char *value; /* how the help writes the value */
 	const char *help;
 	const char *forms; /* what is accepted, for the message about a bad value */
-	/* Stores the value of @text in @field. Returns -EINVAL or -ENOMEM if it cannot. */
+	/* Stores the value of @text in @field. Returns -EINVAL if it is a bad one. */
 	int (*parse)(const struct core_setting *setting, const char *text, void *field);
 	size_t offset; /* of the field in struct core_settings */
 	const char *const *words; /* for a choice: its words, by value */
 	unsigned int word_count;
 };
 
+/* As HALTER_DEVICE_TYPE names them. */
+extern const char *const core_type_names[CORE_TYPE_ACCELERATOR + 1];
+
 /* Ends with an entry that has no variable. */
 extern const struct core_setting core_setting_table[];
 
+/* An empty @text is a bad value. */
 int core_setting_parse(const struct core_setting *setting, const char *text,
 		       struct core_settings *settings);
+
+/* Writes @ns as a setting would have it, in the largest unit that leaves a whole part. */
+void core_format_duration(char *text, size_t size, uint64_t ns);
 
 /* The settings of this process, read once from the environment. A bad value leaves the default. */
 const struct core_settings *core_settings(void);

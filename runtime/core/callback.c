@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The thread sleeps on the device's notices. A watch is a job of no units that leaves one, at once
+ * or when an event has ended; the thread then calls those of the event's callbacks that are due.
+ *
+ * A notice for every command would cost each launch a wake. So commands that succeed unobserved are
+ * swept up from a timer, which slows while none ends and stops when none is outstanding.
+ */
+#include "core/callback.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "core/job.h"
+#include "core/thread.h"
+#include "core/util.h"
+
+#define NOTICE_BATCH 64
+
+#define SHORTEST_PAUSE (5 * NS_PER_MS)
+#define LONGEST_PAUSE NS_PER_S
+/* Keeps the sweeps of a long out-of-order queue to a small part of the time. */
+#define PAUSE_PER_COMMAND (2 * NS_PER_US)
+
+struct core_callback {
+	struct core_callback *next;
+	enum core_status status;
+	core_event_fn *fn;
+	void *data;
+};
+
+struct timer {
+	int64_t due;
+	uint64_t pause;
+};
+
+/* The watch has a reference on @event until its notice is read. */
+static int watch(struct core_event *event, bool at_end)
+{
+	struct drm_halter_fence_op wait = {
+		.pool = event->pool,
+		.index = event->index,
+		.type = HALTER_FENCE_OP_WAIT,
+	};
+	struct drm_halter_job job = {
+		.cookie = (uintptr_t)event,
+		.grain = 1,
+		.fence_ops = HALTER_ARRAY(&wait, at_end),
+		.flags = HALTER_JOB_UNORDERED | HALTER_JOB_NOTIFY,
+		.label = "callback",
+	};
+	struct drm_halter_submit args = {
+		.jobs = HALTER_ARRAY(&job, 1),
+		.queue = event->session->watches.handle,
+	};
+	int err;
+
+	core_event_get(event);
+	err = halter_device_submit(event->session->device, &args);
+	if (err)
+		core_event_put(event);
+	return err;
+}
+
+/* Keeps the list in the order of the statuses, and within one status in that of arrival. */
+static void insert(struct core_event *event, struct core_callback *callback)
+{
+	struct core_callback **link = &event->callbacks;
+
+	while (*link && (*link)->status <= callback->status)
+		link = &(*link)->next;
+	callback->next = *link;
+	*link = callback;
+}
+
+int core_event_notify(struct core_event *event, enum core_status status, core_event_fn *fn,
+		      void *data)
+{
+	struct core_session *session = event->session;
+	struct core_callback *callback;
+	int err;
+
+	if (session->inherited)
+		return -ENODEV;
+	callback = malloc(sizeof(*callback));
+	if (!callback)
+		return -ENOMEM;
+	*callback = (struct core_callback){ .status = status, .fn = fn, .data = data };
+
+	/* The lock keeps the thread from answering the watch before the callback is listed. */
+	pthread_mutex_lock(&session->lock);
+	err = watch(event, status > CORE_SUBMITTED);
+	if (!err)
+		insert(event, callback);
+	pthread_mutex_unlock(&session->lock);
+	if (err) {
+		free(callback);
+		return err;
+	}
+	if (status == CORE_RUNNING) {
+		event->wants_start = true;
+		if (core_fence_status(event) == CORE_RUNNING)
+			core_callback_note_start(event);
+	}
+	return 0;
+}
+
+/* If this watch cannot be had, the one for the end still calls the callback. */
+void core_callback_note_start(struct core_event *command)
+{
+	if (command->wants_start && atomic_exchange(&command->wants_start, false))
+		watch(command, false);
+}
+
+static struct core_callback *take_due(struct core_event *event, enum core_status status)
+{
+	struct core_callback *callback;
+
+	pthread_mutex_lock(&event->session->lock);
+	callback = event->callbacks;
+	if (callback && callback->status <= status)
+		event->callbacks = callback->next;
+	else
+		callback = NULL;
+	pthread_mutex_unlock(&event->session->lock);
+	return callback;
+}
+
+static void answer_watch(struct core_event *event)
+{
+	enum core_status status = core_event_status(event);
+	struct core_callback *callback;
+
+	while ((callback = take_due(event, status))) {
+		callback->fn(callback->data, status);
+		free(callback);
+	}
+	core_event_put(event);
+}
+
+/* Returns whether a command has failed in a way that must be reported. */
+static bool answer_notices(struct core_session *session, const struct drm_halter_notice *notices,
+			   int count)
+{
+	bool failed = false;
+
+	for (int i = 0; i < count; i++) {
+		if (notices[i].type != HALTER_NOTICE_JOB)
+			continue;
+		if (notices[i].queue == session->watches.handle)
+			answer_watch(core_cookie_event(notices[i].cookie));
+		else if (notices[i].error != HALTER_ERROR_DEPENDENCY)
+			failed = true;
+	}
+	return failed;
+}
+
+static void sweep(struct core_session *session, struct timer *timer)
+{
+	struct core_sweep found;
+
+	/* Cleared first, so that a command which the sweep misses sets it again. */
+	session->sweeping = false;
+	found = core_retire_all(session);
+	if (found.left)
+		session->sweeping = true;
+	timer->pause = found.retired ? SHORTEST_PAUSE : core_min(2 * timer->pause, LONGEST_PAUSE);
+	timer->due = halter_device_now() +
+		     (int64_t)core_max(timer->pause, found.left * PAUSE_PER_COMMAND);
+}
+
+static void *run_thread(void *data)
+{
+	struct drm_halter_notice notices[NOTICE_BATCH];
+	struct timer timer = { .due = HALTER_FOREVER, .pause = SHORTEST_PAUSE };
+	struct core_session *session = data;
+
+	for (;;) {
+		int count;
+
+		if (!session->sweeping)
+			timer.due = HALTER_FOREVER;
+		else if (timer.due == HALTER_FOREVER)
+			timer = (struct timer){ halter_device_now() + (int64_t)SHORTEST_PAUSE,
+						SHORTEST_PAUSE };
+		count = halter_device_notice_read(session->device, notices, NOTICE_BATCH,
+						  timer.due);
+		if (count < 0 && count != -ETIME && count != -ENOMEM)
+			return NULL;
+		if (answer_notices(session, notices, count) || halter_device_now() >= timer.due)
+			sweep(session, &timer);
+	}
+}
+
+void core_callback_expect_work(struct core_session *session)
+{
+	if (!session->sweeping && !atomic_exchange(&session->sweeping, true))
+		halter_device_notice_wake(session->device);
+}
+
+int core_callback_start(struct core_session *session)
+{
+	pthread_t thread;
+	int err;
+
+	err = halter_device_queue_create(session->device, CORE_HOST_ENGINE, &session->watches);
+	if (err)
+		return err;
+	err = core_thread_start(&thread, "halter-callback", run_thread, session);
+	if (err)
+		halter_device_queue_destroy(session->device, &session->watches, 0);
+	else
+		pthread_detach(thread);
+	return err;
+}

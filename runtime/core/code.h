@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: MIT */
+/* A kernel's machine code, which is made when a launch first needs it. */
+#ifndef HALTER_CORE_CODE_H
+#define HALTER_CORE_CODE_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "compiler/abi.h"
+#include "core/compiler.h"
+
+/* Code for one local size is the fastest, but a program that tries many must not wait for each. */
+#define CORE_EXACT_VARIANTS 4
+
+struct core_variant {
+	/* Set once, and last, so that a launch needs no lock. */
+	const struct halter_code *_Atomic code;
+	uint64_t local_size[3];
+	void *library;
+};
+
+struct core_code {
+	struct core_code_request request;
+	pthread_mutex_t lock; /* held while a variant is made */
+	struct core_variant variants[CORE_EXACT_VARIANTS + 2];
+};
+
+/* What @request points to must last as long as @code. Its local size is ignored. */
+void core_code_init(struct core_code *code, const struct core_code_request *request);
+void core_code_fini(struct core_code *code);
+
+/* Returns code for @local_size. Or else NULL, and in *@log the cause, which the caller frees. */
+const struct halter_code *core_code_get(struct core_code *code, const uint64_t local_size[3],
+					char **log);
+
+#endif

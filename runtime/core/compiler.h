@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * halter-cc, behind the cache. The errors are those of core_program_build(). Whatever the result,
+ * *@log is a text that the caller frees, or NULL if memory ran out.
+ */
+#ifndef HALTER_CORE_COMPILER_H
+#define HALTER_CORE_COMPILER_H
+
+#include "core/cache.h"
+#include "core/file.h"
+
+/* Where halter-cc is, or should be, for a library in @directory. The caller frees it. */
+char *core_compiler_path(const char *directory);
+
+/* Builds OpenCL C, or with @is_ir portable IR, into a stream of whole records. */
+int core_compile_program(const void *input, size_t size, bool is_ir, const char *options,
+			 struct core_blob *records, char **log);
+
+struct core_code_request {
+	const void *ir;
+	size_t ir_size;
+	struct core_key ir_key;
+	const char *kernel;
+	const char *local; /* as halter-cc's --local takes it */
+};
+
+/* Makes a shared object. *@path, which the caller frees, is its file in the cache, or NULL. */
+int core_compile_kernel(const struct core_code_request *request, struct core_blob *object,
+			char **path, char **log);
+
+#endif

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: MIT
+#include "core/device.h"
+
+#include "core/cpu.h"
+#include "core/session.h"
+#include "core/settings.h"
+
+static pthread_once_t device_once = PTHREAD_ONCE_INIT;
+static struct core_device device;
+
+static void describe(void)
+{
+	struct core_session *session;
+
+	if (core_session_open(&session))
+		return;
+	core_cpu_describe(&device);
+	device.type = core_settings()->type;
+	device.units = session->units;
+}
+
+const struct core_device *core_device_get(void)
+{
+	pthread_once(&device_once, describe);
+	return device.units ? &device : NULL;
+}
+
+uint64_t core_device_time(void)
+{
+	return halter_device_now();
+}

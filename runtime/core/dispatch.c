@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: MIT
+/* Kernel launches. A unit is a work-group. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/executor.h"
+#include "core/group.h"
+#include "core/job.h"
+#include "core/kernel.h"
+#include "core/lane.h"
+#include "core/settings.h"
+#include "core/util.h"
+
+/* Of one work-group's private arrays, and of its saved values. */
+#define MAX_GROUP_BYTES (256 * MIB)
+
+/* No slice is smaller than this part of a unit's share: a finer one would balance nothing. */
+#define FINEST_PART 64
+
+static int refuse(const struct core_submit *submit, const struct core_kernel *kernel, int err,
+		  const char *cause)
+{
+	core_report(submit->queue->listener, CORE_REPORT_ERROR, "%s: kernel '%s': %s",
+		    submit->call ?: "launch", kernel->name, cause);
+	return err;
+}
+
+/* Returns UINT64_MAX if it is more than the device counts. */
+static uint64_t product(const uint64_t size[3])
+{
+	uint64_t result;
+
+	if (!size[0] || !size[1] || !size[2])
+		return 0;
+	if (__builtin_mul_overflow(size[0], size[1], &result) ||
+	    __builtin_mul_overflow(result, size[2], &result) || result > INT64_MAX)
+		return UINT64_MAX;
+	return result;
+}
+
+static void copy_range(const struct core_dispatch *from, struct halter_dispatch *to)
+{
+	to->dimensions = from->dimensions;
+	for (unsigned int d = 0; d < 3; d++) {
+		bool used = d < from->dimensions;
+
+		to->global_offset[d] = used ? from->global_offset[d] : 0;
+		to->global_size[d] = used ? from->global_size[d] : 1;
+		to->local_size[d] = used ? from->local_size[d] : 1;
+	}
+}
+
+static void fill_local_size(const struct core_device *device, const struct core_kernel *kernel,
+			    struct halter_dispatch *range)
+{
+	for (uint64_t d = 0; d < range->dimensions; d++) {
+		if (range->local_size[d])
+			return;
+	}
+	for (unsigned int d = 0; d < 3; d++)
+		range->local_size[d] = kernel->required_size[d];
+	if (!kernel->required_size[0])
+		core_choose_local_size(range->global_size, device->units, range->local_size);
+}
+
+/* Returns NULL, or what is wrong with the local size. */
+static const char *count_groups(const struct core_device *device, const struct core_kernel *kernel,
+				struct halter_dispatch *range)
+{
+	for (unsigned int d = 0; d < 3; d++) {
+		uint64_t local = range->local_size[d];
+
+		if (!local || range->global_size[d] % local)
+			return "the local size does not divide the global size";
+		if (kernel->required_size[0] && local != kernel->required_size[d])
+			return "the local size is not the one that it requires";
+		range->group_count[d] = range->global_size[d] / local;
+	}
+	if (product(range->local_size) > device->max_group_size)
+		return "the local size is more than the device allows";
+	return NULL;
+}
+
+static int find_code(const struct core_submit *submit, struct core_launch *launch)
+{
+	char *log;
+
+	launch->code =
+		core_code_get(core_kernel_code(launch->kernel), launch->dispatch.local_size, &log);
+	if (launch->code)
+		return 0;
+	if (!log)
+		return -ENOMEM;
+	for (char *line_end = strchr(log, '\n'); line_end; line_end = strchr(line_end, '\n'))
+		*line_end = line_end[1] ? ' ' : '\0';
+	refuse(submit, launch->kernel, -EIO, log);
+	free(log);
+	return -EIO;
+}
+
+static bool size_private_memory(struct core_launch *launch)
+{
+	const struct halter_code *code = launch->code;
+	uint64_t sub_groups = core_div_up(product(launch->dispatch.local_size), code->width);
+
+	if (code->private_bytes > MAX_GROUP_BYTES || code->saved_bytes > MAX_GROUP_BYTES)
+		return false;
+	launch->private_bytes = code->private_bytes * (code->has_barriers ? sub_groups : 1);
+	launch->saved_bytes = code->saved_bytes * sub_groups;
+	return launch->private_bytes <= MAX_GROUP_BYTES && launch->saved_bytes <= MAX_GROUP_BYTES;
+}
+
+static int plan(const struct core_submit *submit, const struct core_dispatch *dispatch,
+		struct core_launch *launch)
+{
+	const struct core_device *device = submit->queue->device;
+	const struct core_kernel *kernel = dispatch->kernel;
+	const char *fault;
+	int err;
+
+	if (product(launch->dispatch.global_size) == UINT64_MAX)
+		return refuse(submit, kernel, -E2BIG, "there are 2^63 work-items or more");
+	fill_local_size(device, kernel, &launch->dispatch);
+	fault = count_groups(device, kernel, &launch->dispatch);
+	if (fault)
+		return refuse(submit, kernel, -EINVAL, fault);
+	launch->local_bytes = core_kernel_local_bytes(kernel, dispatch->args);
+	if (launch->local_bytes > device->local_bytes)
+		return refuse(submit, kernel, -E2BIG, "it needs more local memory than there is");
+	err = find_code(submit, launch);
+	if (err)
+		return err;
+	if (!size_private_memory(launch))
+		return refuse(
+			submit, kernel, -E2BIG,
+			"a work-group of this size needs more than 256 MiB of private memory");
+	launch->limit_is_default = !dispatch->timeout_ns;
+	launch->limit_ns = core_min(dispatch->timeout_ns ?: core_settings()->timeout_ns, INT64_MAX);
+	return 0;
+}
+
+static int64_t run_launch(struct core_event *command, struct core_executor *executor,
+			  uint64_t first, uint64_t count)
+{
+	return core_lane_run(executor->lane, &command->launch, executor->handle.stop, first, count);
+}
+
+int core_enqueue_dispatch(const struct core_submit *submit, const struct core_dispatch *dispatch)
+{
+	const struct core_kernel *kernel = dispatch->kernel;
+	struct drm_halter_job job = { .flags = HALTER_JOB_UNORDERED };
+	struct core_launch launch = { .kernel = kernel };
+	struct core_event *command;
+	int err;
+
+	if (submit->queue->session->inherited)
+		return -ENODEV;
+	copy_range(dispatch, &launch.dispatch);
+	if (!product(launch.dispatch.global_size))
+		return core_enqueue_nop(submit, 0);
+	err = plan(submit, dispatch, &launch);
+	if (err)
+		return err;
+	err = core_command_create(submit, kernel->arg_bytes, core_kernel_owner(kernel), &command);
+	if (err)
+		return err;
+	if (kernel->arg_bytes)
+		memcpy(command->data, dispatch->args, kernel->arg_bytes);
+	core_kernel_place_locals(kernel, command->data);
+	launch.dispatch.args = command->data;
+	command->launch = launch;
+	command->run = run_launch;
+
+	job.units = product(launch.dispatch.group_count);
+	job.grain = core_div_up(job.units, (uint64_t)submit->queue->device->units * FINEST_PART);
+	job.limit_ns = launch.limit_ns;
+	strncat(job.label, kernel->name, sizeof(job.label) - 1);
+	return core_command_submit(submit, command, &job);
+}

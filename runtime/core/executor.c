@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: MIT
+#include "core/executor.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/callback.h"
+#include "core/job.h"
+#include "core/lane.h"
+#include "core/thread.h"
+
+static int create(struct core_session *session, uint32_t flags, struct core_executor **result)
+{
+	struct core_executor *executor = calloc(1, sizeof(*executor));
+	int err = -ENOMEM;
+
+	if (!executor)
+		return err;
+	executor->session = session;
+	executor->lane = core_lane_create();
+	if (!executor->lane)
+		goto free_executor;
+	err = halter_device_executor_create(session->device, CORE_HOST_ENGINE, HALTER_CU_ANY, flags,
+					    &executor->handle);
+	if (err)
+		goto free_lane;
+	*result = executor;
+	return 0;
+
+free_lane:
+	core_lane_destroy(executor->lane);
+free_executor:
+	free(executor);
+	return err;
+}
+
+static void destroy(struct core_executor *executor)
+{
+	halter_device_executor_destroy(executor->session->device, &executor->handle);
+	core_lane_destroy(executor->lane);
+	free(executor);
+}
+
+/* The job cannot end while this executor has a slice of it, so the command is safe to use. */
+static void run_slice(struct core_executor *executor, struct drm_halter_executor_next *next)
+{
+	struct core_event *command = core_cookie_event(next->cookie);
+	int64_t done;
+
+	core_callback_note_start(command);
+	done = command->run(command, executor, next->first, next->count);
+	next->outcome = done < 0 ? HALTER_OUTCOME_FAILED : HALTER_OUTCOME_RAN;
+	next->done = done < 0 ? 0 : done;
+}
+
+/* A resident gives no queue, and returns only with an error. */
+static int serve(struct core_executor *executor, uint32_t queue, uint64_t seqno)
+{
+	struct drm_halter_executor_next next = {
+		.executor = executor->handle.handle,
+		.deadline_ns = HALTER_FOREVER,
+		.queue = queue,
+		.seqno = seqno,
+	};
+
+	for (;;) {
+		int err = halter_device_executor_next(executor->session->device, &next);
+
+		if (err || (queue && next.type == HALTER_SLICE_NONE))
+			return err;
+		if (next.type != HALTER_SLICE_NONE)
+			run_slice(executor, &next);
+	}
+}
+
+static void *run_resident(void *data)
+{
+	struct core_executor *executor = data;
+	int err = serve(executor, 0, 0);
+
+	/* The client is shut down when the process exits or closes its descriptor. */
+	if (err != -ESHUTDOWN)
+		core_report(NULL, CORE_REPORT_ERROR, "compute unit %u is lost: %s",
+			    executor->handle.cu, strerror(-err));
+	return NULL;
+}
+
+int core_executor_start(struct core_session *session)
+{
+	struct core_executor *executor;
+	pthread_t thread;
+	char name[16];
+	int err;
+
+	err = create(session, 0, &executor);
+	if (err)
+		return err;
+	snprintf(name, sizeof(name), "halter-cu%u", executor->handle.cu % 1000000);
+	err = core_thread_start(&thread, name, run_resident, executor);
+	if (err) {
+		destroy(executor);
+		return err;
+	}
+	pthread_detach(thread);
+	SLIST_INSERT_HEAD(&session->residents, executor, link);
+	return 0;
+}
+
+/* More guests than units could never all run. */
+static struct core_executor *take_guest(struct core_session *session)
+{
+	struct core_executor *guest;
+
+	pthread_mutex_lock(&session->lock);
+	guest = SLIST_FIRST(&session->idle_guests);
+	if (guest)
+		SLIST_REMOVE_HEAD(&session->idle_guests, link);
+	else if (session->guest_count < session->units &&
+		 !create(session, HALTER_EXECUTOR_GUEST, &guest))
+		session->guest_count++;
+	pthread_mutex_unlock(&session->lock);
+	return guest;
+}
+
+void core_executor_help(struct core_session *session, uint32_t queue, uint64_t seqno)
+{
+	struct core_executor *guest = take_guest(session);
+
+	if (!guest)
+		return;
+	serve(guest, queue, seqno);
+	pthread_mutex_lock(&session->lock);
+	SLIST_INSERT_HEAD(&session->idle_guests, guest, link);
+	pthread_mutex_unlock(&session->lock);
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: MIT */
+/* Executors: the threads, and the waiting callers, that run the slices which the device gives. */
+#ifndef HALTER_CORE_EXECUTOR_H
+#define HALTER_CORE_EXECUTOR_H
+
+#include "core/session.h"
+
+struct core_executor {
+	struct core_session *session;
+	struct halter_device_executor handle;
+	struct core_lane *lane;
+	SLIST_ENTRY(core_executor) link;
+};
+
+/* Starts one more resident, on a CU of the device's choice. */
+int core_executor_start(struct core_session *session);
+
+/*
+ * Runs the queue's slices up to @seqno on this thread, if a CU is idle, and sleeps until they have
+ * ended. It may return early, so the caller still waits.
+ */
+void core_executor_help(struct core_session *session, uint32_t queue, uint64_t seqno);
+
+static inline bool core_executor_must_stop(const struct core_executor *executor)
+{
+	return __atomic_load_n(executor->handle.stop, __ATOMIC_RELAXED);
+}
+
+#endif

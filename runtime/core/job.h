@@ -1,0 +1,129 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The insides of queues and events. A command is an event with work, and goes to the device as one
+ * job, whose cookie is the event and which signals the event's fence. The device alone decides when
+ * it runs: a queue's list only holds what has yet to be retired.
+ */
+#ifndef HALTER_CORE_JOB_H
+#define HALTER_CORE_JOB_H
+
+#include "core/command.h"
+#include "core/session.h"
+
+#define CORE_INLINE_BYTES 256
+
+struct core_executor;
+
+struct core_queue {
+	struct core_ref ref; /* the caller's handle, and each command's event */
+	struct core_session *session;
+	const struct core_device *device;
+	struct core_listener *listener;
+	unsigned int flags;
+	struct halter_device_queue handle;
+	LIST_ENTRY(core_queue) link;
+
+	pthread_mutex_t lock; /* guards what follows, and the commands' seqno and claimed */
+	pthread_cond_t retired;
+	TAILQ_HEAD(, core_event) commands; /* by seqno; the list has a reference on each */
+	uint64_t last_seqno;
+	bool last_is_brief;
+};
+
+struct core_launch {
+	struct halter_dispatch dispatch;
+	const struct core_kernel *kernel;
+	const struct halter_code *code;
+	size_t local_bytes; /* each of the three is for one work-group */
+	size_t private_bytes;
+	size_t saved_bytes;
+	uint64_t limit_ns;
+	bool limit_is_default;
+};
+
+struct core_fill {
+	char *to;
+	size_t size;
+};
+
+/* Runs units from @first, and returns how many, or a negative errno to fail the command. */
+typedef int64_t core_run_fn(struct core_event *command, struct core_executor *executor,
+			    uint64_t first, uint64_t count);
+
+struct core_event {
+	/* These belong to the pool, and last from one use to the next. */
+	_Alignas(HALTER_KERNEL_ALIGN) char inline_data[CORE_INLINE_BYTES];
+	struct core_session *session;
+	const struct drm_halter_fence_status *fence;
+	uint32_t pool, index;
+	SLIST_ENTRY(core_event) next; /* among the free, or those that one thread has claimed */
+
+	/* From here on, a new event is all zeros. */
+	struct core_ref ref;
+	_Atomic enum core_status outcome; /* set when it has retired */
+	struct core_callback *callbacks;
+	atomic_bool wants_start; /* a callback waits for CORE_RUNNING */
+	atomic_bool signalled; /* by the host */
+
+	struct core_queue *queue; /* NULL for a host's event, which has nothing below */
+	TAILQ_ENTRY(core_event) link;
+	uint64_t seqno;
+	bool claimed; /* a thread is retiring it */
+	bool is_brief; /* it is one slice, which a thread that waits for it may as well run */
+	char *report; /* for the listener */
+	uint64_t queued_ns, submitted_ns;
+	const char *call;
+	const void *call_site;
+
+	void *data; /* the arguments or the pattern, then @holds */
+	struct core_ref **holds;
+	unsigned int hold_count;
+	core_run_fn *run;
+	union {
+		struct core_launch launch;
+		struct core_copy copy;
+		struct core_fill fill;
+	};
+};
+
+static inline struct core_event *core_cookie_event(uint64_t cookie)
+{
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr): the device hands back what it was given */
+	return (struct core_event *)(uintptr_t)cookie;
+}
+
+/* Events come from a pool, each with its fence, which shows its last use until it is reset. */
+int core_pool_take(struct core_session *session, struct core_event **result);
+void core_pool_return(struct core_event *event);
+
+/* What the fence says, whether or not the command has retired. */
+enum core_status core_fence_status(const struct core_event *event);
+
+/* Makes a command with @data_size bytes at its data. It holds @own too, which may be NULL. */
+int core_command_create(const struct core_submit *submit, size_t data_size, struct core_ref *own,
+			struct core_event **result);
+
+/* Submits the command, or else destroys it. @job has its units, grain, limit, order and label. */
+int core_command_submit(const struct core_submit *submit, struct core_event *command,
+			struct drm_halter_job *job);
+
+void core_command_drop_holds(struct core_event *command);
+
+/*
+ * Retires @also, which may be NULL, and the commands up to @seqno, all of which have ended. Waits
+ * for those that another thread is retiring.
+ */
+void core_retire(struct core_queue *queue, uint64_t seqno, struct core_event *also);
+
+struct core_sweep {
+	size_t retired;
+	size_t left; /* those that were looked at and have not ended */
+};
+
+/* Retires whatever has ended, in all queues. */
+struct core_sweep core_retire_all(struct core_session *session);
+
+/* Waits until the jobs up to @seqno have ended. The last of them is brief if @is_brief. */
+int core_queue_await(struct core_queue *queue, uint64_t seqno, bool is_brief);
+
+#endif

@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: MIT
+/* A large buffer has a span of its own. Small ones share slabs, one power of two to a slab. */
+#include "core/memory.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/queue.h>
+
+#include "compiler/abi.h"
+#include "core/arena.h"
+#include "core/lock.h"
+#include "core/ref.h"
+#include "core/util.h"
+
+#define CLASS_COUNT 9
+#define CLASS_BYTES(class) ((size_t)HALTER_KERNEL_ALIGN << (class))
+#define MAX_POOLED CLASS_BYTES(CLASS_COUNT - 1)
+#define MIN_SLAB_BYTES (64 * KIB)
+#define MIN_SLAB_BLOCKS 16
+
+#define HUGE_PAGE (2 * MIB)
+
+/*
+ * Huge pages keep the low bits of an address, so equal indices of aligned buffers would compete for
+ * one set of each cache. Successive buffers start a page and a few lines apart instead.
+ */
+#define COLOUR_COUNT 16
+#define COLOUR_STEP (CORE_PAGE + 2ull * HALTER_KERNEL_ALIGN)
+
+struct block {
+	struct core_memory memory;
+	struct slab *slab;
+	struct block *next_free;
+};
+
+/* A large buffer is the one block of its slab, which is in no class. */
+struct slab {
+	LIST_ENTRY(slab) link; /* in its class, while it has a free block */
+	struct core_span span;
+	struct block *free;
+	unsigned int used;
+	struct block blocks[];
+};
+
+CORE_DEFINE_LOCK(class_lock);
+static LIST_HEAD(slab_list, slab) classes[CLASS_COUNT];
+static atomic_uint next_colour;
+
+static unsigned int class_of(size_t size)
+{
+	unsigned int class = 0;
+
+	while (CLASS_BYTES(class) < size)
+		class ++;
+	return class;
+}
+
+static struct slab *slab_create(size_t count, size_t block_bytes, size_t align)
+{
+	struct slab *slab = calloc(1, sizeof(*slab) + count * sizeof(slab->blocks[0]));
+
+	if (!slab)
+		return NULL;
+	if (core_arena_map(&slab->span, count * block_bytes, align)) {
+		free(slab);
+		return NULL;
+	}
+	while (count--) {
+		struct block *block = &slab->blocks[count];
+
+		block->memory.address = slab->span.start + count * block_bytes;
+		block->slab = slab;
+		block->next_free = slab->free;
+		slab->free = block;
+	}
+	return slab;
+}
+
+static void slab_destroy(struct slab *slab)
+{
+	core_span_unmap(&slab->span);
+	free(slab);
+}
+
+/* Adds @fresh to the class, if it is not NULL, and takes a block if there is one. */
+static struct block *take_block(struct slab_list *class, struct slab *fresh)
+{
+	struct block *block = NULL;
+	struct slab *slab;
+
+	pthread_mutex_lock(&class_lock);
+	if (fresh)
+		LIST_INSERT_HEAD(class, fresh, link);
+	slab = LIST_FIRST(class);
+	if (slab) {
+		block = slab->free;
+		slab->free = block->next_free;
+		slab->used++;
+		if (!slab->free)
+			LIST_REMOVE(slab, link);
+	}
+	pthread_mutex_unlock(&class_lock);
+	return block;
+}
+
+/* Returns whether the slab is to be destroyed. A class keeps its last one for the next buffer. */
+static bool return_block(struct slab_list *class, struct block *block)
+{
+	struct slab *slab = block->slab;
+	bool spare;
+
+	pthread_mutex_lock(&class_lock);
+	if (!slab->free)
+		LIST_INSERT_HEAD(class, slab, link);
+	block->next_free = slab->free;
+	slab->free = block;
+	slab->used--;
+	spare = !slab->used && (LIST_FIRST(class) != slab || LIST_NEXT(slab, link));
+	if (spare)
+		LIST_REMOVE(slab, link);
+	pthread_mutex_unlock(&class_lock);
+	return spare;
+}
+
+static struct block *alloc_pooled(size_t size)
+{
+	unsigned int class = class_of(size);
+	struct block *block = take_block(&classes[class], NULL);
+	size_t count = core_max(MIN_SLAB_BYTES / CLASS_BYTES(class), MIN_SLAB_BLOCKS);
+
+	if (block)
+		return block;
+	return take_block(&classes[class], slab_create(count, CLASS_BYTES(class), CORE_PAGE));
+}
+
+/* It ends at its guard page, as nearly as alignment allows, so that an overrun faults at once. */
+static struct block *alloc_paged(size_t size)
+{
+	struct slab *slab = slab_create(1, size, CORE_PAGE);
+
+	if (!slab)
+		return NULL;
+	slab->blocks[0].memory.address =
+		slab->span.start + slab->span.size - core_align(size, HALTER_KERNEL_ALIGN);
+	return slab->blocks;
+}
+
+static struct block *alloc_huge(size_t size)
+{
+	size_t offset = atomic_fetch_add(&next_colour, 1) % COLOUR_COUNT * COLOUR_STEP;
+	struct slab *slab = size <= SIZE_MAX / 2 ? slab_create(1, offset + size, HUGE_PAGE) : NULL;
+
+	if (!slab)
+		return NULL;
+	madvise(slab->span.start, slab->span.size, MADV_HUGEPAGE);
+	slab->blocks[0].memory.address = slab->span.start + offset;
+	return slab->blocks;
+}
+
+struct core_memory *core_memory_alloc(size_t size)
+{
+	struct block *block;
+
+	if (!size)
+		return NULL;
+	if (size <= MAX_POOLED)
+		block = alloc_pooled(size);
+	else if (size < HUGE_PAGE)
+		block = alloc_paged(size);
+	else
+		block = alloc_huge(size);
+	if (!block)
+		return NULL;
+	block->memory.size = size;
+	return &block->memory;
+}
+
+void core_memory_free(struct core_memory *memory)
+{
+	struct block *block;
+
+	if (!memory)
+		return;
+	block = core_container_of(memory, struct block, memory);
+	if (memory->size > MAX_POOLED || return_block(&classes[class_of(memory->size)], block))
+		slab_destroy(block->slab);
+}

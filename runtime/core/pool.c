@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: MIT
+/* Events are made in blocks, each with a pool of fences, and are used again rather than freed. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/job.h"
+#include "core/util.h"
+
+#define FIRST_BLOCK 128
+#define LARGEST_BLOCK 16384
+
+struct core_event_block {
+	struct core_event_block *older;
+	struct halter_device_pool pool;
+	uint32_t count, used;
+	struct core_event events[];
+};
+
+static int add_block(struct core_session *session)
+{
+	struct core_event_block *older = session->event_blocks, *block;
+	uint32_t count = older ? core_min(2ull * older->count, LARGEST_BLOCK) : FIRST_BLOCK;
+	int err;
+
+	block = aligned_alloc(_Alignof(struct core_event_block),
+			      sizeof(*block) + count * sizeof(block->events[0]));
+	if (!block)
+		return -ENOMEM;
+	err = halter_device_pool_create(session->device, count, &block->pool);
+	if (err) {
+		free(block);
+		return err;
+	}
+	block->older = older;
+	block->count = count;
+	block->used = 0;
+	session->event_blocks = block;
+	return 0;
+}
+
+static int take_unused(struct core_session *session, struct core_event **result)
+{
+	struct core_event_block *block = session->event_blocks;
+	struct core_event *event;
+
+	if (!block || block->used == block->count) {
+		int err = add_block(session);
+
+		if (err)
+			return err;
+		block = session->event_blocks;
+	}
+	event = &block->events[block->used];
+	event->session = session;
+	event->pool = block->pool.handle;
+	event->index = block->used++;
+	event->fence = &block->pool.fences[event->index];
+	*result = event;
+	return 0;
+}
+
+static void release(struct core_ref *ref)
+{
+	struct core_event *event = core_container_of(ref, struct core_event, ref);
+	struct core_queue *queue = event->queue;
+
+	if (event->session->inherited)
+		return;
+	if (!queue && !event->signalled)
+		core_event_signal(event, true);
+	core_pool_return(event);
+	if (queue)
+		core_ref_put(&queue->ref);
+}
+
+int core_pool_take(struct core_session *session, struct core_event **result)
+{
+	const size_t kept = offsetof(struct core_event, ref);
+	struct core_event *event;
+	int err = 0;
+
+	pthread_mutex_lock(&session->lock);
+	event = SLIST_FIRST(&session->free_events);
+	if (event)
+		SLIST_REMOVE_HEAD(&session->free_events, next);
+	else
+		err = take_unused(session, &event);
+	pthread_mutex_unlock(&session->lock);
+	if (err)
+		return err;
+	memset((char *)event + kept, 0, sizeof(*event) - kept);
+	core_ref_init(&event->ref, release);
+	*result = event;
+	return 0;
+}
+
+void core_pool_return(struct core_event *event)
+{
+	struct core_session *session = event->session;
+
+	pthread_mutex_lock(&session->lock);
+	SLIST_INSERT_HEAD(&session->free_events, event, next);
+	pthread_mutex_unlock(&session->lock);
+}

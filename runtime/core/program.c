@@ -1,0 +1,253 @@
+// SPDX-License-Identifier: MIT
+#include "core/program.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/binary.h"
+#include "core/kernel.h"
+#include "core/record.h"
+#include "core/util.h"
+
+struct kernel {
+	struct core_kernel description;
+	struct core_code code;
+};
+
+struct core_program {
+	struct core_ref ref;
+	struct core_blob records; /* the descriptions point into these */
+	struct core_blob binary;
+	struct kernel *kernels;
+	struct core_arg *args;
+	unsigned int kernel_count;
+};
+
+static void release(struct core_ref *ref)
+{
+	struct core_program *program = core_container_of(ref, struct core_program, ref);
+
+	for (unsigned int i = 0; i < program->kernel_count; i++)
+		core_code_fini(&program->kernels[i].code);
+	free(program->args);
+	free(program->kernels);
+	free(program->binary.data);
+	free(program->records.data);
+	free(program);
+}
+
+static bool read_arg(const struct halter_record *record, const struct core_kernel *kernel,
+		     struct core_arg *arg)
+{
+	const struct halter_arg_record *from;
+
+	if (!record || record->type != HALTER_RECORD_ARG)
+		return false;
+	from = core_record_payload(record);
+	arg->name = core_record_string(record, sizeof(*from), 0);
+	arg->type_name = core_record_string(record, sizeof(*from), 1);
+	if (!arg->type_name || from->kind > HALTER_ARG_LOCAL)
+		return false;
+	arg->kind = from->kind;
+	arg->qualifiers = from->qualifiers;
+	arg->offset = from->offset;
+	arg->size = from->size;
+	return (uint64_t)arg->offset + arg->size <= kernel->arg_bytes &&
+	       (arg->kind == HALTER_ARG_VALUE || arg->size == sizeof(uint64_t));
+}
+
+static bool read_kernel(struct core_program *program, const struct halter_record *record,
+			struct core_kernel *kernel, struct core_arg *args)
+{
+	const struct halter_kernel_record *from = core_record_payload(record);
+
+	kernel->name = core_record_string(record, sizeof(*from), 0);
+	kernel->attributes = core_record_string(record, sizeof(*from), 1);
+	if (!kernel->attributes)
+		return false;
+	kernel->program = program;
+	kernel->args = args;
+	kernel->arg_count = from->arg_count;
+	kernel->arg_bytes = from->arg_bytes;
+	memcpy(kernel->required_size, from->required_size, sizeof(kernel->required_size));
+	kernel->private_bytes = from->private_bytes;
+	kernel->local_bytes = from->local_bytes;
+	kernel->has_arg_info = from->flags & HALTER_KERNEL_ARG_INFO;
+	for (uint32_t i = 0; i < kernel->arg_count; i++) {
+		record = core_record_next(&program->records, record);
+		if (!read_arg(record, kernel, &args[i]))
+			return false;
+	}
+	return true;
+}
+
+static int read_kernels(struct core_program *program, struct core_code_request *request)
+{
+	const struct halter_record *record = NULL;
+	struct core_arg *args = program->args;
+
+	while ((record = core_record_next(&program->records, record))) {
+		struct kernel *kernel = &program->kernels[program->kernel_count];
+
+		if (record->type != HALTER_RECORD_KERNEL)
+			continue;
+		if (!read_kernel(program, record, &kernel->description, args))
+			return -EIO;
+		args += kernel->description.arg_count;
+		request->kernel = kernel->description.name;
+		core_code_init(&kernel->code, request);
+		program->kernel_count++;
+	}
+	return 0;
+}
+
+static int read_records(struct core_program *program)
+{
+	const struct halter_record *record = NULL;
+	struct core_code_request request = {};
+	size_t kernels = 0, args = 0;
+
+	while ((record = core_record_next(&program->records, record))) {
+		kernels += record->type == HALTER_RECORD_KERNEL;
+		args += record->type == HALTER_RECORD_ARG;
+		if (record->type == HALTER_RECORD_IR) {
+			request.ir = core_record_payload(record);
+			request.ir_size = record->size;
+		}
+	}
+	if (!request.ir)
+		return -EIO;
+	core_key_add(&request.ir_key, request.ir, request.ir_size);
+	program->kernels = calloc(kernels + 1, sizeof(*program->kernels));
+	program->args = calloc(args + 1, sizeof(*program->args));
+	if (!program->kernels || !program->args ||
+	    core_binary_pack(request.ir, request.ir_size, &program->binary))
+		return -ENOMEM;
+	return read_kernels(program, &request);
+}
+
+/* Takes over @records. */
+static int create(struct core_blob records, struct core_program **result)
+{
+	struct core_program *program = calloc(1, sizeof(*program));
+	int err;
+
+	if (!program) {
+		free(records.data);
+		return -ENOMEM;
+	}
+	core_ref_init(&program->ref, release);
+	program->records = records;
+	err = read_records(program);
+	if (err)
+		release(&program->ref);
+	else
+		*result = program;
+	return err;
+}
+
+int core_program_build(enum core_program_format format, const void *input, size_t size,
+		       const char *options, struct core_program **program, char **log)
+{
+	bool is_binary = format == CORE_PROGRAM_BINARY;
+	const char *fault = is_binary ? core_binary_unpack(input, size, &input, &size) : NULL;
+	struct core_blob records;
+	int err;
+
+	if (fault) {
+		*log = core_format("error: cannot use the program binary: %s\n", fault);
+		return -EBADMSG;
+	}
+	err = core_compile_program(input, size, is_binary, options, &records, log);
+	if (err)
+		return err;
+	err = create(records, program);
+	if (err == -EIO) {
+		free(*log);
+		*log = strdup("error: the answer of the compiler, halter-cc, is malformed\n");
+	}
+	return err;
+}
+
+void core_program_get(struct core_program *program)
+{
+	core_ref_get(&program->ref);
+}
+
+void core_program_put(struct core_program *program)
+{
+	core_ref_put(&program->ref);
+}
+
+unsigned int core_program_kernel_count(const struct core_program *program)
+{
+	return program->kernel_count;
+}
+
+const struct core_kernel *core_program_kernel(const struct core_program *program,
+					      unsigned int index)
+{
+	return &program->kernels[index].description;
+}
+
+const struct core_kernel *core_program_find_kernel(const struct core_program *program,
+						   const char *name)
+{
+	for (unsigned int i = 0; i < program->kernel_count; i++) {
+		if (!strcmp(program->kernels[i].description.name, name))
+			return &program->kernels[i].description;
+	}
+	return NULL;
+}
+
+const void *core_program_binary(const struct core_program *program, size_t *size)
+{
+	*size = program->binary.size;
+	return program->binary.data;
+}
+
+const char *core_program_check_binary(const void *binary, size_t size)
+{
+	return core_binary_unpack(binary, size, &binary, &size);
+}
+
+struct core_code *core_kernel_code(const struct core_kernel *kernel)
+{
+	return &core_container_of(kernel, struct kernel, description)->code;
+}
+
+struct core_ref *core_kernel_owner(const struct core_kernel *kernel)
+{
+	return &kernel->program->ref;
+}
+
+/* Returns the end of the last local argument. Each one's offset goes to @placed, if not NULL. */
+static uint64_t lay_out_locals(const struct core_kernel *kernel, const char *args, char *placed)
+{
+	uint64_t end = kernel->local_bytes;
+
+	for (uint32_t i = 0; i < kernel->arg_count; i++) {
+		const struct core_arg *arg = &kernel->args[i];
+		uint64_t size, offset = core_align(end, HALTER_KERNEL_ALIGN);
+
+		if (arg->kind != HALTER_ARG_LOCAL)
+			continue;
+		memcpy(&size, args + arg->offset, sizeof(size));
+		if (offset < end || __builtin_add_overflow(offset, size, &end))
+			return UINT64_MAX;
+		if (placed)
+			memcpy(placed + arg->offset, &offset, sizeof(offset));
+	}
+	return end;
+}
+
+uint64_t core_kernel_local_bytes(const struct core_kernel *kernel, const void *args)
+{
+	return lay_out_locals(kernel, args, NULL);
+}
+
+void core_kernel_place_locals(const struct core_kernel *kernel, void *args)
+{
+	lay_out_locals(kernel, args, args);
+}

@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: MIT
+#include "core/session.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/callback.h"
+#include "core/cpu.h"
+#include "core/executor.h"
+#include "core/report.h"
+#include "core/settings.h"
+#include "core/util.h"
+
+static const enum halter_device_kind kinds[] = {
+	[CORE_DEVICE_AUTO] = HALTER_DEVICE_AUTO,
+	[CORE_DEVICE_MODULE] = HALTER_DEVICE_MODULE,
+	[CORE_DEVICE_EMBEDDED] = HALTER_DEVICE_EMBEDDED,
+};
+
+static pthread_mutex_t start_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct core_session *_Atomic current;
+
+static int open_device(struct core_session *session)
+{
+	const struct core_settings *settings = core_settings();
+	unsigned int wanted = settings->units ?: core_min(core_cpu_count(), CORE_MAX_UNITS);
+	uint32_t count;
+	int err;
+
+	err = halter_device_open(kinds[settings->device], wanted, &session->device,
+				 session->reason);
+	if (err) {
+		core_report(NULL, CORE_REPORT_ERROR, "no device: %s", session->reason);
+		return err;
+	}
+	err = halter_device_cu_count(session->device, CORE_HOST_ENGINE, &count);
+	if (err) {
+		core_report(NULL, CORE_REPORT_ERROR, "the device does not answer: %s",
+			    strerror(-err));
+		halter_device_close(session->device);
+		return err;
+	}
+	session->units = core_min(wanted, count);
+	return 0;
+}
+
+static int open_session(void)
+{
+	struct core_session *session;
+	int err;
+
+	if (core_session_peek())
+		return 0;
+	err = core_settings_check();
+	if (err)
+		return err;
+	session = calloc(1, sizeof(*session));
+	if (!session)
+		return -ENOMEM;
+	err = open_device(session);
+	if (err) {
+		free(session);
+		return err;
+	}
+	pthread_mutex_init(&session->lock, NULL);
+	session->parent = current;
+	current = session;
+	return 0;
+}
+
+/* After a failure, the next call goes on from where this one stopped. */
+static int start_threads(struct core_session *session)
+{
+	int err = 0;
+
+	if (!session->has_callback_thread) {
+		err = core_callback_start(session);
+		session->has_callback_thread = !err;
+	}
+	while (!err && session->resident_count < session->units) {
+		err = core_executor_start(session);
+		session->resident_count += !err;
+	}
+	if (err)
+		core_report(NULL, CORE_REPORT_ERROR, "cannot start the threads of %u units: %s",
+			    session->units, strerror(-err));
+	return err == -EAGAIN ? -ENOMEM : err;
+}
+
+static int find_session(bool with_threads, struct core_session **result)
+{
+	int err;
+
+	pthread_mutex_lock(&start_lock);
+	err = open_session();
+	if (!err && with_threads)
+		err = start_threads(current);
+	*result = current;
+	pthread_mutex_unlock(&start_lock);
+	return err;
+}
+
+int core_session_open(struct core_session **result)
+{
+	return find_session(false, result);
+}
+
+int core_session_start(struct core_session **result)
+{
+	return find_session(true, result);
+}
+
+struct core_session *core_session_peek(void)
+{
+	struct core_session *session = current;
+
+	return session && !session->inherited ? session : NULL;
+}
+
+/* A forked child has none of the threads, and gets a session of its own when it needs one. */
+static void disown(void)
+{
+	if (current)
+		current->inherited = true;
+	pthread_mutex_init(&start_lock, NULL);
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+	pthread_atfork(NULL, NULL, disown);
+}

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * This process's client of the device, with its threads. A session is never ended: its threads
+ * sleep when there is no work, and go with the process, whatever they are running.
+ */
+#ifndef HALTER_CORE_SESSION_H
+#define HALTER_CORE_SESSION_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <sys/queue.h>
+
+#include "device/device.h"
+
+/* The engine whose units are this machine's CPUs. */
+#define CORE_HOST_ENGINE 0
+
+struct core_session {
+	struct halter_device *device;
+	char reason[HALTER_DEVICE_REASON_SIZE]; /* which device this is, and why */
+	unsigned int units;
+	/* Set in a forked child, which must touch none of the session's locks and mappings. */
+	bool inherited;
+	struct core_session *parent;
+
+	/* What core_session_start() has started. */
+	SLIST_HEAD(, core_executor) residents;
+	unsigned int resident_count;
+	bool has_callback_thread;
+
+	/* The callback thread's: jobs that wake it, and whether it will wake by itself. */
+	struct halter_device_queue watches;
+	atomic_bool sweeping;
+
+	pthread_mutex_t lock; /* guards what follows, and each event's callbacks */
+	LIST_HEAD(, core_queue) queues;
+	SLIST_HEAD(, core_executor) idle_guests;
+	unsigned int guest_count;
+	SLIST_HEAD(, core_event) free_events;
+	struct core_event_block *event_blocks;
+};
+
+/* Both find the session, and open the device if need be. A failure is reported. */
+int core_session_open(struct core_session **result);
+/* This one also has its threads running. */
+int core_session_start(struct core_session **result);
+
+/* The session, if one is open. */
+struct core_session *core_session_peek(void);
+
+#endif
