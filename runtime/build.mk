@@ -46,6 +46,6 @@ $(O)/halter.pc: runtime/halter.pc.in Makefile
 	$(call say,GEN)sed -e '/^#/d' -e 's|@VERSION@|$(VERSION)|' -e 's|@LIBDIR@|$(abspath $(O))|' \
 		-e 's|@INCLUDEDIR@|$(abspath runtime/include)|' $< >$@
 
-all: $(O)/halter.icd $(O)/halter.pc $(RUNTIME_OBJS)
+all: $(O)/libhalter.so $(O)/halter $(O)/halter.icd $(O)/halter.pc
 
 -include $(RUNTIME_OBJS:.o=.d)

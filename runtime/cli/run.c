@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: MIT
+/*
+ * halter run. It becomes the program, which is the surest way to pass on signals and the exit
+ * status, unless --error-exitcode needs it to outlive the program.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+#include "core/file.h"
+#include "core/report.h"
+#include "core/settings.h"
+#include "core/util.h"
+#include "device/device.h"
+
+static int become(char **program)
+{
+	int err;
+
+	execvp(*program, program);
+	err = errno;
+	complain("cannot run '%s': %s", *program, strerror(err));
+	return err == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+}
+
+/* The terminal signals the whole process group, so the program has had the kernel's signals. */
+static bool is_for_program(const siginfo_t *signal, pid_t child)
+{
+	if (signal->si_signo == SIGCHLD)
+		return false;
+	if (signal->si_code == SI_KERNEL)
+		return signal->si_signo == SIGALRM ||
+		       (signal->si_signo == SIGHUP && getsid(0) == getpid());
+	return signal->si_pid != child;
+}
+
+/* Passes on the blocked @signals until the child ends, and stops when it stops. */
+static int relay(pid_t child, const sigset_t *signals)
+{
+	for (;;) {
+		siginfo_t signal;
+		int status;
+
+		if (waitpid(child, &status, WNOHANG | WUNTRACED) == child) {
+			if (!WIFSTOPPED(status))
+				return status;
+			raise(SIGSTOP);
+		}
+		if (sigwaitinfo(signals, &signal) > 0 && is_for_program(&signal, child))
+			kill(child, signal.si_signo);
+	}
+}
+
+/* Returns the program's status as wait() gives it. It gets the signal state that this was given. */
+static int supervise(char **program)
+{
+	struct sigaction on_child;
+	pid_t parent = getpid(), child;
+	sigset_t all, mask;
+
+	sigfillset(&all);
+	sigprocmask(SIG_SETMASK, &all, &mask);
+	sigaction(SIGCHLD, &(struct sigaction){ .sa_handler = SIG_DFL }, &on_child);
+	child = fork();
+	if (child < 0)
+		return W_EXITCODE(complain("cannot start a process: %s", strerror(errno)), 0);
+	if (child)
+		return relay(child, &all);
+
+	/* SIGKILL cannot be relayed. */
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	sigaction(SIGCHLD, &on_child, NULL);
+	sigprocmask(SIG_SETMASK, &mask, NULL);
+	_exit(getppid() == parent ? become(program) : EXIT_HALTER_FAILED);
+}
+
+static int die_of(int number)
+{
+	sigset_t set;
+
+	/* The program's core is the one that matters. */
+	setrlimit(RLIMIT_CORE, &(struct rlimit){});
+	sigaction(number, &(struct sigaction){ .sa_handler = SIG_DFL }, NULL);
+	sigemptyset(&set);
+	sigaddset(&set, number);
+	sigprocmask(SIG_UNBLOCK, &set, NULL);
+	raise(number);
+	return 128 + number;
+}
+
+/* Any descendant can reach a file by its name, whatever descriptors it has been left. */
+static int create_failure_file(char **path)
+{
+	const char *const directories[] = { getenv("TMPDIR"), "/tmp", "/dev/shm" };
+
+	for (size_t i = 0; i < CORE_COUNT(directories); i++) {
+		int fd;
+
+		if (!directories[i] || *directories[i] != '/')
+			continue;
+		*path = core_format("%s/halter-XXXXXX", directories[i]);
+		fd = *path ? mkostemp(*path, O_CLOEXEC) : -1;
+		if (fd >= 0)
+			return fd;
+		free(*path);
+	}
+	return -1;
+}
+
+static int run_watched(const struct options *options)
+{
+	struct stat failures = {};
+	int fd, status;
+	char *path;
+
+	fd = create_failure_file(&path);
+	if (fd < 0)
+		return complain("--error-exitcode needs a writable TMPDIR: %s", strerror(errno));
+	if (setenv(CORE_FAILURE_VARIABLE, path, 1))
+		status = W_EXITCODE(complain("out of memory"), 0);
+	else
+		status = supervise(options->operands);
+	fstat(fd, &failures);
+	close(fd);
+	unlink(path);
+	free(path);
+	if (WIFSIGNALED(status))
+		return die_of(WTERMSIG(status));
+	return failures.st_size ? options->error_exitcode : WEXITSTATUS(status);
+}
+
+/* To the program, a module that is not there would only be a platform with no device. */
+int check_module(void)
+{
+	char reason[HALTER_DEVICE_REASON_SIZE];
+	struct halter_device *device;
+
+	if (core_settings()->device != CORE_DEVICE_MODULE)
+		return 0;
+	if (halter_device_open(HALTER_DEVICE_MODULE, 1, &device, reason))
+		return complain("no device: %s", reason);
+	halter_device_close(device);
+	return 0;
+}
+
+static int check_log(void)
+{
+	const char *log = core_settings()->log;
+	struct stat status;
+	int fd;
+
+	/* The reader of a named pipe would take the close for the end. */
+	if (!log || !strcmp(log, CORE_LOG_OFF) || (!stat(log, &status) && S_ISFIFO(status.st_mode)))
+		return 0;
+	fd = open(log, O_WRONLY | O_APPEND | O_CREAT | O_NOCTTY | O_CLOEXEC, 0666);
+	if (fd < 0)
+		return complain("cannot write to the log, %s: %s", log, strerror(errno));
+	close(fd);
+	return 0;
+}
+
+int command_run(const struct options *options)
+{
+	if (!*options->operands)
+		return complain("no program to run; try 'halter --help'");
+	if (check_module() || check_log() || select_library())
+		return EXIT_HALTER_FAILED;
+	return options->error_exitcode ? run_watched(options) : become(options->operands);
+}
