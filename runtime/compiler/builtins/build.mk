@@ -15,20 +15,21 @@ BUILTINS_FLAGS := --target=spir64 -cl-std=CL3.0 -cl-no-stdinc -Wall -Wextra -Wer
 	-Xclang -no-enable-noundef-analysis -ffp-contract=off -fno-strict-aliasing -fwrapv
 
 # Bitcode of one LLVM is of no use to an older one.
-$(O)/$(BUILTINS_DIR)/llvm-$(LLVM):
+BUILTINS_LLVM_STAMP := $(O)/$(BUILTINS_DIR)/llvm-$(LLVM)
+$(BUILTINS_LLVM_STAMP):
 	@mkdir -p $(@D); rm -f $(@D)/llvm-*; touch $@
 
 $(BUILTINS_PARTS): $(O)/%.bc: %.cl $(wildcard $(BUILTINS_DIR)/*.h) $(BUILTINS_DIR)/build.mk \
-		$(O)/$(BUILTINS_DIR)/llvm-$(LLVM)
-	$(call say,CLC) $(LLVM_DIR)/bin/clang $(BUILTINS_FLAGS) -emit-llvm -c $< -o $@
+		$(BUILTINS_LLVM_STAMP)
+	$(call say,CLC)$(LLVM_DIR)/bin/clang $(BUILTINS_FLAGS) -emit-llvm -c $< -o $@
 
 $(O)/$(BUILTINS_DIR)/linked.bc: $(BUILTINS_PARTS)
-	$(call say,LINK) $(LLVM_DIR)/bin/llvm-link $^ -o $@
+	$(call say,LINK)$(LLVM_DIR)/bin/llvm-link $^ -o $@
 
 # Leaves values in registers and turns ?: into selects, so that each kernel's build need not.
 # opt always warns that it has no back end for spir64, so its log is shown only if it fails.
 $(O)/builtins.bc: $(O)/$(BUILTINS_DIR)/linked.bc
-	$(call say,OPT) $(LLVM_DIR)/bin/opt -passes='function(sroa,early-cse,simplifycfg)' \
+	$(call say,OPT)$(LLVM_DIR)/bin/opt -passes='function(sroa,early-cse,simplifycfg)' \
 		-phi-node-folding-threshold=16 -two-entry-phi-node-folding-threshold=32 $< -o $@ \
 		2> $<.log || { cat $<.log >&2; false; }
 

@@ -6,18 +6,48 @@
 #include "each_type.h"
 #else
 
-FROM_SLEEF_1(exp, _u10)
 FROM_SLEEF_1(expm1, _u10)
 FROM_SLEEF_1(log2, _u10)
 FROM_SLEEF_1(log10, _u10)
 FROM_SLEEF_1(cbrt, _u10)
-FROM_SLEEF_2(pow, _u10)
 FROM_SLEEF_2(hypot, _u35)
 
 /* 3 ulp are allowed. SLEEF promises 3.5 for its faster forms, but these keep to 3 on every float. */
 FROM_SLEEF_1(exp2, BY_PRECISION(_u35, _u10))
 FROM_SLEEF_1(exp10, BY_PRECISION(_u35, _u10))
 FROM_SLEEF_1(log, BY_PRECISION(_u35, _u10))
+
+#if BITS == 32
+FROM_SLEEF_1(exp, _u10)
+FROM_SLEEF_2(pow, _u10)
+#else
+/* These two of SLEEF's overflow a little too early. */
+IMPORT_1(exp, _u10)
+IMPORT_2(pow, _u10)
+
+BUILTIN T exp(T x)
+{
+	bool large = x > 709.78;
+	T value = SLEEF(exp, _u10)(large ? x - 1 : x);
+
+	return large ? value * M_E : value;
+}
+WIDEN_1(T, exp, T)
+
+BUILTIN T pow(T x, T y)
+{
+	T value = SLEEF(pow, _u10)(x, y);
+
+	if (isinf(value)) {
+		T root = SLEEF(pow, _u10)(fabs(x), y / 2);
+
+		/* Half of the least y is zero. */
+		value = copysign(root == 1 ? value : root * root, value);
+	}
+	return value;
+}
+WIDEN_2(T, pow, T, T)
+#endif
 
 IMPORT_1(log1p, _u10)
 

@@ -39,8 +39,9 @@ BUILTIN VEC(T, 4) cross(VEC(T, 4) p, VEC(T, 4) q)
 HELPER T safe_scale(T squares, bool inverse)
 {
 	const T up = BY_PRECISION(0x1p100f, 0x1p600);
+	const T down = BY_PRECISION(0x1p-65f, 0x1p-513);
 	T if_small = inverse ? 1 / up : up;
-	T if_large = inverse ? up : 1 / up;
+	T if_large = inverse ? 1 / down : down;
 
 	return squares < 1 / up ? if_small : squares == INF ? if_large : 1;
 }
