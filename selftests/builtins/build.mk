@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: MIT
+
+# The lists that overloads_test.py compares. Making them takes clang, which is slow in the guest.
+BUILTINS_LISTS := $(O)/selftests/builtins
+ifeq ($(SANITIZE),)
+TEST_PROGRAMS += $(patsubst %,$(BUILTINS_LISTS)/%.txt,defined undefined called-1.2 called-3.0)
+endif
+
+$(BUILTINS_LISTS)/defined.txt $(BUILTINS_LISTS)/undefined.txt: $(O)/builtins.bc
+	$(call say,NM)$(LLVM_DIR)/bin/llvm-nm -j --extern-only --$(basename $(@F))-only $< > $@
+
+$(BUILTINS_LISTS)/called-%.txt: selftests/builtins/call_all.py runtime/compiler/abi.h \
+		$(BUILTINS_LLVM_STAMP)
+	$(call say,GEN)python3 $< $(LLVM_DIR)/bin/clang $* > $@
+
+# Every overload on many more inputs, for each instruction set in ISAS.
+ISAS ?= sse2 sse4 avx2 avx512
+.PHONY: test-builtins-long
+test-builtins-long: all $(patsubst %.c,$(O)/%,$(wildcard selftests/builtins/*_test.c))
+	@failed=0; for isa in $(ISAS); do for test in $(filter %_test,$^); do \
+		echo "# $$test on $$isa"; \
+		BUILTINS_LONG=1 HALTER_ISA=$$isa $(O)/halter run -- $$test || failed=$$((failed + 1)); \
+	done; done; echo "$$failed programs failed"; test $$failed = 0
