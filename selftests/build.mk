@@ -36,10 +36,10 @@ endif
 # test_flags,PATH: the flags for a source in or below selftests/DIR.
 test_flags = $(TEST_CFLAGS) $(TEST_CFLAGS_$(word 2,$(subst /, ,$(1)))) $(SANITIZERS) $(CPPFLAGS)
 
-$(O)/selftests/%.o: selftests/%.c | $(LINUX_TOOLS)
+$(O)/selftests/%.o: selftests/%.c
 	$(call say,CC)$(CC) $(BASE_CFLAGS) $(call test_flags,$<) $(CFLAGS) -c -o $@ $<
 
-$(O)/selftests/%.o: selftests/%.cpp | $(LINUX_TOOLS)
+$(O)/selftests/%.o: selftests/%.cpp
 	$(call say,CXX)$(CXX) $(BASE_CXXFLAGS) $(CFLAGS) -c -o $@ $< \
 		$(filter-out %-prototypes,$(call test_flags,$<))
 
@@ -48,6 +48,7 @@ define test_programs
 programs := $$(patsubst %.$(2),$$(O)/%,$$(wildcard selftests/$(1)/*_test.$(2)))
 helpers := $$(patsubst %.c,$$(O)/%.o,$$(filter-out %_test.c,$$(wildcard selftests/$(1)/*.c)))
 TEST_PROGRAMS += $$(programs)
+$$(if $$(programs),$$(programs:=.o) $$(helpers)): | $$(LINUX_TOOLS)
 $$(programs): %: %.o $$(helpers) $$(TEST_OBJS_$(1)) $$(LEAK_CHECK_OBJS) | \
 		$$(if $$(filter -lhalter,$$(TEST_LIBS_$(1))),$$(O)/libhalter.so)
 	$$(call say,LD)$(3) $$(SANITIZERS) $$(LDFLAGS) -pthread -o $$@ $$^ $$(TEST_LIBS_$(1)) \
