@@ -2,7 +2,8 @@
 # halter-cc. It is never built with sanitizers: it frees nothing, and LLVM is not instrumented.
 
 COMPILER_OBJS := $(patsubst %.c,$(O)/%.o,$(wildcard runtime/compiler/*.c))
-COMPILER_CFLAGS = -isystem $(LLVM_DIR)/include -DLLVM_BIN_DIR='"$(LLVM_DIR)/bin"' \
+COMPILER_CFLAGS = -isystem $(LLVM_DIR)/include -DCLANG_PATH='"$(LLVM_DIR)/bin/clang"' \
+	-DLINKER_PATH='"$(LLVM_DIR)/bin/ld.lld"' \
 	-DSYSTEM_LIB_DIR='"/usr/lib/$(shell $(CC) -print-multiarch)"' \
 	-DBUILTINS_PATH='"$(O)/builtins.bc"'
 

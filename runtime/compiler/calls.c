@@ -144,5 +144,5 @@ LLVMValueRef *widen_call(const struct vectoriser *v, LLVMValueRef inst)
 
 	if (intrinsic)
 		return widen_intrinsic(v, inst, intrinsic);
-	return is_plain_sleef(inst) ? widen_sleef(v, inst) : for_each_lane(v, inst);
+	return is_plain_sleef(inst) ? widen_sleef(v, inst) : lane_by_lane(v, inst);
 }

@@ -29,7 +29,7 @@ static struct list parse_rule(struct bytes rule)
 	while (*in++) {
 		if ((*in == '\\' && in[1] && strchr(" #", in[1])) || (*in == '$' && in[1] == '$')) {
 			*out++ = *++in;
-		} else if (*in && !strchr(" \n", *in) && !(*in == '\\' && in[1] == '\n')) {
+		} else if (*in && !strchr("\n ", *in) && !(*in == '\\' && in[1] == '\n')) {
 			*out++ = *in;
 		} else if (out != word) {
 			add_unique(&files, word);

@@ -129,8 +129,8 @@ static uint64_t private_estimate(LLVMValueRef kernel)
 static void record_arg(LLVMValueRef kernel, unsigned int index, struct halter_arg_record *arg)
 {
 	const char *qualifiers = metadata_string(kernel, "kernel_arg_type_qual", index);
-	const char *strings[] = { metadata_string(kernel, "kernel_arg_name", index),
-				  metadata_string(kernel, "kernel_arg_type", index), NULL };
+	const char *const strings[] = { metadata_string(kernel, "kernel_arg_name", index),
+					metadata_string(kernel, "kernel_arg_type", index), NULL };
 
 	arg->qualifiers = (strstr(qualifiers, "const") ? HALTER_ARG_CONST : 0) |
 			  (strstr(qualifiers, "restrict") ? HALTER_ARG_RESTRICT : 0) |
@@ -140,7 +140,7 @@ static void record_arg(LLVMValueRef kernel, unsigned int index, struct halter_ar
 
 void record_kernel(LLVMValueRef kernel, bool arg_info)
 {
-	const char *strings[] = { ir_name(kernel), attributes(kernel), NULL };
+	const char *const strings[] = { ir_name(kernel), attributes(kernel), NULL };
 	struct halter_arg_record *args = zalloc(LLVMCountParams(kernel), sizeof(*args));
 	struct halter_kernel_record record = {
 		.local_bytes = lay_out_locals(kernel).bytes,

@@ -12,15 +12,18 @@
 
 #define ENABLE(name) ",+" #name
 
+static const char extensions[] =
+	"-cl-ext=-all" HALTER_C_EXTENSIONS(ENABLE) HALTER_C_FEATURES(ENABLE);
+
 static const char *const clang[] = {
-	LLVM_BIN_DIR "/clang",
+	CLANG_PATH,
 	"--target=spir64",
 	"--no-default-config",
 	"-xcl",
 	"-cl-std=CL1.2",
 	"-cl-kernel-arg-info",
 	"-Xclang",
-	"-cl-ext=-all" HALTER_C_EXTENSIONS(ENABLE) HALTER_C_FEATURES(ENABLE),
+	extensions,
 	"-D__OPENCL_VERSION__=300",
 	/* On seeing these, clang's header announces extensions that the device lacks. */
 	"-U__SPIR__",

@@ -5,6 +5,8 @@
  */
 #include "kernel.h"
 
+#include <string.h>
+
 #include "program.h"
 #include "target.h"
 
@@ -112,6 +114,29 @@ static void call_source_kernel(LLVMValueRef source)
 	LLVMBuildRetVoid(ir.builder);
 }
 
+static bool is_event(LLVMValueRef value)
+{
+	LLVMTypeRef type = LLVMTypeOf(value);
+
+	return LLVMGetTypeKind(type) == LLVMTargetExtTypeKind &&
+	       !strcmp(LLVMGetTargetExtTypeName(type), "spirv.Event");
+}
+
+/* Asynchronous copies are done at once, so an event_t carries nothing. No CPU could hold one. */
+static void drop_events(LLVMValueRef function)
+{
+	struct list insts = ir_instructions(function);
+
+	for (unsigned int i = 0; i < insts.count; i++) {
+		LLVMValueRef inst = insts.item[i];
+
+		if (LLVMIsAStoreInst(inst) && is_event(LLVMGetOperand(inst, 0)))
+			ir_replace(inst, NULL);
+		else if (is_event(inst))
+			ir_replace(inst, LLVMConstNull(LLVMTypeOf(inst)));
+	}
+}
+
 void inline_item(struct kernel *kernel)
 {
 	LLVMValueRef source = kernel->function;
@@ -124,5 +149,6 @@ void inline_item(struct kernel *kernel)
 	call_source_kernel(source);
 	target_run_passes("always-inline");
 	place_locals(kernel, &locals);
+	drop_events(kernel->function);
 	target_run_passes("globaldce");
 }

@@ -209,7 +209,7 @@ LLVMValueRef *widen_access(const struct vectoriser *v, LLVMValueRef inst)
 	LLVMValueRef guard = guard_of(v, op.access.address), lanes = v->mask;
 
 	if (op.access.kind == ACCESS_EACH_LANE)
-		return for_each_lane(v, inst);
+		return lane_by_lane(v, inst);
 	op.size = ir_size(op.access.element);
 	op.align = MIN(LLVMGetAlignment(inst), op.size);
 	op.loaded = values_new(op.access.count);

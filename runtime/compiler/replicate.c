@@ -32,7 +32,7 @@ static LLVMValueRef take_lowest_lane(LLVMValueRef remaining)
 	return ir_call(ir_intrinsic("llvm.cttz", 1, &type), args);
 }
 
-LLVMValueRef *for_each_lane(const struct vectoriser *v, LLVMValueRef inst)
+LLVMValueRef *lane_by_lane(const struct vectoriser *v, LLVMValueRef inst)
 {
 	LLVMValueRef **operands = zalloc(LLVMGetNumOperands(inst), sizeof(*operands));
 	LLVMBasicBlockRef loop = ir_block("lane"), done = ir_block("lanes.done");

@@ -226,7 +226,7 @@ struct stride_rule stride_rule(const struct shapes *shapes, LLVMValueRef inst)
 	unsigned int unused_bits = 64 - stride_bits(LLVMTypeOf(inst));
 	struct stride_rule rule = unused_bits < 64 ? find_rule(shapes, inst) : no_rule;
 
-	if (rule.shape.kind == SHAPE_VARYING)
+	if (unused_bits >= 64 || rule.shape.kind == SHAPE_VARYING)
 		return no_rule;
 	rule.shape.stride = (int64_t)((uint64_t)rule.shape.stride << unused_bits) >> unused_bits;
 	rule.shape.guarded = rule.test != TEST_NONE;

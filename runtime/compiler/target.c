@@ -94,7 +94,7 @@ struct bytes target_assembly(void)
 struct bytes target_shared_object(void)
 {
 	static const char *const linker[] = {
-		LLVM_BIN_DIR "/ld.lld",
+		LINKER_PATH,
 		"-shared",
 		"--threads=1",
 		"--no-undefined",
@@ -105,7 +105,8 @@ struct bytes target_shared_object(void)
 		"-o-",
 		"/proc/self/fd/0",
 		"--as-needed",
-		"-L" SYSTEM_LIB_DIR,
+		"-L",
+		SYSTEM_LIB_DIR,
 		"-l:libsleef.so.3",
 		"-l:libm.so.6",
 		"-l:libgcc_s.so.1",

@@ -33,6 +33,17 @@ static void guard_division(LLVMValueRef inst)
 	LLVMSetOperand(inst, 1, LLVMBuildSelect(b, traps, ir_const(type, 1), divisor, ""));
 }
 
+/* A number that is out of range gives some integer, where LLVM's conversion gives poison. */
+static void guard_conversion(LLVMValueRef inst)
+{
+	LLVMValueRef frozen;
+
+	ir_before(LLVMGetNextInstruction(inst));
+	frozen = LLVMBuildFreeze(ir.builder, inst, "");
+	LLVMReplaceAllUsesWith(inst, frozen);
+	LLVMSetOperand(frozen, 0, inst);
+}
+
 static void drop_promises(LLVMValueRef function_or_call, unsigned int arg_count, bool has_body)
 {
 	for (size_t i = 0; has_body && i < ARRAY_SIZE(promises); i++)
@@ -75,6 +86,8 @@ static void total_instruction(LLVMValueRef function, LLVMValueRef inst)
 {
 	if (ir_is_division(inst))
 		guard_division(inst);
+	else if (LLVMIsAFPToSIInst(inst) || LLVMIsAFPToUIInst(inst))
+		guard_conversion(inst);
 	else if (ir_calls(inst, "llvm.assume"))
 		ir_replace(inst, NULL);
 	else if (ir_callee(inst))

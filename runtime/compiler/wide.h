@@ -73,6 +73,6 @@ bool has_vector_form(LLVMValueRef call);
 /* These return the parts of the result. */
 LLVMValueRef *widen_access(const struct vectoriser *v, LLVMValueRef inst);
 LLVMValueRef *widen_call(const struct vectoriser *v, LLVMValueRef inst);
-LLVMValueRef *for_each_lane(const struct vectoriser *v, LLVMValueRef inst);
+LLVMValueRef *lane_by_lane(const struct vectoriser *v, LLVMValueRef inst);
 
 #endif

@@ -151,7 +151,8 @@ static LLVMValueRef *shuffle_elements(const struct vectoriser *v, LLVMValueRef i
 	for (unsigned int i = 0; i < count; i++) {
 		unsigned int index = MAX(LLVMGetMaskValue(inst, i), 0);
 
-		parts[i] = part_of(v, LLVMGetOperand(inst, index >= each), index % each);
+		parts[i] = part_of(v, LLVMGetOperand(inst, index >= each),
+				   index >= each ? index - each : index);
 	}
 	return parts;
 }
@@ -186,7 +187,7 @@ static LLVMValueRef *widen_parts(const struct vectoriser *v, LLVMValueRef inst)
 		return widen_call(v, inst);
 	case LLVMAtomicRMW:
 	case LLVMAtomicCmpXchg:
-		return for_each_lane(v, inst);
+		return lane_by_lane(v, inst);
 	case LLVMExtractElement:
 		return extract_element(v, inst);
 	case LLVMInsertElement:

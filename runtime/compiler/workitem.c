@@ -10,7 +10,7 @@
 
 #define FIELD(name) offsetof(struct halter_dispatch, name)
 
-typedef LLVMValueRef query_fn(const struct kernel *kernel, unsigned int dimension);
+typedef LLVMValueRef (*query_fn)(const struct kernel *kernel, unsigned int dimension);
 
 static void set_range(LLVMValueRef inst, int64_t low, int64_t end)
 {
@@ -98,7 +98,7 @@ static LLVMValueRef get_global_id(const struct kernel *kernel, unsigned int dime
 	return LLVMBuildAdd(ir.builder, first, get_local_id(kernel, dimension), "");
 }
 
-static LLVMValueRef linear(const struct kernel *kernel, query_fn *id, query_fn *size)
+static LLVMValueRef linear(const struct kernel *kernel, query_fn id, query_fn size)
 {
 	LLVMValueRef row = multiply_add(id(kernel, 2), size(kernel, 1), id(kernel, 1));
 
@@ -122,7 +122,7 @@ static LLVMValueRef get_work_dim(const struct kernel *kernel, unsigned int unuse
 
 struct query {
 	const char *name;
-	query_fn *value; /* NULL for a barrier */
+	query_fn value; /* NULL for a barrier */
 	int beyond; /* the value for a fourth dimension */
 };
 
