@@ -1,0 +1,70 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: MIT
+# The code that halter-cc makes: results alone cannot show that it is vector code, or where it polls.
+# shellcheck source=selftests/ktap.sh
+. selftests/ktap.sh
+
+# code BODY ISA LOCAL PASS: the kernel after PASS. The IR is the payload of the first record.
+code() {
+	local records=$TMPDIR/records size
+
+	halter-cc build >"$records" <<<"kernel void k(global float *p, global int *q, int n) {
+		int i = get_global_id(0); $1 }"
+	size=$(od -An -j4 -N4 -tu4 "$records")
+	dd if="$records" iflag=skip_bytes,count_bytes skip=8 count=$((size)) status=none |
+		halter-cc kernel --name=k --isa="$2" --local="$3" --dump="$4"
+}
+
+polls() {
+	code "$1" avx2 8,1,1 polls | grep -c 'load volatile i32' || true
+}
+
+test_each_instruction_set_gets_its_vectors() {
+	local body='if (i < n) p[i] = p[i] * 3 + exp(p[i]);'
+
+	expect_match "$(code "$body" sse2 row asm)" 'Sleef_expf4_u10sse2'
+	expect_match "$(code "$body" sse4 row asm)" 'mulps'
+	expect_match "$(code "$body" avx2 row asm)" 'vfmadd...ps.*ymm'
+	expect_match "$(code "$body" avx512 row asm)" 'vfmadd...ps.*zmm'
+}
+
+test_an_int_index_gives_whole_vectors_at_any_local_size() {
+	local size
+
+	for size in 64,1,1 16,16,1 100,1,1 row any; do
+		expect_match "$(code 'p[i + n] = 1;' avx512 "$size" vectorise)" \
+			'store(\.v(16|32|64)f32| <(16|32|64) x float>)'
+	done
+}
+
+test_uniform_work_stays_scalar() {
+	local text
+
+	text=$(code 'for (int j = 0; j < n; j++) p[i] += q[j];' avx512 64,1,1 vectorise)
+	expect_match "$text" 'load i32, ptr addrspace\(1\)'
+	expect_match "$text" 'icmp [a-z ]+ i32'
+}
+
+test_divergent_loops_with_barriers_are_vectorised() {
+	expect_match "$(code 'for (int j = i; j < n; j += 64) { p[j] *= 2; barrier(0); }' \
+		avx512 64,1,1 vectorise)" 'fmul <(16|32|64) x float>'
+}
+
+test_only_loops_that_may_be_long_are_polled() {
+	local loop='_Pragma("nounroll") for (int j = 0; j <'
+
+	[[ $(polls 'p[i] = 1;') == 1 ]] || fail "no loop: one poll between groups is due"
+	[[ $(polls "$loop 50; j++) p[i] = sqrt(p[i]);") == 1 ]] || fail "a short loop is polled"
+	[[ $(polls "$loop 50000; j++) p[i] = sqrt(p[i]);") -gt 1 ]] || fail "a long one is not"
+	[[ $(polls "$loop n; j++) p[i] = sqrt(p[i]);") -gt 1 ]] || fail "an unknown one is not"
+	[[ $(polls "$loop 500; j++) $loop 500; j++) p[i] = sqrt(p[i]);") -gt 1 ]] ||
+		fail "short loops that are long together are not"
+}
+
+test_bad_input_is_named() {
+	expect_match "$(halter-cc build --ir <<<junk 2>&1 || true)" '^error: '
+	expect_match "$(code '' mmx any asm 2>&1 || true)" "unknown instruction set 'mmx'"
+	expect_match "$(code '' avx2 0,1,1 asm 2>&1 || true)" "bad local size '0,1,1'"
+}
+
+run_cases
