@@ -17,16 +17,22 @@ KERNEL_CODE = ("kmod/", "uapi/")
 
 # The advice that checkpatch keeps to itself, by where a file lies.
 USER_CODE = ("runtime/", "samples/", "selftests/")
+STAND_INS = "runtime/device/embedded/"
 UNWANTED_ADVICE = {
     # It recommends what only the kernel has.
     "PREFER_DEFINED_ATTRIBUTE_MACRO,PREFER_FALLTHROUGH,SSCANF_TO_KSTRTO": USER_CODE,
-    "ARRAY_SIZE,CONST_STRUCT,STRCPY,STRNCPY,VOLATILE": USER_CODE,
-    # It mistakes lists of names, and OpenCL C in strings, for expressions and messages.
-    "COMPLEX_MACRO,MACRO_ARG_UNUSED,SPLIT_STRING,EMBEDDED_FUNCTION_NAME": USER_CODE,
-    # It misreads other projects' type names, and clang-format is the judge of spacing.
-    "SPACING,POINTER_LOCATION,LINE_SPACING": USER_CODE,
-    # These headers follow Khronos's conventions, or define the kernel's.
-    "NEW_TYPEDEFS": ("runtime/include/", "runtime/device/embedded/"),
+    "ARRAY_SIZE,AVOID_EXTERNS,CONST_STRUCT,STRCPY,STRNCPY,VOLATILE": USER_CODE,
+    # It takes a list of names that defines a family for an expression.
+    "COMPLEX_MACRO,MACRO_ARG_UNUSED,TRAILING_SEMICOLON": (*USER_CODE, "kmod/"),
+    # It takes OpenCL C in strings for messages, and a command's arguments for constants.
+    "SPLIT_STRING,EMBEDDED_FUNCTION_NAME,QUOTED_WHITESPACE_BEFORE_NEWLINE": USER_CODE,
+    "STATIC_CONST_CHAR_ARRAY": USER_CODE,
+    # clang-format is the judge of layout.
+    "SPACING,POINTER_LOCATION,LINE_SPACING,OPEN_BRACE,CODE_INDENT,LEADING_SPACE": USER_CODE,
+    # These follow Khronos's conventions, define the kernel's, or bridge its versions.
+    "NEW_TYPEDEFS": ("runtime/include/", STAND_INS),
+    "MEMORY_BARRIER": (STAND_INS,),
+    "LINUX_VERSION_CODE,CONSTANT_COMPARISON": (STAND_INS, "kmod/compat.h"),
 }
 OPENCL_C = "runtime/compiler/builtins/"
 
