@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Halter's OpenCL extensions. With the Khronos C++ bindings, include this after <CL/opencl.hpp>,
- * which chooses the OpenCL version, and pass a cl::Kernel's handle: kernel().
+ * which chooses the OpenCL version.
  */
 #ifndef CL_EXT_HALTER_H
 #define CL_EXT_HALTER_H
@@ -32,6 +32,14 @@ CL_API_ENTRY cl_int CL_API_CALL __ti_set_kernel_timeout_ms(cl_kernel kernel, cl_
 typedef cl_int(CL_API_CALL *__ti_set_kernel_timeout_ms_fn)(cl_kernel kernel, cl_uint timeout_ms);
 
 #ifdef __cplusplus
+}
+
+/* Takes a cl::Kernel of any version of the C++ bindings. */
+template <typename Kernel>
+inline auto __ti_set_kernel_timeout_ms(const Kernel &kernel, cl_uint timeout_ms)
+	-> decltype(kernel(), cl_int())
+{
+	return __ti_set_kernel_timeout_ms(kernel(), timeout_ms);
 }
 #endif
 

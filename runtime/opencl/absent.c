@@ -1,0 +1,445 @@
+// SPDX-License-Identifier: MIT
+/* The parts of the API that Halter does not offer. Each checks its first handle, then refuses. */
+#include "opencl/object.h"
+
+#define IMAGES "images or samplers"
+#define PIPES "pipes"
+#define SVM "shared virtual memory"
+#define SUB_DEVICES "sub-devices"
+#define DEVICE_QUEUES "queues on the device"
+#define IL "intermediate language"
+#define LINKER "separate compiling and linking"
+#define BUILT_IN "built-in kernels"
+#define DESTRUCTORS "program-scope destructors"
+#define NATIVE "native kernels"
+#define SUB_GROUPS "sub-groups"
+#define SHARING "sharing with graphics APIs"
+
+static cl_int lacks(const struct ocl_call *call, cl_int code, const char *feature)
+{
+	return ocl_refuse(call, code, "Halter has no %s", feature);
+}
+
+static cl_int absent(struct ocl_call *call, const void *handle, enum ocl_kind kind, cl_int code,
+		     const char *feature)
+{
+	return ocl_check(call, handle, kind) ?: lacks(call, code, feature);
+}
+
+static void *not_made(cl_int *status, cl_int code)
+{
+	ocl_set_status(status, code);
+	return NULL;
+}
+
+cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format *image_format,
+		     const cl_image_desc *image_desc, void *host_ptr, cl_int *status)
+{
+	return not_made(status,
+			absent(&OCL_CALL, context, OCL_CONTEXT, CL_INVALID_OPERATION, IMAGES));
+}
+
+cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties *properties,
+				   cl_mem_flags flags, const cl_image_format *image_format,
+				   const cl_image_desc *image_desc, void *host_ptr, cl_int *status)
+{
+	return not_made(status,
+			absent(&OCL_CALL, context, OCL_CONTEXT, CL_INVALID_OPERATION, IMAGES));
+}
+
+cl_mem clCreateImage2D(cl_context context, cl_mem_flags flags, const cl_image_format *image_format,
+		       size_t image_width, size_t image_height, size_t image_row_pitch,
+		       void *host_ptr, cl_int *status)
+{
+	return not_made(status,
+			absent(&OCL_CALL, context, OCL_CONTEXT, CL_INVALID_OPERATION, IMAGES));
+}
+
+cl_mem clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_image_format *image_format,
+		       size_t image_width, size_t image_height, size_t image_depth,
+		       size_t image_row_pitch, size_t image_slice_pitch, void *host_ptr,
+		       cl_int *status)
+{
+	return not_made(status,
+			absent(&OCL_CALL, context, OCL_CONTEXT, CL_INVALID_OPERATION, IMAGES));
+}
+
+cl_int clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool blocking_read,
+			  const size_t *origin, const size_t *region, size_t row_pitch,
+			  size_t slice_pitch, void *ptr, cl_uint wait_count, const cl_event *waits,
+			  cl_event *event)
+{
+	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_OPERATION, IMAGES);
+}
+
+cl_int clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blocking_write,
+			   const size_t *origin, const size_t *region, size_t input_row_pitch,
+			   size_t input_slice_pitch, const void *ptr, cl_uint wait_count,
+			   const cl_event *waits, cl_event *event)
+{
+	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_OPERATION, IMAGES);
+}
+
+cl_int clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void *fill_color,
+			  const size_t *origin, const size_t *region, cl_uint wait_count,
+			  const cl_event *waits, cl_event *event)
+{
+	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_OPERATION, IMAGES);
+}
+
+cl_int clEnqueueCopyImage(cl_command_queue queue, cl_mem src_image, cl_mem dst_image,
+			  const size_t *src_origin, const size_t *dst_origin, const size_t *region,
+			  cl_uint wait_count, const cl_event *waits, cl_event *event)
+{
+	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_OPERATION, IMAGES);
+}
+
+cl_int clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem src_image, cl_mem dst_buffer,
+				  const size_t *src_origin, const size_t *region, size_t dst_offset,
+				  cl_uint wait_count, const cl_event *waits, cl_event *event)
+{
+	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_OPERATION, IMAGES);
+}
+
+cl_int clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem src_buffer, cl_mem dst_image,
+				  size_t src_offset, const size_t *dst_origin, const size_t *region,
+				  cl_uint wait_count, const cl_event *waits, cl_event *event)
+{
+	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_OPERATION, IMAGES);
+}
+
+void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking_map,
+			cl_map_flags map_flags, const size_t *origin, const size_t *region,
+			size_t *image_row_pitch, size_t *image_slice_pitch, cl_uint wait_count,
+			const cl_event *waits, cl_event *event, cl_int *status)
+{
+	return not_made(status, absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_OPERATION, IMAGES));
+}
+
+cl_int clGetImageInfo(cl_mem image, cl_image_info name, size_t size, void *value, size_t *size_ret)
+{
+	return absent(&OCL_QUERY_CALL, image, OCL_BUFFER, CL_INVALID_MEM_OBJECT, IMAGES);
+}
+
+cl_sampler clCreateSampler(cl_context context, cl_bool normalized_coords,
+			   cl_addressing_mode addressing_mode, cl_filter_mode filter_mode,
+			   cl_int *status)
+{
+	return not_made(status,
+			absent(&OCL_CALL, context, OCL_CONTEXT, CL_INVALID_OPERATION, IMAGES));
+}
+
+cl_sampler clCreateSamplerWithProperties(cl_context context,
+					 const cl_sampler_properties *sampler_properties,
+					 cl_int *status)
+{
+	return not_made(status,
+			absent(&OCL_CALL, context, OCL_CONTEXT, CL_INVALID_OPERATION, IMAGES));
+}
+
+cl_int clRetainSampler(cl_sampler sampler)
+{
+	return lacks(&OCL_CALL, CL_INVALID_SAMPLER, IMAGES);
+}
+
+cl_int clReleaseSampler(cl_sampler sampler)
+{
+	return lacks(&OCL_CALL, CL_INVALID_SAMPLER, IMAGES);
+}
+
+cl_int clGetSamplerInfo(cl_sampler sampler, cl_sampler_info name, size_t size, void *value,
+			size_t *size_ret)
+{
+	return lacks(&OCL_QUERY_CALL, CL_INVALID_SAMPLER, IMAGES);
+}
+
+cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags,
+				  cl_mem_object_type image_type, cl_uint num_entries,
+				  cl_image_format *image_formats, cl_uint *num_image_formats)
+{
+	struct ocl_call call = OCL_QUERY_CALL;
+	cl_int err = ocl_check(&call, context, OCL_CONTEXT);
+
+	if (err)
+		return err;
+	if (image_formats && !num_entries)
+		return ocl_refuse(&call, CL_INVALID_VALUE, "the list has room for no entries");
+	if (num_image_formats)
+		*num_image_formats = 0;
+	return CL_SUCCESS;
+}
+
+cl_mem clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint pipe_packet_size,
+		    cl_uint pipe_max_packets, const cl_pipe_properties *properties, cl_int *status)
+{
+	return not_made(status,
+			absent(&OCL_CALL, context, OCL_CONTEXT, CL_INVALID_OPERATION, PIPES));
+}
+
+cl_int clGetPipeInfo(cl_mem pipe, cl_pipe_info name, size_t size, void *value, size_t *size_ret)
+{
+	return absent(&OCL_QUERY_CALL, pipe, OCL_BUFFER, CL_INVALID_MEM_OBJECT, PIPES);
+}
+
+cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint num_svm_pointers, void *svm_pointers[],
+			void(CL_CALLBACK *pfn_free_func)(cl_command_queue queue,
+							 cl_uint num_svm_pointers,
+							 void *svm_pointers[], void *data),
+			void *data, cl_uint wait_count, const cl_event *waits, cl_event *event)
+{
+	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_OPERATION, SVM);
+}
+
+cl_int clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking_copy, void *dst_ptr,
+			  const void *src_ptr, size_t size, cl_uint wait_count,
+			  const cl_event *waits, cl_event *event)
+{
+	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_OPERATION, SVM);
+}
+
+cl_int clEnqueueSVMMemFill(cl_command_queue queue, void *svm_ptr, const void *pattern,
+			   size_t pattern_size, size_t size, cl_uint wait_count,
+			   const cl_event *waits, cl_event *event)
+{
+	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_OPERATION, SVM);
+}
+
+cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking_map, cl_map_flags flags,
+		       void *svm_ptr, size_t size, cl_uint wait_count, const cl_event *waits,
+		       cl_event *event)
+{
+	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_OPERATION, SVM);
+}
+
+cl_int clEnqueueSVMUnmap(cl_command_queue queue, void *svm_ptr, cl_uint wait_count,
+			 const cl_event *waits, cl_event *event)
+{
+	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_OPERATION, SVM);
+}
+
+cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint num_svm_pointers,
+			      const void **svm_pointers, const size_t *sizes,
+			      cl_mem_migration_flags flags, cl_uint wait_count,
+			      const cl_event *waits, cl_event *event)
+{
+	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_OPERATION, SVM);
+}
+
+cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value)
+{
+	return absent(&OCL_CALL, kernel, OCL_KERNEL, CL_INVALID_OPERATION, SVM);
+}
+
+cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size,
+			   const void *value)
+{
+	return absent(&OCL_CALL, kernel, OCL_KERNEL, CL_INVALID_OPERATION, SVM);
+}
+
+void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
+{
+	return not_made(NULL, absent(&OCL_CALL, context, OCL_CONTEXT, CL_INVALID_OPERATION, SVM));
+}
+
+void clSVMFree(cl_context context, void *svm_pointer)
+{
+	/* clSVMAlloc() gives only NULL. */
+}
+
+cl_int clCreateSubDevices(cl_device_id in_device, const cl_device_partition_property *properties,
+			  cl_uint num_devices, cl_device_id *out_devices, cl_uint *num_devices_ret)
+{
+	return absent(&OCL_CALL, in_device, OCL_DEVICE, CL_INVALID_VALUE, SUB_DEVICES);
+}
+
+cl_int clCreateSubDevicesEXT(cl_device_id in_device,
+			     const cl_device_partition_property_ext *properties,
+			     cl_uint num_entries, cl_device_id *out_devices, cl_uint *num_devices)
+{
+	return absent(&OCL_CALL, in_device, OCL_DEVICE, CL_INVALID_VALUE, SUB_DEVICES);
+}
+
+cl_int clRetainDeviceEXT(cl_device_id device)
+{
+	return ocl_check(&OCL_CALL, device, OCL_DEVICE);
+}
+
+cl_int clReleaseDeviceEXT(cl_device_id device)
+{
+	return ocl_check(&OCL_CALL, device, OCL_DEVICE);
+}
+
+cl_int clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device,
+				      cl_command_queue queue)
+{
+	return absent(&OCL_CALL, context, OCL_CONTEXT, CL_INVALID_OPERATION, DEVICE_QUEUES);
+}
+
+cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t length, cl_int *status)
+{
+	return not_made(status, absent(&OCL_CALL, context, OCL_CONTEXT, CL_INVALID_OPERATION, IL));
+}
+
+cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint spec_id, size_t spec_size,
+					  const void *spec_value)
+{
+	return absent(&OCL_CALL, program, OCL_PROGRAM, CL_INVALID_OPERATION, IL);
+}
+
+cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
+			const char *options, cl_uint num_input_headers,
+			const cl_program *input_headers, const char **header_include_names,
+			void(CL_CALLBACK *notify)(cl_program program, void *data), void *data)
+{
+	return absent(&OCL_CALL, program, OCL_PROGRAM, CL_INVALID_OPERATION, LINKER);
+}
+
+cl_program clLinkProgram(cl_context context, cl_uint num_devices, const cl_device_id *device_list,
+			 const char *options, cl_uint num_input_programs,
+			 const cl_program *input_programs,
+			 void(CL_CALLBACK *notify)(cl_program program, void *data), void *data,
+			 cl_int *status)
+{
+	return not_made(status,
+			absent(&OCL_CALL, context, OCL_CONTEXT, CL_LINKER_NOT_AVAILABLE, LINKER));
+}
+
+cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_devices,
+					     const cl_device_id *device_list,
+					     const char *kernel_names, cl_int *status)
+{
+	return not_made(status,
+			absent(&OCL_CALL, context, OCL_CONTEXT, CL_INVALID_VALUE, BUILT_IN));
+}
+
+cl_int clSetProgramReleaseCallback(cl_program program,
+				   void(CL_CALLBACK *notify)(cl_program program, void *data),
+				   void *data)
+{
+	return absent(&OCL_CALL, program, OCL_PROGRAM, CL_INVALID_OPERATION, DESTRUCTORS);
+}
+
+cl_int clEnqueueNativeKernel(cl_command_queue queue, void(CL_CALLBACK *user_func)(void *),
+			     void *args, size_t cb_args, cl_uint num_mem_objects,
+			     const cl_mem *mem_list, const void **args_mem_loc, cl_uint wait_count,
+			     const cl_event *waits, cl_event *event)
+{
+	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_OPERATION, NATIVE);
+}
+
+cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_sub_group_info name,
+			       size_t input_value_size, const void *input_value, size_t size,
+			       void *value, size_t *size_ret)
+{
+	return absent(&OCL_QUERY_CALL, kernel, OCL_KERNEL, CL_INVALID_OPERATION, SUB_GROUPS);
+}
+
+cl_int clGetKernelSubGroupInfoKHR(cl_kernel in_kernel, cl_device_id in_device,
+				  cl_kernel_sub_group_info name, size_t input_value_size,
+				  const void *input_value, size_t size, void *value,
+				  size_t *size_ret)
+{
+	return absent(&OCL_QUERY_CALL, in_kernel, OCL_KERNEL, CL_INVALID_OPERATION, SUB_GROUPS);
+}
+
+cl_mem clCreateFromGLBuffer(cl_context context, cl_mem_flags flags, cl_GLuint bufobj,
+			    cl_int *status)
+{
+	return not_made(status,
+			absent(&OCL_CALL, context, OCL_CONTEXT, CL_INVALID_CONTEXT, SHARING));
+}
+
+cl_mem clCreateFromGLTexture(cl_context context, cl_mem_flags flags, cl_GLenum target,
+			     cl_GLint miplevel, cl_GLuint texture, cl_int *status)
+{
+	return not_made(status,
+			absent(&OCL_CALL, context, OCL_CONTEXT, CL_INVALID_CONTEXT, SHARING));
+}
+
+cl_mem clCreateFromGLTexture2D(cl_context context, cl_mem_flags flags, cl_GLenum target,
+			       cl_GLint miplevel, cl_GLuint texture, cl_int *status)
+{
+	return not_made(status,
+			absent(&OCL_CALL, context, OCL_CONTEXT, CL_INVALID_CONTEXT, SHARING));
+}
+
+cl_mem clCreateFromGLTexture3D(cl_context context, cl_mem_flags flags, cl_GLenum target,
+			       cl_GLint miplevel, cl_GLuint texture, cl_int *status)
+{
+	return not_made(status,
+			absent(&OCL_CALL, context, OCL_CONTEXT, CL_INVALID_CONTEXT, SHARING));
+}
+
+cl_mem clCreateFromGLRenderbuffer(cl_context context, cl_mem_flags flags, cl_GLuint renderbuffer,
+				  cl_int *status)
+{
+	return not_made(status,
+			absent(&OCL_CALL, context, OCL_CONTEXT, CL_INVALID_CONTEXT, SHARING));
+}
+
+cl_event clCreateEventFromGLsyncKHR(cl_context context, cl_GLsync sync, cl_int *status)
+{
+	return not_made(status,
+			absent(&OCL_CALL, context, OCL_CONTEXT, CL_INVALID_CONTEXT, SHARING));
+}
+
+cl_int clEnqueueAcquireGLObjects(cl_command_queue queue, cl_uint num_objects,
+				 const cl_mem *mem_objects, cl_uint wait_count,
+				 const cl_event *waits, cl_event *event)
+{
+	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_CONTEXT, SHARING);
+}
+
+cl_int clEnqueueReleaseGLObjects(cl_command_queue queue, cl_uint num_objects,
+				 const cl_mem *mem_objects, cl_uint wait_count,
+				 const cl_event *waits, cl_event *event)
+{
+	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_CONTEXT, SHARING);
+}
+
+cl_int clGetGLObjectInfo(cl_mem memobj, cl_gl_object_type *gl_object_type,
+			 cl_GLuint *gl_object_name)
+{
+	return absent(&OCL_QUERY_CALL, memobj, OCL_BUFFER, CL_INVALID_GL_OBJECT, SHARING);
+}
+
+cl_int clGetGLTextureInfo(cl_mem memobj, cl_gl_texture_info name, size_t size, void *value,
+			  size_t *size_ret)
+{
+	return absent(&OCL_QUERY_CALL, memobj, OCL_BUFFER, CL_INVALID_GL_OBJECT, SHARING);
+}
+
+cl_mem clCreateFromEGLImageKHR(cl_context context, CLeglDisplayKHR egldisplay,
+			       CLeglImageKHR eglimage, cl_mem_flags flags,
+			       const cl_egl_image_properties_khr *properties, cl_int *status)
+{
+	return not_made(status,
+			absent(&OCL_CALL, context, OCL_CONTEXT, CL_INVALID_OPERATION, SHARING));
+}
+
+cl_event clCreateEventFromEGLSyncKHR(cl_context context, CLeglSyncKHR sync, CLeglDisplayKHR display,
+				     cl_int *status)
+{
+	return not_made(status,
+			absent(&OCL_CALL, context, OCL_CONTEXT, CL_INVALID_OPERATION, SHARING));
+}
+
+cl_int clEnqueueAcquireEGLObjectsKHR(cl_command_queue queue, cl_uint num_objects,
+				     const cl_mem *mem_objects, cl_uint wait_count,
+				     const cl_event *waits, cl_event *event)
+{
+	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_OPERATION, SHARING);
+}
+
+cl_int clEnqueueReleaseEGLObjectsKHR(cl_command_queue queue, cl_uint num_objects,
+				     const cl_mem *mem_objects, cl_uint wait_count,
+				     const cl_event *waits, cl_event *event)
+{
+	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_OPERATION, SHARING);
+}
+
+cl_int clGetGLContextInfoKHR(const cl_context_properties *properties, cl_gl_context_info name,
+			     size_t size, void *value, size_t *size_ret)
+{
+	return lacks(&OCL_QUERY_CALL, CL_INVALID_OPERATION, SHARING);
+}

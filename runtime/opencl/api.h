@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+/* The Khronos headers, with every version's entry points declared. */
+#ifndef HALTER_OPENCL_API_H
+#define HALTER_OPENCL_API_H
+
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_0_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#define CL_USE_DEPRECATED_OPENCL_2_0_APIS
+#define CL_USE_DEPRECATED_OPENCL_2_1_APIS
+#define CL_USE_DEPRECATED_OPENCL_2_2_APIS
+
+#include <CL/cl_icd.h>
+#include <CL/cl_ext_halter.h>
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+
+extern const cl_icd_dispatch ocl_dispatch;
+
+#endif

@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: MIT
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "core/report.h"
+#include "opencl/call.h"
+#include "opencl/context.h"
+
+#define NAMED(code) [-(code)] = #code
+
+static const char *const code_names[] = {
+	NAMED(CL_COMPILER_NOT_AVAILABLE),
+	NAMED(CL_MEM_OBJECT_ALLOCATION_FAILURE),
+	NAMED(CL_OUT_OF_RESOURCES),
+	NAMED(CL_OUT_OF_HOST_MEMORY),
+	NAMED(CL_PROFILING_INFO_NOT_AVAILABLE),
+	NAMED(CL_MEM_COPY_OVERLAP),
+	NAMED(CL_BUILD_PROGRAM_FAILURE),
+	NAMED(CL_MISALIGNED_SUB_BUFFER_OFFSET),
+	NAMED(CL_LINKER_NOT_AVAILABLE),
+	NAMED(CL_KERNEL_ARG_INFO_NOT_AVAILABLE),
+	NAMED(CL_INVALID_VALUE),
+	NAMED(CL_INVALID_DEVICE_TYPE),
+	NAMED(CL_INVALID_PLATFORM),
+	NAMED(CL_INVALID_DEVICE),
+	NAMED(CL_INVALID_CONTEXT),
+	NAMED(CL_INVALID_QUEUE_PROPERTIES),
+	NAMED(CL_INVALID_COMMAND_QUEUE),
+	NAMED(CL_INVALID_HOST_PTR),
+	NAMED(CL_INVALID_MEM_OBJECT),
+	NAMED(CL_INVALID_SAMPLER),
+	NAMED(CL_INVALID_BINARY),
+	NAMED(CL_INVALID_BUILD_OPTIONS),
+	NAMED(CL_INVALID_PROGRAM),
+	NAMED(CL_INVALID_PROGRAM_EXECUTABLE),
+	NAMED(CL_INVALID_KERNEL_NAME),
+	NAMED(CL_INVALID_KERNEL),
+	NAMED(CL_INVALID_ARG_INDEX),
+	NAMED(CL_INVALID_ARG_VALUE),
+	NAMED(CL_INVALID_ARG_SIZE),
+	NAMED(CL_INVALID_KERNEL_ARGS),
+	NAMED(CL_INVALID_WORK_DIMENSION),
+	NAMED(CL_INVALID_WORK_GROUP_SIZE),
+	NAMED(CL_INVALID_WORK_ITEM_SIZE),
+	NAMED(CL_INVALID_GLOBAL_OFFSET),
+	NAMED(CL_INVALID_EVENT_WAIT_LIST),
+	NAMED(CL_INVALID_EVENT),
+	NAMED(CL_INVALID_OPERATION),
+	NAMED(CL_INVALID_GL_OBJECT),
+	NAMED(CL_INVALID_BUFFER_SIZE),
+	NAMED(CL_INVALID_PROPERTY),
+};
+
+static const char *code_name(cl_int code)
+{
+	const size_t index = (size_t)-code;
+
+	return index < ARRAY_SIZE(code_names) && code_names[index] ? code_names[index] : "an error";
+}
+
+void ocl_explain(const struct ocl_call *call, cl_int code, const char *format, ...)
+{
+	struct core_listener *listener = call->context ? &call->context->listener : NULL;
+	char cause[512], text[768];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(cause, sizeof(cause), format, args);
+	va_end(args);
+
+	snprintf(text, sizeof(text), "%s%s: %s (%s)", call->is_query ? "halter: error: " : "",
+		 call->name, cause, code_name(code));
+	if (!call->is_query)
+		core_report(listener, CORE_REPORT_ERROR, "%s", text);
+	else if (listener)
+		listener->notify(listener, text);
+}
+
+cl_int ocl_from_core(const struct ocl_call *call, int error)
+{
+	switch (error) {
+	case 0:
+		return CL_SUCCESS;
+	case -ENOMEM:
+		return ocl_no_memory(call);
+	case -ENOSPC:
+		return ocl_refuse(call, CL_OUT_OF_RESOURCES,
+				  "the device holds as many queues, commands or events as it can");
+	case -ENODEV:
+		return ocl_refuse(call, CL_OUT_OF_RESOURCES,
+				  "the device is lost, or the object comes from before a fork");
+	default:
+		return ocl_refuse(call, CL_OUT_OF_RESOURCES, "the device failed: %s",
+				  strerrordesc_np(-error) ?: "unknown error");
+	}
+}
+
+cl_int ocl_check_callback(const struct ocl_call *call, bool has_callback, const void *data)
+{
+	if (data && !has_callback)
+		return ocl_refuse(call, CL_INVALID_VALUE, "there is user data but no callback");
+	return CL_SUCCESS;
+}

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: MIT */
+/* An API call in progress, and how it says why it is refused. */
+#ifndef HALTER_OPENCL_CALL_H
+#define HALTER_OPENCL_CALL_H
+
+#include <stdbool.h>
+
+#include "opencl/api.h"
+
+struct ocl_call {
+	const char *name;
+	const void *site;
+	/* That of the call's first valid object. Its callback is told why the call is refused. */
+	cl_context context;
+	/* Correct programs probe with queries, so the log hears nothing of those that fail. */
+	bool is_query;
+};
+
+/* These describe the entry point in whose body they stand. */
+#define OCL_CALL ((struct ocl_call){ .name = __func__, .site = __builtin_return_address(0) })
+#define OCL_QUERY_CALL ((struct ocl_call){ .name = __func__, .is_query = true })
+
+void ocl_explain(const struct ocl_call *call, cl_int code, const char *format, ...)
+	__attribute__((cold, format(printf, 3, 4)));
+
+/* Reports the cause, given as for printf(), and has the value @code. */
+#define ocl_refuse(call, code, ...)                    \
+	({                                             \
+		const cl_int code_ = (code);           \
+		ocl_explain(call, code_, __VA_ARGS__); \
+		code_;                                 \
+	})
+
+static inline cl_int ocl_no_memory(const struct ocl_call *call)
+{
+	return ocl_refuse(call, CL_OUT_OF_HOST_MEMORY, "the host is out of memory");
+}
+
+/* Translates a result of core's, and reports it if it is an error. */
+cl_int ocl_from_core(const struct ocl_call *call, int error);
+
+/* A callback's data makes no sense without the callback. */
+cl_int ocl_check_callback(const struct ocl_call *call, bool has_callback, const void *data);
+
+/* For an errcode_ret, which may be NULL. */
+static inline void ocl_set_status(cl_int *status, cl_int code)
+{
+	if (status)
+		*status = code;
+}
+
+#endif

@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: MIT
+#include <stdlib.h>
+#include <string.h>
+
+#include "opencl/context.h"
+#include "opencl/platform.h"
+#include "opencl/query.h"
+
+static void release_context(struct core_ref *ref)
+{
+	cl_context context = ocl_object_of(ref, struct _cl_context);
+
+	ocl_object_end(&context->object);
+	ocl_destructors_run(context->destructors, context);
+	free(context);
+}
+
+static void notify_application(struct core_listener *listener, const char *text)
+{
+	cl_context context = core_container_of(listener, struct _cl_context, listener);
+
+	if (context->notify)
+		context->notify(text, NULL, 0, context->notify_data);
+}
+
+static cl_int check_property(const struct ocl_call *call, cl_context_properties name,
+			     cl_context_properties value)
+{
+	switch (name) {
+	case CL_CONTEXT_PLATFORM:
+		if (value != (cl_context_properties)&ocl_platform)
+			return ocl_refuse(call, CL_INVALID_PLATFORM,
+					  "CL_CONTEXT_PLATFORM is not Halter's platform");
+		return CL_SUCCESS;
+	case CL_CONTEXT_INTEROP_USER_SYNC:
+		if (value != CL_TRUE && value != CL_FALSE)
+			return ocl_refuse(call, CL_INVALID_PROPERTY,
+					  "CL_CONTEXT_INTEROP_USER_SYNC is neither true nor false");
+		return CL_SUCCESS;
+	default:
+		return ocl_refuse(call, CL_INVALID_PROPERTY, "there is no property %#lx", name);
+	}
+}
+
+static cl_int check_properties(const struct ocl_call *call, const cl_context_properties *list,
+			       size_t *count)
+{
+	size_t i;
+
+	for (i = 0; list && list[i]; i += 2) {
+		cl_int err = check_property(call, list[i], list[i + 1]);
+
+		if (err)
+			return err;
+		for (size_t earlier = 0; earlier < i; earlier += 2)
+			if (list[earlier] == list[i])
+				return ocl_refuse(call, CL_INVALID_PROPERTY,
+						  "property %#lx is given twice", list[i]);
+	}
+	*count = list ? i + 1 : 0;
+	return CL_SUCCESS;
+}
+
+static cl_int create_context(struct ocl_call *call, const cl_context_properties *properties,
+			     ocl_notify_fn *notify, void *data, cl_context *result)
+{
+	const struct core_device *device = NULL;
+	cl_context context;
+	size_t count = 0;
+	cl_int err = check_properties(call, properties, &count)	    ?:
+			     ocl_check_callback(call, notify, data) ?:
+			     ocl_open_device(call, &ocl_device, &device);
+
+	if (err)
+		return err;
+	context = calloc(1, sizeof(*context));
+	if (!context)
+		return ocl_no_memory(call);
+
+	ocl_object_init(&context->object, OCL_CONTEXT, context, release_context);
+	context->device = device;
+	context->listener.owner = &context->object.ref;
+	context->listener.notify = notify_application;
+	context->notify = notify;
+	context->notify_data = data;
+	context->property_count = count;
+	if (count)
+		memcpy(context->properties, properties, count * sizeof(*properties));
+	*result = context;
+	return CL_SUCCESS;
+}
+
+cl_context clCreateContext(const cl_context_properties *properties, cl_uint device_count,
+			   const cl_device_id *devices, ocl_notify_fn *notify, void *data,
+			   cl_int *status)
+{
+	struct ocl_call call = OCL_CALL;
+	cl_int err = ocl_check_devices(&call, device_count, devices);
+	cl_context context = NULL;
+
+	ocl_set_status(status, err ?: create_context(&call, properties, notify, data, &context));
+	return context;
+}
+
+cl_context clCreateContextFromType(const cl_context_properties *properties, cl_device_type type,
+				   ocl_notify_fn *notify, void *data, cl_int *status)
+{
+	struct ocl_call call = OCL_CALL;
+	cl_int err = ocl_match_device(&call, type);
+	cl_context context = NULL;
+
+	ocl_set_status(status, err ?: create_context(&call, properties, notify, data, &context));
+	return context;
+}
+
+static cl_int reply(const struct ocl_call *call, const struct ocl_query *query, cl_context context)
+{
+	const struct ocl_answer answers[] = {
+		OCL_VALUE(CL_CONTEXT_REFERENCE_COUNT, cl_uint, context->object.retained),
+		OCL_VALUE(CL_CONTEXT_NUM_DEVICES, cl_uint, 1),
+		OCL_VALUE(CL_CONTEXT_DEVICES, cl_device_id, &ocl_device),
+		OCL_ARRAY(CL_CONTEXT_PROPERTIES, context->properties, context->property_count),
+	};
+
+	return ocl_reply_from(call, query, answers);
+}
+
+cl_int clGetContextInfo(cl_context context, cl_context_info name, size_t size, void *value,
+			size_t *size_ret)
+{
+	struct ocl_call call = OCL_QUERY_CALL;
+
+	return ocl_check(&call, context, OCL_CONTEXT) ?:
+		       reply(&call, OCL_QUERY(name, size, value, size_ret), context);
+}
+
+cl_int clSetContextDestructorCallback(cl_context context,
+				      void(CL_CALLBACK *notify)(cl_context context, void *data),
+				      void *data)
+{
+	const struct ocl_destructor destructor = { .of_context = notify, .data = data };
+	struct ocl_call call = OCL_CALL;
+
+	return ocl_check(&call, context, OCL_CONTEXT) ?:
+		       ocl_destructor_push(&call, &context->destructors, destructor);
+}

@@ -1,0 +1,272 @@
+// SPDX-License-Identifier: MIT
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "opencl/buffer.h"
+#include "opencl/kernel.h"
+#include "opencl/program.h"
+
+/* Returns NULL unless the argument is a buffer. */
+static cl_mem buffer_of(cl_kernel kernel, cl_uint index)
+{
+	return kernel->buffers[index] ? ocl_object_of(kernel->buffers[index], struct _cl_mem) :
+					NULL;
+}
+
+static void set_buffer(cl_kernel kernel, cl_uint index, cl_mem buffer)
+{
+	cl_mem old = buffer_of(kernel, index);
+
+	if (buffer == old)
+		return;
+	if (buffer)
+		core_ref_get(&buffer->shell);
+	kernel->buffers[index] = buffer ? &buffer->object.ref : NULL;
+	if (old)
+		core_ref_put(&old->shell);
+}
+
+static void release_kernel(struct core_ref *ref)
+{
+	cl_kernel kernel = ocl_object_of(ref, struct _cl_kernel);
+
+	for (cl_uint i = 0; i < kernel->core->arg_count; i++)
+		set_buffer(kernel, i, NULL);
+	ocl_program_detach(kernel->program);
+	ocl_object_end(&kernel->object);
+	free(kernel);
+}
+
+/* The caller has attached to @program, so that @core lasts. */
+static cl_int create_kernel(const struct ocl_call *call, cl_program program,
+			    const struct core_kernel *core, cl_kernel *result)
+{
+	const size_t per_arg = sizeof(struct core_ref *) + sizeof(bool);
+	cl_kernel kernel = calloc(1, sizeof(*kernel) + core->arg_count * per_arg + core->arg_bytes);
+	const struct core_program *built;
+	cl_int err;
+
+	if (!kernel)
+		return ocl_no_memory(call);
+	err = ocl_program_attach(call, program, &built);
+	if (err) {
+		free(kernel);
+		return err;
+	}
+	ocl_object_init(&kernel->object, OCL_KERNEL, call->context, release_kernel);
+	kernel->program = program;
+	kernel->core = core;
+	kernel->args = (char *)&kernel->buffers[core->arg_count];
+	kernel->is_set = (bool *)(kernel->args + core->arg_bytes);
+	*result = kernel;
+	return CL_SUCCESS;
+}
+
+static cl_int create_by_name(struct ocl_call *call, cl_program program, const char *name,
+			     cl_kernel *result)
+{
+	const struct core_program *built = NULL;
+	const struct core_kernel *core;
+	cl_int err =
+		ocl_check(call, program, OCL_PROGRAM) ?: ocl_program_attach(call, program, &built);
+
+	if (err)
+		return err;
+	core = name ? core_program_find_kernel(built, name) : NULL;
+	if (core)
+		err = create_kernel(call, program, core, result);
+	else if (name)
+		err = ocl_refuse(call, CL_INVALID_KERNEL_NAME,
+				 "there is no kernel '%.100s' among '%s'", name,
+				 program->build->kernel_names);
+	else
+		err = ocl_refuse(call, CL_INVALID_VALUE, "the kernel's name is NULL");
+	ocl_program_detach(program);
+	return err;
+}
+
+cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *status)
+{
+	cl_kernel kernel = NULL;
+
+	ocl_set_status(status, create_by_name(&OCL_CALL, program, name, &kernel));
+	return kernel;
+}
+
+static cl_int create_all(const struct ocl_call *call, cl_program program,
+			 const struct core_program *built, cl_uint room, cl_kernel *kernels)
+{
+	const cl_uint count = core_program_kernel_count(built);
+
+	if (room < count)
+		return ocl_refuse(call, CL_INVALID_VALUE,
+				  "the program has %u kernels, and the list has room for %u", count,
+				  room);
+	for (cl_uint i = 0; i < count; i++) {
+		cl_int err =
+			create_kernel(call, program, core_program_kernel(built, i), &kernels[i]);
+
+		if (err) {
+			while (i--)
+				core_ref_put(&kernels[i]->object.ref);
+			return err;
+		}
+	}
+	return CL_SUCCESS;
+}
+
+cl_int clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel *kernels,
+				cl_uint *count)
+{
+	const struct core_program *built = NULL;
+	struct ocl_call call = OCL_CALL;
+	cl_int err = ocl_check(&call, program, OCL_PROGRAM) ?:
+			     ocl_program_attach(&call, program, &built);
+
+	if (err)
+		return err;
+	if (kernels)
+		err = create_all(&call, program, built, room, kernels);
+	if (count && !err)
+		*count = core_program_kernel_count(built);
+	ocl_program_detach(program);
+	return err;
+}
+
+cl_kernel clCloneKernel(cl_kernel source, cl_int *status)
+{
+	struct ocl_call call = OCL_CALL;
+	cl_kernel kernel = NULL;
+	cl_int err = ocl_check(&call, source, OCL_KERNEL) ?:
+			     create_kernel(&call, source->program, source->core, &kernel);
+
+	ocl_set_status(status, err);
+	if (err)
+		return NULL;
+	kernel->timeout_ms = source->timeout_ms;
+	memcpy(kernel->args, source->args, source->core->arg_bytes);
+	for (cl_uint i = 0; i < source->core->arg_count; i++) {
+		kernel->is_set[i] = source->is_set[i];
+		set_buffer(kernel, i, buffer_of(source, i));
+	}
+	return kernel;
+}
+
+/* Completes a sentence that begins with the argument's name. */
+__attribute__((cold, format(printf, 5, 6))) static cl_int refuse_arg(const struct ocl_call *call,
+								     cl_int code, cl_kernel kernel,
+								     cl_uint index,
+								     const char *format, ...)
+{
+	const struct core_arg *arg = &kernel->core->args[index];
+	char fault[128];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(fault, sizeof(fault), format, args);
+	va_end(args);
+	return ocl_refuse(call, code, "argument %u (%s %s) of kernel '%s' %s", index,
+			  arg->type_name, arg->name, kernel->core->name, fault);
+}
+
+static cl_int set_value_arg(const struct ocl_call *call, cl_kernel kernel, cl_uint index,
+			    size_t size, const void *value)
+{
+	const struct core_arg *arg = &kernel->core->args[index];
+
+	if (size != arg->size)
+		return refuse_arg(call, CL_INVALID_ARG_SIZE, kernel, index,
+				  "takes %u bytes, not %zu", arg->size, size);
+	if (!value)
+		return refuse_arg(call, CL_INVALID_ARG_VALUE, kernel, index, "needs a value");
+	memcpy(kernel->args + arg->offset, value, size);
+	return CL_SUCCESS;
+}
+
+static cl_int set_local_arg(const struct ocl_call *call, cl_kernel kernel, cl_uint index,
+			    uint64_t size, const void *value)
+{
+	if (value)
+		return refuse_arg(call, CL_INVALID_ARG_VALUE, kernel, index,
+				  "is local memory, which takes a size and no value");
+	if (!size)
+		return refuse_arg(call, CL_INVALID_ARG_SIZE, kernel, index,
+				  "is local memory, which cannot be empty");
+	memcpy(kernel->args + kernel->core->args[index].offset, &size, sizeof(size));
+	return CL_SUCCESS;
+}
+
+static cl_int set_buffer_arg(const struct ocl_call *call, cl_kernel kernel, cl_uint index,
+			     size_t size, const void *value)
+{
+	cl_mem buffer = NULL;
+	void *address;
+
+	if (size != sizeof(cl_mem))
+		return refuse_arg(call, CL_INVALID_ARG_SIZE, kernel, index,
+				  "takes a cl_mem of %zu bytes, not %zu", sizeof(cl_mem), size);
+	if (value)
+		memcpy(&buffer, value, size);
+	if (buffer && (!ocl_is(buffer, OCL_BUFFER) || buffer->object.context != call->context))
+		return refuse_arg(call, CL_INVALID_MEM_OBJECT, kernel, index,
+				  "needs a buffer of the kernel's context");
+
+	address = buffer ? buffer->address : NULL;
+	memcpy(kernel->args + kernel->core->args[index].offset, &address, sizeof(address));
+	set_buffer(kernel, index, buffer);
+	return CL_SUCCESS;
+}
+
+cl_int ocl_check_arg_index(struct ocl_call *call, cl_kernel kernel, cl_uint index)
+{
+	cl_int err = ocl_check(call, kernel, OCL_KERNEL);
+
+	if (!err && index >= kernel->core->arg_count)
+		return ocl_refuse(call, CL_INVALID_ARG_INDEX,
+				  "kernel '%s' has %u arguments, so no argument %u",
+				  kernel->core->name, kernel->core->arg_count, index);
+	return err;
+}
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+	struct ocl_call call = OCL_CALL;
+	cl_int err = ocl_check_arg_index(&call, kernel, index);
+
+	if (err)
+		return err;
+	if (kernel->core->args[index].kind == HALTER_ARG_VALUE)
+		err = set_value_arg(&call, kernel, index, size, value);
+	else if (kernel->core->args[index].kind == HALTER_ARG_LOCAL)
+		err = set_local_arg(&call, kernel, index, size, value);
+	else
+		err = set_buffer_arg(&call, kernel, index, size, value);
+	if (!err)
+		kernel->is_set[index] = true;
+	return err;
+}
+
+cl_int ocl_check_args(const struct ocl_call *call, cl_kernel kernel)
+{
+	for (cl_uint i = 0; i < kernel->core->arg_count; i++) {
+		cl_mem buffer = buffer_of(kernel, i);
+
+		if (!kernel->is_set[i])
+			return refuse_arg(call, CL_INVALID_KERNEL_ARGS, kernel, i, "is not set");
+		if (buffer && !buffer->object.retained)
+			return refuse_arg(call, CL_INVALID_KERNEL_ARGS, kernel, i,
+					  "is a buffer that has been released");
+	}
+	return CL_SUCCESS;
+}
+
+cl_int __ti_set_kernel_timeout_ms(cl_kernel kernel, cl_uint timeout_ms)
+{
+	cl_int err = ocl_check(&OCL_CALL, kernel, OCL_KERNEL);
+
+	if (!err)
+		kernel->timeout_ms = timeout_ms;
+	return err;
+}

@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Maps, unmaps and migrations. The host reaches a buffer at the address that kernels use, so these
+ * move nothing: they only take their places in the queue.
+ */
+#include <stdlib.h>
+
+#include "opencl/buffer.h"
+#include "opencl/command.h"
+
+#define MAP_WRITES (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)
+#define MIGRATION_FLAGS (CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)
+
+static bool conflict(const struct ocl_mapping *a, const struct ocl_mapping *b)
+{
+	return a->writes && b->writes && a->offset < b->offset + b->size &&
+	       b->offset < a->offset + a->size;
+}
+
+static void link_mapping(cl_mem buffer, struct ocl_mapping *mapping)
+{
+	mapping->next = buffer->mappings;
+	buffer->mappings = mapping;
+	buffer->map_count++;
+}
+
+/* Returns false, and adds nothing, if some of its bytes would be mapped for writing twice. */
+static bool add_mapping(cl_mem buffer, struct ocl_mapping *mapping)
+{
+	const struct ocl_mapping *other;
+
+	pthread_mutex_lock(&buffer->lock);
+	other = mapping->writes ? buffer->mappings : NULL;
+	while (other && !conflict(mapping, other))
+		other = other->next;
+	if (!other)
+		link_mapping(buffer, mapping);
+	pthread_mutex_unlock(&buffer->lock);
+	return !other;
+}
+
+/*
+ * Takes out the latest mapping at @address, or returns NULL. Where there are several, the call
+ * cannot say which it means: the one for writing goes first, so that no later map is refused amiss.
+ */
+static struct ocl_mapping *take_mapping(cl_mem buffer, const void *address)
+{
+	struct ocl_mapping **found = NULL, *mapping = NULL;
+
+	pthread_mutex_lock(&buffer->lock);
+	for (struct ocl_mapping **link = &buffer->mappings; *link; link = &(*link)->next)
+		if (buffer->address + (*link)->offset == address && (!found || (*link)->writes))
+			found = link;
+	if (found) {
+		mapping = *found;
+		*found = mapping->next;
+		buffer->map_count--;
+	}
+	pthread_mutex_unlock(&buffer->lock);
+	return mapping;
+}
+
+static cl_int enqueue_holding(struct ocl_command command, cl_mem buffer)
+{
+	struct core_ref *const hold = &buffer->object.ref;
+
+	command.holds = &hold;
+	command.hold_count = 1;
+	return ocl_enqueue_nop(&command, 0);
+}
+
+static cl_int check_map(const struct ocl_call *call, cl_mem buffer, cl_map_flags flags,
+			size_t offset, size_t size)
+{
+	if (flags != CL_MAP_WRITE_INVALIDATE_REGION && flags & ~(CL_MAP_READ | CL_MAP_WRITE))
+		return ocl_refuse(call, CL_INVALID_VALUE,
+				  "map flags %#lx are unknown or exclude each other", flags);
+	if (!size)
+		return ocl_refuse(call, CL_INVALID_VALUE, "the range is empty");
+	return ocl_check_range(call, buffer, offset, size) ?:
+		       ocl_check_host_access(call, buffer, flags & CL_MAP_READ, flags & MAP_WRITES);
+}
+
+static cl_int map(const struct ocl_command *command, cl_mem buffer, cl_map_flags flags,
+		  size_t offset, size_t size)
+{
+	struct ocl_mapping *mapping = malloc(sizeof(*mapping));
+	cl_int err;
+
+	if (!mapping)
+		return ocl_no_memory(&command->call);
+	*mapping = (struct ocl_mapping){ .offset = offset,
+					 .size = size,
+					 .writes = flags & MAP_WRITES };
+	if (!add_mapping(buffer, mapping)) {
+		free(mapping);
+		return ocl_refuse(
+			&command->call, CL_INVALID_OPERATION,
+			"some of the %zu bytes at offset %zu are mapped for writing already", size,
+			offset);
+	}
+	err = enqueue_holding(*command, buffer);
+	if (err)
+		free(take_mapping(buffer, buffer->address + offset));
+	return err;
+}
+
+void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+			 cl_map_flags flags, size_t offset, size_t size, cl_uint wait_count,
+			 const cl_event *waits, cl_event *event, cl_int *status)
+{
+	struct ocl_command command =
+		OCL_COMMAND(CL_COMMAND_MAP_BUFFER, queue, wait_count, waits, event);
+	cl_int err;
+
+	command.blocking = blocking;
+	err = ocl_check_command(&command)				    ?:
+		      ocl_check(&command.call, buffer, OCL_BUFFER)	    ?:
+		      check_map(&command.call, buffer, flags, offset, size) ?:
+		      map(&command, buffer, flags, offset, size);
+	ocl_set_status(status, err);
+	return err ? NULL : buffer->address + offset;
+}
+
+cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void *address,
+			       cl_uint wait_count, const cl_event *waits, cl_event *event)
+{
+	struct ocl_command command =
+		OCL_COMMAND(CL_COMMAND_UNMAP_MEM_OBJECT, queue, wait_count, waits, event);
+	cl_int err = ocl_check_command(&command) ?: ocl_check(&command.call, buffer, OCL_BUFFER);
+	struct ocl_mapping *mapping;
+
+	if (err)
+		return err;
+	mapping = take_mapping(buffer, address);
+	if (!mapping)
+		return ocl_refuse(&command.call, CL_INVALID_VALUE,
+				  "the pointer is not that of a mapping of this buffer");
+	err = enqueue_holding(command, buffer);
+	if (!err) {
+		free(mapping);
+		return CL_SUCCESS;
+	}
+	pthread_mutex_lock(&buffer->lock);
+	link_mapping(buffer, mapping);
+	pthread_mutex_unlock(&buffer->lock);
+	return err;
+}
+
+cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem *buffers,
+				  cl_mem_migration_flags flags, cl_uint wait_count,
+				  const cl_event *waits, cl_event *event)
+{
+	struct ocl_command command =
+		OCL_COMMAND(CL_COMMAND_MIGRATE_MEM_OBJECTS, queue, wait_count, waits, event);
+	cl_int err = ocl_check_command(&command);
+
+	if (err)
+		return err;
+	if (!count || !buffers)
+		return ocl_refuse(&command.call, CL_INVALID_VALUE,
+				  "the buffer list is NULL or empty");
+	if (flags & ~MIGRATION_FLAGS)
+		return ocl_refuse(&command.call, CL_INVALID_VALUE,
+				  "migration flags %#lx are unknown", flags);
+	for (cl_uint i = 0; i < count && !err; i++)
+		err = ocl_check(&command.call, buffers[i], OCL_BUFFER);
+	return err ?: ocl_enqueue_nop(&command, 0);
+}
