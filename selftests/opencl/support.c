@@ -198,13 +198,38 @@ const char *rig_build_log(struct rig *rig, cl_program program)
 
 cl_mem rig_buffer(struct rig *rig, size_t size, const void *data)
 {
-	struct rig_object *object = add_object(rig);
 	void *blank = data ? NULL : zeros(size);
+	cl_mem buffer =
+		rig_buffer_with(rig, CL_MEM_COPY_HOST_PTR, size, data ? (void *)data : blank);
+
+	free(blank);
+	return buffer;
+}
+
+cl_mem rig_host_buffer(struct rig *rig, size_t size, void *memory)
+{
+	return rig_buffer_with(rig, CL_MEM_USE_HOST_PTR, size, memory);
+}
+
+cl_mem rig_buffer_with(struct rig *rig, cl_mem_flags flags, size_t size, void *memory)
+{
+	struct rig_object *object = add_object(rig);
 	cl_int status;
 
-	object->buffer = clCreateBuffer(rig->context, CL_MEM_COPY_HOST_PTR, size,
-					data ? (void *)data : blank, &status);
-	free(blank);
+	object->buffer = clCreateBuffer(rig->context, flags, size, memory, &status);
+	CHECK(status);
+	return object->buffer;
+}
+
+cl_mem rig_sub_buffer(struct rig *rig, cl_mem parent, cl_mem_flags flags, size_t origin,
+		      size_t size)
+{
+	const cl_buffer_region region = { origin, size };
+	struct rig_object *object = add_object(rig);
+	cl_int status;
+
+	object->buffer =
+		clCreateSubBuffer(parent, flags, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
 	CHECK(status);
 	return object->buffer;
 }

@@ -81,6 +81,12 @@ const char *rig_build_log(struct rig *rig, cl_program program);
 
 /* A buffer that holds a copy of @data, or zeros if that is NULL. */
 cl_mem rig_buffer(struct rig *rig, size_t size, const void *data);
+
+/* A buffer that is the application's own @memory. */
+cl_mem rig_host_buffer(struct rig *rig, size_t size, void *memory);
+cl_mem rig_buffer_with(struct rig *rig, cl_mem_flags flags, size_t size, void *memory);
+cl_mem rig_sub_buffer(struct rig *rig, cl_mem parent, cl_mem_flags flags, size_t origin,
+		      size_t size);
 void rig_read(struct rig *rig, cl_mem buffer, void *data, size_t size);
 
 /* Launches @kernel and waits for it to succeed. @offset and @local may be NULL. */
