@@ -42,6 +42,7 @@ struct sweep_state {
 	struct rig rig;
 	sweep_fn *calls;
 	int one_in;
+	unsigned short seed[3]; /* of the choice of vector forms */
 	int wrong;
 
 	/* Each input has this many elements, and a call of any width covers them all. */
@@ -88,14 +89,6 @@ bool sweep_learning(const struct sweep *s)
 	return !s->state->results;
 }
 
-/* Neighbouring calls, types and widths take turns, so that each is seen with some of the others. */
-static bool is_taken(const struct sweep *s, int position)
-{
-	int turn = position + (s->type - types) * 5 + __builtin_ctz(s->width) + s->width % 2 * 5;
-
-	return s->width == 1 || turn % s->state->one_in == 0;
-}
-
 void sweep_learn(struct sweep *s, const struct expectation *expected, const char *format, ...)
 {
 	struct sweep_state *state = s->state;
@@ -104,7 +97,7 @@ void sweep_learn(struct sweep *s, const struct expectation *expected, const char
 	va_list args;
 
 	assert(position < MAX_CALLS);
-	if (!is_taken(s, position))
+	if (s->width > 1 && nrand48(state->seed) % state->one_in)
 		return;
 
 	call = &state->block->calls[position];
