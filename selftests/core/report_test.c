@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: MIT
+#include "kselftest_harness.h"
+
+#include <fcntl.h>
+
+#include "core/report.h"
+#include "scratch.h"
+
+static unsigned int heard;
+
+static void hear(struct core_listener *listener, const char *text)
+{
+	heard += !strcmp(text, "halter: timeout: same");
+}
+
+FIXTURE(report){};
+
+FIXTURE_SETUP(report)
+{
+	scratch_enter();
+	setenv("HALTER_LOG", "log", 1);
+}
+
+FIXTURE_TEARDOWN(report)
+{
+	scratch_remove();
+}
+
+TEST_F(report, control_characters_are_escaped)
+{
+	core_report(NULL, CORE_REPORT_ERROR, "%s", "a\nb\033[2J\177 \302\233 caf\303\251 \302");
+	EXPECT_STREQ("halter: error: a\\x0ab\\x1b[2J\\x7f \\xc2\\x9b caf\303\251 \302\n",
+		     scratch_read("log"));
+}
+
+TEST_F(report, repeats_reach_the_listener_and_are_counted_in_the_log)
+{
+	struct core_listener listener = { .notify = hear };
+
+	for (int i = 0; i < 3; i++)
+		core_report(&listener, CORE_REPORT_TIMEOUT, "same");
+	EXPECT_EQ(3, heard);
+	EXPECT_STREQ("halter: timeout: same\n", scratch_read("log"));
+
+	/* The count is not lost when other texts take its place. */
+	for (int i = 0; i < 1000; i++)
+		core_report(NULL, CORE_REPORT_ERROR, "%d", i);
+	EXPECT_NE(NULL,
+		  strstr(scratch_read("log"), "\nhalter: repeated 2 more times: timeout: same\n"));
+}
+
+TEST_F(report, an_unwritable_log_loses_nothing)
+{
+	int saved = dup(STDERR_FILENO), fd = open("stderr", O_WRONLY | O_CREAT, 0600);
+
+	setenv("HALTER_LOG", "absent/log", 1);
+	dup2(fd, STDERR_FILENO);
+	core_report(NULL, CORE_REPORT_TIMEOUT, "text");
+	dup2(saved, STDERR_FILENO);
+	EXPECT_NE(NULL, strstr(scratch_read("stderr"), "halter: timeout: text\n"));
+	EXPECT_NE(NULL, strstr(scratch_read("stderr"), "absent/log: No such file"));
+}
+
+TEST_F(report, a_closed_pipe_is_survived)
+{
+	int saved = dup(STDERR_FILENO), ends[2];
+	sigset_t pending;
+
+	unsetenv("HALTER_LOG");
+	signal(SIGPIPE, SIG_DFL);
+	ASSERT_EQ(0, pipe(ends));
+	close(ends[0]);
+	dup2(ends[1], STDERR_FILENO);
+	core_report(NULL, CORE_REPORT_ERROR, "text");
+	dup2(saved, STDERR_FILENO);
+	sigpending(&pending);
+	EXPECT_FALSE(sigismember(&pending, SIGPIPE));
+}
+
+TEST_HARNESS_MAIN
