@@ -1,0 +1,128 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# The compiler as a child process, and the cache before it.
+# shellcheck disable=SC2016,SC2317
+
+# shellcheck source=selftests/cli/common.sh
+source selftests/cli/common.sh
+
+other=${answer/42/43}
+
+count_compilers() {
+	copy_halter
+	write_compiler "echo >>'$PWD/starts'; exec '$BUILD_DIR/halter-cc' \"\$@\""
+}
+
+# expect_starts COUNT: of the compiler, since the last check.
+expect_starts() {
+	touch starts
+	(($(wc -l <starts) == $1)) || fail "the compiler was started $(wc -l <starts) times, not $1"
+	rm starts
+}
+
+test_a_missing_compiler() {
+	copy_halter
+	expect 1 halter run "$probe" "$answer"
+	expect_match "$out" "^error: cannot run the compiler, $PWD/copy/halter-cc: No such file"
+	expect_match "$out" '^build: -3$'
+	expect_error 'cannot run the compiler' info
+	touch copy/halter-cc
+	expect 1 halter run "$probe" "$answer"
+	expect_match "$out" '^error: cannot run the compiler, .*: Permission denied'
+}
+
+test_a_broken_compiler() {
+	copy_halter
+	write_compiler 'echo last words >&2; kill -KILL $$'
+	expect 1 halter run "$probe" "$answer"
+	expect_match "$out" '^last words$'
+	expect_match "$out" '^error: .*halter-cc, died of signal 9'
+	expect_match "$out" '^build: -11$'
+	write_compiler 'echo nonsense'
+	expect 1 halter run "$probe" "$answer"
+	expect_match "$out" '^error: .*halter-cc, is cut short'
+	write_compiler "[ \$1 = build ] && exec '$BUILD_DIR/halter-cc' \"\$@\"; exit 77"
+	expect 1 halter run "$probe" "$answer"
+	expect_match "$out" "^halter: error: clEnqueueNDRangeKernel: kernel 'k': .*status 77$"
+	expect_match "$out" '^launch: -5$'
+}
+
+test_a_hit_starts_no_process_and_keeps_the_warnings() {
+	count_compilers
+	expect 0 halter run "$probe" -b $'#warning careful\n'"$answer"
+	expect_match "$out" 'warning: careful'
+	expect_match "$out" '^42$'
+	expect_starts 3
+	expect_output "$out" halter run "$probe" -b $'#warning careful\n'"$answer"
+	expect_starts 0
+}
+
+test_the_key_has_options_instruction_set_and_compiler() {
+	local source=${answer/42/N}
+
+	count_compilers
+	HALTER_ISA=sse2 expect_output 1 halter run "$probe" -o -DN=1 "$source"
+	HALTER_ISA=sse2 expect_output 2 halter run "$probe" -o -DN=2 "$source"
+	expect_starts 4
+	HALTER_ISA=sse4 expect_output 2 halter run "$probe" -o -DN=2 "$source"
+	expect_starts 1
+	touch -d 2001-01-01 copy/halter-cc
+	HALTER_ISA=sse4 expect_output 2 halter run "$probe" -o -DN=2 "$source"
+	expect_starts 2
+	cp -a copy moved
+	HALTER_ISA=sse4 expect_output 2 moved/halter run "$probe" -o -DN=2 "$source"
+	expect_starts 0
+}
+
+test_headers_are_watched() {
+	local -a run=(halter run "$probe" -o '-I first -I second' $'#include "n.h"\n'"${answer/42/N}")
+
+	count_compilers
+	mkdir first second
+	echo '#define N 1' >second/n.h
+	# A header that is as new as the build is not trusted, and file times move in ticks.
+	sleep 0.02
+	expect_output 1 "${run[@]}"
+	expect_output 1 "${run[@]}"
+	expect_starts 2
+	echo '#define N 2' >second/n.h
+	expect_output 2 "${run[@]}"
+	echo '#define N 3' >first/n.h
+	expect_output 3 "${run[@]}"
+}
+
+test_a_header_that_changes_during_the_build() {
+	local source=$'#include "n.h"\n'"${answer/42/N}"
+
+	copy_halter
+	echo '#define N 1' >n.h
+	write_compiler "'$BUILD_DIR/halter-cc' \"\$@\" && echo '#define N 2' >n.h"
+	expect_output 1 halter run "$probe" -o -I. "$source"
+	expect_output 2 halter run "$probe" -o -I. "$source"
+}
+
+test_cut_entries_are_made_again() {
+	count_compilers
+	expect_output 42 halter run "$probe" "$answer"
+	find cache -type f -exec truncate -s -100 {} +
+	expect_output 42 halter run "$probe" "$answer"
+	expect_output 42 halter run "$probe" "$answer"
+	expect_starts 4
+}
+
+test_programs_stay_apart_with_no_cache() {
+	expect_output $'42\n43' halter run --cache-dir /dev/null/cache "$probe" "$answer" "$other"
+}
+
+test_racing_processes() {
+	enter_empty_directory
+	for i in 1 2 3 4; do
+		halter run --cache-dir cache "$probe" "$answer" "$other" >"out$i" 2>&1 &
+	done
+	wait
+	for i in 1 2 3 4; do
+		expect_output $'42\n43' cat "out$i"
+	done
+}
+
+run_cases

@@ -1,0 +1,90 @@
+#!/bin/bash
+# SPDX-License-Identifier: MIT
+# halter run as a parent: statuses and signals, both where it becomes the program and where it stays.
+# shellcheck disable=SC2016,SC2317
+
+# shellcheck source=selftests/cli/common.sh
+source selftests/cli/common.sh
+
+modes=(--error-exitcode=0 --error-exitcode=9)
+
+test_exit_statuses() {
+	for mode in "${modes[@]}"; do
+		expect 7 halter run "$mode" sh -c 'exit 7'
+		expect 7 env --ignore-signal=CHLD halter run "$mode" sh -c 'exit 7'
+		expect 127 halter run "$mode" absent-program
+		expect_match "$out" "^halter: error: cannot run 'absent-program': No such file"
+		expect 126 halter run "$mode" /dev/null
+	done
+}
+
+test_arguments_and_input_are_the_programs() {
+	for mode in "${modes[@]}"; do
+		expect_output '[--help][][a b][--]' halter run "$mode" printf '[%s]' --help '' 'a b' --
+		expect_output text halter run "$mode" -- cat <<<text
+	done
+}
+
+test_the_signal_state_is_the_callers() {
+	local -a set=(env --ignore-signal=CHLD --block-signal=USR1)
+	local -a show=(grep -E '^Sig(Blk|Ign)' /proc/self/status)
+
+	for mode in "${modes[@]}"; do
+		expect_output "$("${set[@]}" "${show[@]}")" "${set[@]}" halter run "$mode" "${show[@]}"
+	done
+}
+
+test_death_by_a_signal_is_passed_on() {
+	for mode in "${modes[@]}"; do
+		# xargs tells a signal from an exit status above 128.
+		expect 125 xargs halter run "$mode" sh -c 'kill -TERM $$' </dev/null
+		expect_match "$out" 'signal 15'
+	done
+}
+
+test_a_signal_reaches_the_program() {
+	local status
+
+	enter_empty_directory
+	mkfifo ready
+	for mode in "${modes[@]}"; do
+		halter run "$mode" sh -c 'trap "exit 5" TERM; echo >ready; while :; do sleep 0.02; done' &
+		read -r <ready
+		kill -TERM $!
+		status=0
+		wait $! || status=$?
+		((status == 5)) || fail "status $status with $mode"
+	done
+}
+
+test_exit_with_a_kernel_running() {
+	expect_output '' timeout 20 halter run "$probe" -x -n 3 "$endless"
+}
+
+test_a_limit_on_the_address_space() {
+	expect_output 42 prlimit --as=$((4 << 30)) halter run --units 2 "$probe" "$answer"
+}
+
+test_an_installed_tree() {
+	enter_empty_directory
+	mkdir -p bin lib/halter
+	cp "$BUILD_DIR/halter" bin
+	expect 125 bin/halter run true
+	expect_match "$out" 'cannot find libhalter.so.0'
+	cp "$BUILD_DIR/libhalter.so.0" lib
+	ln -s "$BUILD_DIR/halter-cc" lib/halter
+	expect_output 42 bin/halter run "$probe" "$answer"
+}
+
+test_a_program_links_with_the_library_alone() {
+	local -a flags
+
+	read -ra flags < <(PKG_CONFIG_PATH=$BUILD_DIR pkg-config --libs halter)
+	enter_empty_directory
+	cc "$probe.o" "${flags[@]}" -o with-path
+	expect_output 42 ./with-path "$answer"
+	cc "$probe.o" -L"$BUILD_DIR" -lhalter -o without-path
+	expect_output 42 halter run ./without-path "$answer"
+}
+
+run_cases
