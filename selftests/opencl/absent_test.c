@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: MIT
+/* What is not offered is reported absent, and refused with the specification's error. */
+#include "fixture.h"
+#include "steps.h"
+
+#include <CL/cl_icd.h>
+
+TEST_F(cl, every_slot_of_the_dispatch_table_is_filled)
+{
+	void *const *slots = *(void *const *const *)self->rig.platform;
+
+	for (size_t i = 0; i < sizeof(cl_icd_dispatch) / sizeof(void *); i++) {
+		EXPECT_NE(NULL, slots[i])
+		{
+			TH_LOG("slot %zu", i);
+		}
+	}
+}
+
+TEST_F(cl, images_samplers_and_pipes)
+{
+	const cl_image_desc shape = { .image_type = CL_MEM_OBJECT_IMAGE1D, .image_width = 4 };
+	const cl_image_format format = { CL_RGBA, CL_FLOAT };
+	struct rig *rig = &self->rig;
+	cl_uint count = 1;
+
+	EXPECT_FALSE(QUERY(cl_bool, Device, rig->device, CL_DEVICE_IMAGE_SUPPORT));
+	CHECK(clGetSupportedImageFormats(rig->context, 0, shape.image_type, 0, NULL, &count));
+	EXPECT_EQ(0, count);
+	EXPECT_NOT_MADE(CL_INVALID_OPERATION, "no images",
+			clCreateImage(rig->context, 0, &format, &shape, NULL, &self->status));
+	EXPECT_NOT_MADE(CL_INVALID_OPERATION, "samplers",
+			clCreateSamplerWithProperties(rig->context, NULL, &self->status));
+	EXPECT_REFUSED(CL_INVALID_MEM_OBJECT, "no images",
+		       clGetImageInfo(cell_new(rig), CL_IMAGE_WIDTH, 0, NULL, NULL));
+	EXPECT_FALSE(QUERY(cl_bool, Device, rig->device, CL_DEVICE_PIPE_SUPPORT));
+	EXPECT_NOT_MADE(CL_INVALID_OPERATION, "no pipes",
+			clCreatePipe(rig->context, 0, 4, 4, NULL, &self->status));
+}
+
+TEST_F(cl, shared_virtual_memory_and_graphics)
+{
+	struct rig *rig = &self->rig;
+
+	EXPECT_EQ(0, QUERY(cl_bitfield, Device, rig->device, CL_DEVICE_SVM_CAPABILITIES));
+	EXPECT_EQ(NULL, clSVMAlloc(rig->context, 0, 4, 0));
+	EXPECT_REFUSED(CL_INVALID_OPERATION, "no shared virtual memory",
+		       clEnqueueSVMUnmap(rig->queue, self, 0, NULL, NULL));
+	EXPECT_NOT_MADE(CL_INVALID_CONTEXT, "graphics",
+			clCreateFromGLBuffer(rig->context, 0, 1, &self->status));
+}
+
+TEST_F(cl, other_kinds_of_device_program_and_kernel)
+{
+	const cl_device_partition_property equally[] = { CL_DEVICE_PARTITION_EQUALLY, 1, 0 };
+	struct rig *rig = &self->rig;
+	cl_program program = rig_source(rig, "");
+	cl_uint count;
+
+	EXPECT_EQ(0, QUERY(cl_uint, Device, rig->device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES));
+	EXPECT_EQ(CL_INVALID_VALUE, clCreateSubDevices(rig->device, equally, 0, NULL, &count));
+	EXPECT_STREQ("", QUERY_TEXT(Device, rig->device, CL_DEVICE_IL_VERSION));
+	EXPECT_NOT_MADE(CL_INVALID_OPERATION, "intermediate language",
+			clCreateProgramWithIL(rig->context, self, 4, &self->status));
+	EXPECT_FALSE(QUERY(cl_bool, Device, rig->device, CL_DEVICE_LINKER_AVAILABLE));
+	EXPECT_NOT_MADE(
+		CL_LINKER_NOT_AVAILABLE, "linking",
+		clLinkProgram(rig->context, 0, NULL, NULL, 1, &program, NULL, NULL, &self->status));
+	EXPECT_EQ(CL_EXEC_KERNEL,
+		  QUERY(cl_bitfield, Device, rig->device, CL_DEVICE_EXECUTION_CAPABILITIES));
+	EXPECT_REFUSED(
+		CL_INVALID_OPERATION, "native kernels",
+		clEnqueueNativeKernel(rig->queue, free, NULL, 0, 0, NULL, NULL, 0, NULL, NULL));
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,14 @@
+# SPDX-License-Identifier: MIT
+# The demonstration, linked in each way that an application may be, for link_test.sh.
+
+LINK_WAYS := loader_first halter_first halter_alone
+LINK_loader_first := -lOpenCL -lhalter
+LINK_halter_first := -Wl,--no-as-needed -lhalter -lOpenCL
+LINK_halter_alone := -lhalter
+LINKED_DEMOS := $(LINK_WAYS:%=$(O)/selftests/opencl/demo_%)
+
+$(LINKED_DEMOS): $(O)/selftests/opencl/demo_%: samples/demo.c | $(O)/libhalter.so
+	$(call say,CC)$(CC) $(OPENCL_APP_CFLAGS) $(SANITIZERS) $(CFLAGS) $(LDFLAGS) -o $@ $< \
+		-L$(O) -Wl,-rpath,'$$ORIGIN/../..' $(LINK_$*)
+
+TEST_PROGRAMS += $(LINKED_DEMOS)
