@@ -2,7 +2,7 @@
 # clbench and cllatency run on any implementation, so only cltimeout links against Halter.
 
 BENCH := $(O)/selftests/bench
-BENCH_PROGRAMS := $(BENCH)/clbench $(BENCH)/cllatency $(if $(OPENCL_OBJS),$(BENCH)/cltimeout)
+BENCH_PROGRAMS := $(BENCH)/clbench $(BENCH)/cllatency $(BENCH)/cltimeout
 
 TEST_CFLAGS_bench = $(OPENCL_APP_CFLAGS)
 BENCH_LIBS = -lOpenCL
