@@ -7,18 +7,28 @@
 #include "core/group.h"
 
 #include "compiler/abi.h"
+#include "core/util.h"
 
 #define LARGEST_CHOICE 256
 #define GROUPS_PER_UNIT 4
 
-/* The largest multiple of @step, up to @bound, that divides @size; or 0. */
+/* The largest multiple of @step, up to @bound, that divides @size; or else 1. */
 static uint64_t largest_divisor(uint64_t size, uint64_t bound, uint64_t step)
 {
-	uint64_t divisor = bound / step * step;
+	for (uint64_t divisor = core_min(size, bound) / step * step; divisor; divisor -= step) {
+		if (size % divisor == 0)
+			return divisor;
+	}
+	return 1;
+}
 
-	while (divisor && size % divisor)
-		divisor -= step;
-	return divisor;
+static uint64_t choose_x(uint64_t size, uint64_t bound)
+{
+	uint64_t x =
+		largest_divisor(size, bound, size % HALTER_ROW_MULTIPLE ? 1 : HALTER_ROW_MULTIPLE);
+
+	/* A size with only large factors would otherwise leave most of each vector empty. */
+	return x < HALTER_ROW_MULTIPLE / 2 && size <= LARGEST_CHOICE ? size : x;
 }
 
 void core_choose_local_size(const uint64_t global_size[3], unsigned int units,
@@ -29,15 +39,9 @@ void core_choose_local_size(const uint64_t global_size[3], unsigned int units,
 
 	while (bound > HALTER_ROW_MULTIPLE && items / bound < (uint64_t)units * GROUPS_PER_UNIT)
 		bound /= 2;
-	for (unsigned int d = 0; d < 3; d++) {
-		uint64_t size = global_size[d];
-
-		local_size[d] = d ? 0 : largest_divisor(size, bound, HALTER_ROW_MULTIPLE);
-		if (!local_size[d])
-			local_size[d] = largest_divisor(size, size < bound ? size : bound, 1);
-		/* A size with only large factors would otherwise run in one lane of each vector. */
-		if (!d && local_size[d] < HALTER_ROW_MULTIPLE / 2 && size <= LARGEST_CHOICE)
-			local_size[d] = size;
-		bound = local_size[d] < bound ? bound / local_size[d] : 1;
+	local_size[0] = choose_x(global_size[0], bound);
+	for (unsigned int d = 1; d < 3; d++) {
+		bound /= local_size[d - 1];
+		local_size[d] = largest_divisor(global_size[d], bound, 1);
 	}
 }

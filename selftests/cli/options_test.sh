@@ -11,7 +11,7 @@ test_help_and_version() {
 	expect_match "$out" '^halter [0-9]+\.[0-9]+\.[0-9]+$'
 	expect 0 halter --help
 	expect_output "$out" halter run --help
-	for word in $(grep -Eo -- '--[a-z-]+|HALTER_[A-Z_]+' <<<"$out"); do
+	grep -Eo -- '--[a-z-]+|HALTER_[A-Z_]+' <<<"$out" | while read -r word; do
 		grep -q -- "$word" Documentation/settings.md || fail "$word is not in the manual"
 	done
 }

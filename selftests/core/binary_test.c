@@ -10,9 +10,9 @@
 #define SIZE_AT 16
 #define CHECKSUM_AT 24
 #define BODY_AT 32
-#define HEAD "\177HALTER\n\1\0\0\0\0\0\0\0"
 #define IR_SECTION "\1\0\0\0\0\0\0\0\5\0\0\0\0\0\0\0hello\0\0\0"
 
+static const char head[SIZE_AT] = "\177HALTER\n\1";
 static char binary[256];
 
 #define SEAL(body) seal(body, sizeof(body) - 1)
@@ -21,7 +21,7 @@ static size_t seal(const char *body, size_t body_size)
 {
 	uint64_t size = BODY_AT + body_size, checksum = XXH3_64bits(body, body_size);
 
-	memcpy(binary, HEAD, SIZE_AT);
+	memcpy(binary, head, sizeof(head));
 	memcpy(binary + SIZE_AT, &size, sizeof(size));
 	memcpy(binary + CHECKSUM_AT, &checksum, sizeof(checksum));
 	memcpy(binary + BODY_AT, body, body_size);

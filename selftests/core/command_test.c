@@ -50,28 +50,33 @@ TEST_F(rig, a_fill_repeats_each_size_of_pattern)
 	EXPECT_EQ(-EINVAL, core_enqueue_fill(&self->submit, to, 9, pattern, 2));
 }
 
+static sem_t released;
+
+static void note_release(struct core_ref *ref)
+{
+	sem_post(&released);
+}
+
 TEST_F(rig, a_command_holds_until_it_retires_with_no_wait)
 {
-	struct core_ref refs[100], *holds[100];
-	struct core_event *gate;
-
-	for (size_t i = 0; i < CORE_COUNT(refs); i++)
-		init_counted(holds[i] = &refs[i]);
-	ASSERT_EQ(0, core_event_create(self->device, &gate));
-	self->submit.waits = &gate;
-	self->submit.wait_count = 1;
-	self->submit.holds = holds;
-	self->submit.hold_count = CORE_COUNT(holds);
+	sem_init(&released, 0, 0);
+	for (size_t i = 0; i < CORE_COUNT(self->refs); i++) {
+		core_ref_init(&self->refs[i], note_release);
+		self->holds[i] = &self->refs[i];
+	}
+	ASSERT_EQ(0, close_gate(self));
+	self->submit.holds = self->holds;
+	self->submit.hold_count = CORE_COUNT(self->holds);
 	ASSERT_EQ(0, core_enqueue_nop(&self->submit, 0));
-	for (size_t i = 0; i < CORE_COUNT(refs); i++)
-		core_ref_put(&refs[i]);
+	for (size_t i = 0; i < CORE_COUNT(self->refs); i++)
+		core_ref_put(&self->refs[i]);
 	EXPECT_NE(0, sem_trywait(&released));
 
-	ASSERT_EQ(0, core_event_signal(gate, false));
-	EXPECT_EQ(-EALREADY, core_event_signal(gate, true));
-	for (size_t i = 0; i < CORE_COUNT(refs); i++)
+	ASSERT_EQ(0, core_event_signal(self->gate, false));
+	EXPECT_EQ(-EALREADY, core_event_signal(self->gate, true));
+	for (size_t i = 0; i < CORE_COUNT(self->refs); i++)
 		ASSERT_EQ(0, sem_wait(&released));
-	core_event_put(gate);
+	core_event_put(self->gate);
 }
 
 static struct core_queue *queue_to_drain;
@@ -84,38 +89,34 @@ static void drain_on_release(struct core_ref *ref)
 
 TEST_F(rig, a_release_may_wait_for_its_own_command)
 {
-	struct core_ref ref, *hold = &ref;
-	struct core_event *gate;
-
+	sem_init(&released, 0, 0);
+	self->holds[0] = self->refs;
 	queue_to_drain = self->submit.queue;
-	core_ref_init(&ref, drain_on_release);
-	ASSERT_EQ(0, core_event_create(self->device, &gate));
-	self->submit.waits = &gate;
-	self->submit.wait_count = 1;
-	self->submit.holds = &hold;
+	core_ref_init(self->refs, drain_on_release);
+	ASSERT_EQ(0, close_gate(self));
+	self->submit.holds = self->holds;
 	self->submit.hold_count = 1;
 	ASSERT_EQ(0, core_enqueue_nop(&self->submit, 0));
-	core_ref_put(&ref);
-	ASSERT_EQ(0, core_event_signal(gate, false));
+	core_ref_put(self->refs);
+	ASSERT_EQ(0, core_event_signal(self->gate, false));
 	ASSERT_EQ(0, core_queue_drain(self->submit.queue));
 	EXPECT_EQ(0, sem_trywait(&released));
-	core_event_put(gate);
+	core_event_put(self->gate);
 }
 
 TEST_F(rig, an_abandoned_event_fails_its_waiters_only)
 {
-	struct core_event *gate, *events[2];
+	static struct core_event *events[2];
 	char bytes[2] = "ab";
 
-	ASSERT_EQ(0, core_event_create(self->device, &gate));
-	self->submit.waits = &gate;
+	ASSERT_EQ(0, close_gate(self));
 	for (unsigned int i = 0; i < 2; i++) {
 		self->submit.wait_count = !i;
 		self->submit.event = &events[i];
 		ASSERT_EQ(0, core_enqueue_fill(&self->submit, &bytes[i], 1, "x", 1));
 	}
 	EXPECT_EQ(CORE_SUBMITTED, core_event_status(events[0]));
-	core_event_put(gate);
+	core_event_put(self->gate);
 	ASSERT_EQ(0, core_event_wait(events, 2));
 	EXPECT_EQ(CORE_FAILED_DEPENDENCY, core_event_status(events[0]));
 	EXPECT_EQ(CORE_COMPLETE, core_event_status(events[1]));
@@ -128,17 +129,14 @@ TEST_F(rig, a_reused_event_forgets_its_past)
 {
 	self->submit.event = &self->event;
 	for (int i = 0; i < 1000; i++) {
-		struct core_event *gate;
 		struct core_times times;
 
-		ASSERT_EQ(0, core_event_create(self->device, &gate));
-		self->submit.waits = &gate;
-		self->submit.wait_count = 1;
+		ASSERT_EQ(0, close_gate(self));
 		ASSERT_EQ(0, core_enqueue_nop(&self->submit, 0));
-		ASSERT_EQ(CORE_SUBMITTED, core_event_status(gate));
+		ASSERT_EQ(CORE_SUBMITTED, core_event_status(self->gate));
 		ASSERT_EQ(CORE_SUBMITTED, core_event_status(self->event));
-		ASSERT_EQ(0, core_event_signal(gate, i % 3));
-		core_event_put(gate);
+		ASSERT_EQ(0, core_event_signal(self->gate, i % 3));
+		core_event_put(self->gate);
 		ASSERT_EQ(0, core_event_wait(&self->event, 1));
 		ASSERT_EQ(i % 3 ? CORE_FAILED_DEPENDENCY : CORE_COMPLETE,
 			  core_event_status(self->event));

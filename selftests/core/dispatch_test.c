@@ -142,20 +142,17 @@ static void store_status(void *flag, enum core_status status)
 
 TEST_F(rig, a_callback_comes_while_the_kernel_runs)
 {
-	struct core_event *gate;
 	int flag = 0;
 
-	ASSERT_EQ(0, core_event_create(self->device, &gate));
-	self->submit.waits = &gate;
-	self->submit.wait_count = 1;
+	ASSERT_EQ(0, close_gate(self));
 	self->submit.event = &self->event;
 	ASSERT_EQ(0, launch(&self->submit, find(_metadata, "until"), &flag, 1, 0));
 	ASSERT_EQ(0, core_event_notify(self->event, CORE_RUNNING, store_status, &flag));
-	ASSERT_EQ(0, core_event_signal(gate, false));
+	ASSERT_EQ(0, core_event_signal(self->gate, false));
 	ASSERT_EQ(0, core_event_wait(&self->event, 1));
 	EXPECT_EQ(CORE_RUNNING, flag);
 	core_event_put(self->event);
-	core_event_put(gate);
+	core_event_put(self->gate);
 }
 
 TEST_HARNESS_MAIN

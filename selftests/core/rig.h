@@ -12,13 +12,8 @@
 #include "core/util.h"
 #include "scratch.h"
 
-/* Both count how often they have been called. */
-static sem_t released, heard;
-
-static void note_release(struct core_ref *ref)
-{
-	sem_post(&released);
-}
+/* Counts the reports that the listener gets. */
+static sem_t heard;
 
 static void note_report(struct core_listener *listener, const char *text)
 {
@@ -30,7 +25,8 @@ FIXTURE(rig)
 	const struct core_device *device;
 	struct core_listener listener;
 	struct core_submit submit;
-	struct core_event *event;
+	struct core_event *event, *gate;
+	struct core_ref refs[100], *holds[100];
 };
 
 FIXTURE_VARIANT(rig)
@@ -46,7 +42,6 @@ FIXTURE_SETUP(rig)
 	scratch_enter();
 	setenv("HALTER_LOG", "log", 1);
 	setenv("HALTER_UNITS", "2", 1);
-	sem_init(&released, 0, 0);
 	sem_init(&heard, 0, 0);
 	self->device = core_device_get();
 	ASSERT_NE(NULL, self->device);
@@ -62,10 +57,12 @@ FIXTURE_TEARDOWN(rig)
 	scratch_remove();
 }
 
-/* Makes @ref one that posts to the semaphore above when it is released. */
-static inline void init_counted(struct core_ref *ref)
+/* Makes later commands wait for a new event of the host's. */
+static inline int close_gate(FIXTURE_DATA(rig) * self)
 {
-	core_ref_init(ref, note_release);
+	self->submit.waits = &self->gate;
+	self->submit.wait_count = 1;
+	return core_event_create(self->device, &self->gate);
 }
 
 #endif
