@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#include "kernel.h"
 #include "target.h"
 
 struct intrinsic {

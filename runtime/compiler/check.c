@@ -105,9 +105,16 @@ bool check_program(LLVMModuleRef module)
 {
 	struct walk walk = {};
 
-	for_each_function(function, module)
-		if (is_kernel(function))
-			visit(&walk, function);
+	for_each_function(function, module) {
+		unsigned int width = required_width(function);
+
+		if (!is_kernel(function))
+			continue;
+		if (width > MAX_WIDTH || width & (width - 1))
+			refuse(&walk, function,
+			       "requires a sub-group size that is not a power of two up to 64");
+		visit(&walk, function);
+	}
 	return !walk.failed;
 }
 

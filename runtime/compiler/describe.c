@@ -41,6 +41,11 @@ static unsigned int metadata_number(LLVMValueRef kernel, const char *kind, unsig
 	return value && LLVMIsAConstantInt(value) ? LLVMConstIntGetZExtValue(value) : 0;
 }
 
+unsigned int required_width(LLVMValueRef kernel)
+{
+	return metadata_number(kernel, "intel_reqd_sub_group_size", 0);
+}
+
 static enum halter_arg_kind arg_kind(LLVMTypeRef type)
 {
 	if (LLVMGetTypeKind(type) != LLVMPointerTypeKind)

@@ -12,6 +12,9 @@
 
 #define CACHE_LINE 64
 
+/* A mask fits in 64 bits. */
+#define MAX_WIDTH 64
+
 #define SLEEF_PREFIX "Sleef_"
 
 /* The metadata on a load of the stop word. */
@@ -51,7 +54,7 @@ struct kernel {
 	 */
 	LLVMValueRef function;
 
-	unsigned int width;
+	unsigned int width; /* until it is chosen, what the kernel requires, or 0 */
 	uint64_t private_bytes;
 	uint64_t saved_bytes;
 	bool has_barriers;

@@ -55,6 +55,7 @@ static void single_out(struct kernel *kernel)
 		if (LLVMGetLinkage(variable) == LLVMExternalLinkage && !LLVMIsDeclaration(variable))
 			LLVMSetLinkage(variable, LLVMPrivateLinkage);
 	LLVMSetLinkage(kernel->function, LLVMExternalLinkage);
+	kernel->width = required_width(kernel->function);
 	target_run_passes("globaldce");
 }
 

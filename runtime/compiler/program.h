@@ -21,6 +21,9 @@ struct map reachable_from(LLVMValueRef kernel);
 /* describe.c: where each argument of @kernel lies in the argument block. Returns its size. */
 uint32_t lay_out_args(LLVMValueRef kernel, struct halter_arg_record *args);
 
+/* describe.c: the sub-group size that an attribute of @kernel asks for, or 0. */
+unsigned int required_width(LLVMValueRef kernel);
+
 static inline bool is_kernel(LLVMValueRef function)
 {
 	return LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv &&

@@ -76,6 +76,9 @@ struct access {
 	unsigned int count; /* of elements for each lane */
 };
 
+/* cost.c */
+bool vectors_pay(const struct shapes *shapes);
+
 /* memory.c */
 struct access classify_access(const struct shapes *shapes, LLVMValueRef inst);
 

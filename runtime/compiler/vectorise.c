@@ -6,8 +6,6 @@
  */
 #include "wide.h"
 
-#include "kernel.h"
-
 /* What a step becomes. */
 struct place {
 	LLVMBasicBlockRef body;

@@ -3,10 +3,8 @@
 #ifndef HALTER_COMPILER_WIDE_H
 #define HALTER_COMPILER_WIDE_H
 
+#include "kernel.h"
 #include "shape.h"
-
-/* A mask fits in 64 bits. */
-#define MAX_WIDTH 64
 
 /*
  * A value that is not exactly strided has one part for each scalar in its type, four for a float4,

@@ -5,8 +5,6 @@
  */
 #include "wide.h"
 
-#include "kernel.h"
-
 void copy_fast_math(LLVMValueRef to, LLVMValueRef from)
 {
 	if (LLVMIsAInstruction(to) && LLVMCanValueUseFastMathFlags(to) &&

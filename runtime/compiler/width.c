@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* How many work-items a sub-group has. */
-#include "wide.h"
+#include "shape.h"
 
 #include "kernel.h"
 #include "target.h"
@@ -72,7 +72,7 @@ static unsigned int natural_width(const struct kernel *kernel)
 
 void choose_width(struct kernel *kernel)
 {
-	unsigned int width = natural_width(kernel);
+	unsigned int width = kernel->width ?: natural_width(kernel);
 	struct shapes shapes = find_shapes(kernel->function, MAX(width, 2));
 	bool *barrier_ahead = zalloc(shapes.plan.count, sizeof(*barrier_ahead));
 
@@ -80,5 +80,8 @@ void choose_width(struct kernel *kernel)
 		if (holds_barrier(step->block))
 			mark_with_predecessors(barrier_ahead, step->block);
 	kernel->has_barriers = barrier_ahead[0];
-	kernel->width = lanes_meet_at_barriers(&shapes.plan, barrier_ahead) ? width : 1;
+	if (!lanes_meet_at_barriers(&shapes.plan, barrier_ahead) ||
+	    (!kernel->width && !vectors_pay(&shapes)))
+		width = 1;
+	kernel->width = width;
 }

@@ -50,6 +50,11 @@ test_divergent_loops_with_barriers_are_vectorised() {
 		avx512 64,1,1 vectorise)" 'fmul <(16|32|64) x float>'
 }
 
+test_a_loop_of_gathers_stays_scalar() {
+	expect_match "$(code 'for (int j = q[i]; j < q[i + 1]; j++) p[q[j]] *= p[j];' \
+		avx512 64,1,1 vectorise)" 'fmul float'
+}
+
 test_only_loops_that_may_be_long_are_polled() {
 	local loop='_Pragma("nounroll") for (int j = 0; j <'
 

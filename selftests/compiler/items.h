@@ -5,9 +5,10 @@
 
 #include "support.h"
 
-/* The source of such a kernel. In @body, i is the global id and l the local id. */
-#define ITEM_KERNEL(body)                           \
-	"kernel void k(global int *out, int n) {\n" \
+/* The source of such a kernel, as vector code. In @body, i is the global id and l the local id. */
+#define ITEM_KERNEL(body)                                \
+	"__attribute__((intel_reqd_sub_group_size(16)))" \
+	"kernel void k(global int *out, int n) {\n"      \
 	"int i = get_global_id(0), l = get_local_id(0), size = get_local_size(0);\n" body "\n}\n"
 
 #define BARRIER "barrier(CLK_LOCAL_MEM_FENCE);"

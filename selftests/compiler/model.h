@@ -103,7 +103,7 @@ uint32_t model_random(uint64_t *state);
 struct stmt *model_generate(uint64_t *state);
 void model_free(struct stmt *stmt);
 
-/* The kernel is "model(output, sums, input, argument)". */
+/* The kernel is "model(output, sums, input, argument)", after the macro ATTRIBUTES. */
 void model_print(FILE *file, const struct stmt *body);
 void model_run(const struct stmt *body, struct dispatch *dispatch);
 

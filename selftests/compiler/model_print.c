@@ -46,7 +46,7 @@ static const char *const statements[KIND_COUNT] = {
 
 static const char prologue[] =
 	"void meet(void) { barrier(CLK_LOCAL_MEM_FENCE); }\n"
-	"kernel void model(global uint *out, global uint *sums, global uint *in, uint argument) {\n"
+	"ATTRIBUTES kernel void model(global uint *out, global uint *sums, global uint *in, uint argument) {\n"
 	"uint size = get_local_size(0) * get_local_size(1);\n"
 	"uint mine = get_local_id(1) * get_local_size(0) + get_local_id(0);\n"
 	"uint items = get_global_size(0) * get_global_size(1);\n"

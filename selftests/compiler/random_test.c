@@ -20,6 +20,11 @@ static const size_t local_sizes[][2] = {
 /* Some put the end of the range of a char, an int or a uint inside a sub-group. */
 static const size_t offsets[] = { 0, 0, 3, 100, 0x7fffffe7, 0xffffffe5 };
 
+/* Left to itself, the compiler would give many of these kernels a width of 1. */
+#define WIDTH(lanes) "-w -DATTRIBUTES=__attribute__((intel_reqd_sub_group_size(" #lanes ")))"
+static const char *const options[] = { WIDTH(16), WIDTH(8), "-w -DATTRIBUTES=", WIDTH(4), WIDTH(16),
+				       WIDTH(32), WIDTH(1) };
+
 static unsigned long setting(const char *name, unsigned long otherwise)
 {
 	const char *text = getenv(name);
@@ -92,7 +97,7 @@ static bool kernel_agrees(uint64_t seed)
 	model_print(file, body);
 	fclose(file);
 	rig_open(&rig, 0);
-	kernel = rig_kernel(&rig, source, "model", "-w");
+	kernel = rig_kernel(&rig, source, "model", options[seed % ARRAY_SIZE(options)]);
 	while (agrees && dispatches--)
 		agrees = dispatch_agrees(&rig, kernel, body, &state);
 	if (!agrees)

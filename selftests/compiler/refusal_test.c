@@ -58,6 +58,12 @@ TEST(inline_assembly)
 				"'spin' holds inline assembly"));
 }
 
+TEST(an_impossible_width)
+{
+	EXPECT_TRUE(bad_program("__attribute__((intel_reqd_sub_group_size(12))) kernel void k() {}",
+				"'k' requires a sub-group size that is not a power of two"));
+}
+
 TEST(options_of_clang_itself)
 {
 	EXPECT_TRUE(bad_options("-fplugin=evil.so", "unknown build option '-fplugin=evil.so'"));

@@ -34,13 +34,12 @@ TEST(division_in_vectors_of_items)
 	EXPECT_TRUE(items_give(divisions, 32, 1, one));
 }
 
-TEST(division_in_a_lone_item)
+TEST(division_of_uniform_values)
 {
 	static const char source[] = ITEM_KERNEL("volatile long kept = l / n + l % n;"
 						 "kept = (INT_MIN + n) / (n - 1);"
 						 "kept = (LONG_MIN + n) % (n - 1); out[i] = 1;");
 
-	EXPECT_TRUE(items_give(source, 1, 0, one));
 	EXPECT_TRUE(items_give(source, 16, 0, one));
 }
 
