@@ -3,8 +3,9 @@
  * How exactly Halter stops an endless kernel, which holds every compute unit, at a limit of 10 ms.
  *
  * Prints "name value unit": the overshoot in percent of the limit, at the median and at the
- * earliest stop. The device's figures come from profiling timestamps. The host's run from the
- * enqueue to the return of clFinish(). Exits with 1 if a kernel was stopped early.
+ * earliest stop. The device's figures come from the profiling timestamps of a marker on each side,
+ * since a command that failed has none. The host's run from the enqueue to the return of
+ * clFinish(). Both include the launch. Exits with 1 if a kernel was stopped early.
  */
 #include <stdlib.h>
 
@@ -28,30 +29,33 @@ static double overshoot(double seconds)
 	return 100 * (1e3 * seconds / LIMIT_MS - 1);
 }
 
-static cl_ulong timestamp(cl_event event, cl_profiling_info which)
+/* Releases @marker. */
+static cl_ulong time_of(cl_event marker)
 {
 	cl_ulong ns;
 
-	CHECK(clGetEventProfilingInfo(event, which, sizeof(ns), &ns, NULL));
+	CHECK(clGetEventProfilingInfo(marker, CL_PROFILING_COMMAND_END, sizeof(ns), &ns, NULL));
+	CHECK(clReleaseEvent(marker));
 	return ns;
 }
 
 static void sample(cl_command_queue queue, cl_kernel endless, size_t global, struct overshoots *all,
 		   size_t index)
 {
+	cl_event before, stopped, after;
 	double start = now();
-	cl_event event;
 	cl_long ns;
 
-	launch(queue, endless, global, GROUP, &event);
+	CHECK(clEnqueueMarkerWithWaitList(queue, 0, NULL, &before));
+	launch(queue, endless, global, GROUP, &stopped);
+	CHECK(clEnqueueMarkerWithWaitList(queue, 0, NULL, &after));
 	CHECK(clFinish(queue));
 	all->host[index] = overshoot(now() - start);
 
-	require(event_status(event) == CL_ERROR_KERNEL_TIMEOUT_TI, "the kernel did not time out");
-	ns = timestamp(event, CL_PROFILING_COMMAND_END) -
-	     timestamp(event, CL_PROFILING_COMMAND_START);
+	require(event_status(stopped) == CL_ERROR_KERNEL_TIMEOUT_TI, "the kernel did not time out");
+	CHECK(clReleaseEvent(stopped));
+	ns = time_of(after) - time_of(before);
 	all->device[index] = overshoot(1e-9 * ns);
-	CHECK(clReleaseEvent(event));
 }
 
 static void report_clock(const char *name, double *samples, size_t count)
