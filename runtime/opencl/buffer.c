@@ -118,10 +118,12 @@ static cl_int create_buffer(struct ocl_call *call, cl_context context,
 {
 	struct core_memory *memory = NULL;
 	cl_mem buffer;
-	cl_int err = ocl_check(call, context, OCL_CONTEXT)     ?:
-			     check_flags(call, flags, STORAGE) ?:
-			     check_storage(call, flags, size, host);
+	cl_int err = ocl_check(call, context, OCL_CONTEXT);
 
+	if (!err)
+		err = check_flags(call, flags, STORAGE);
+	if (!err)
+		err = check_storage(call, flags, size, host);
 	if (err)
 		return err;
 	if (properties && *properties)
@@ -219,11 +221,14 @@ cl_mem clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_typ
 {
 	struct ocl_call call = OCL_CALL;
 	cl_mem buffer = NULL;
-	cl_int err = ocl_check(&call, parent, OCL_BUFFER)	       ?:
-			     check_region(&call, parent, type, region) ?:
-			     check_flags(&call, flags, 0)	       ?:
-			     inherit_flags(&call, parent->flags, &flags);
+	cl_int err = ocl_check(&call, parent, OCL_BUFFER);
 
+	if (!err)
+		err = check_region(&call, parent, type, region);
+	if (!err)
+		err = check_flags(&call, flags, 0);
+	if (!err)
+		err = inherit_flags(&call, parent->flags, &flags);
 	ocl_set_status(status, err ?: create_sub_buffer(&call, parent, flags, region, &buffer));
 	return buffer;
 }
@@ -254,9 +259,11 @@ cl_int clGetMemObjectInfo(cl_mem buffer, cl_mem_info name, size_t size, void *va
 			  size_t *size_ret)
 {
 	struct ocl_call call = OCL_QUERY_CALL;
+	cl_int err = ocl_check(&call, buffer, OCL_BUFFER);
 
-	return ocl_check(&call, buffer, OCL_BUFFER) ?:
-		       reply(&call, OCL_QUERY(name, size, value, size_ret), buffer);
+	if (err)
+		return err;
+	return reply(&call, OCL_QUERY(name, size, value, size_ret), buffer);
 }
 
 cl_int clSetMemObjectDestructorCallback(cl_mem buffer,
@@ -265,7 +272,9 @@ cl_int clSetMemObjectDestructorCallback(cl_mem buffer,
 {
 	const struct ocl_destructor destructor = { .of_buffer = notify, .data = data };
 	struct ocl_call call = OCL_CALL;
+	cl_int err = ocl_check(&call, buffer, OCL_BUFFER);
 
-	return ocl_check(&call, buffer, OCL_BUFFER) ?:
-		       ocl_destructor_push(&call, &buffer->destructors, destructor);
+	if (err)
+		return err;
+	return ocl_destructor_push(&call, &buffer->destructors, destructor);
 }

@@ -8,9 +8,12 @@
 #include "opencl/call.h"
 #include "opencl/context.h"
 
-#define NAMED(code) [-(code)] = #code
+#define NAMED(code) { code, #code }
 
-static const char *const code_names[] = {
+static const struct {
+	cl_int code;
+	const char *name;
+} code_names[] = {
 	NAMED(CL_COMPILER_NOT_AVAILABLE),
 	NAMED(CL_MEM_OBJECT_ALLOCATION_FAILURE),
 	NAMED(CL_OUT_OF_RESOURCES),
@@ -55,9 +58,10 @@ static const char *const code_names[] = {
 
 static const char *code_name(cl_int code)
 {
-	const size_t index = (size_t)-code;
-
-	return index < ARRAY_SIZE(code_names) && code_names[index] ? code_names[index] : "an error";
+	for (size_t i = 0; i < ARRAY_SIZE(code_names); i++)
+		if (code_names[i].code == code)
+			return code_names[i].name;
+	return "an error";
 }
 
 void ocl_explain(const struct ocl_call *call, cl_int code, const char *format, ...)

@@ -62,15 +62,17 @@ static cl_int check_properties(const struct ocl_call *call, const cl_context_pro
 }
 
 static cl_int create_context(struct ocl_call *call, const cl_context_properties *properties,
-			     ocl_notify_fn *notify, void *data, cl_context *result)
+			     ocl_notify_fn notify, void *data, cl_context *result)
 {
 	const struct core_device *device = NULL;
 	cl_context context;
 	size_t count = 0;
-	cl_int err = check_properties(call, properties, &count)	    ?:
-			     ocl_check_callback(call, notify, data) ?:
-			     ocl_open_device(call, &ocl_device, &device);
+	cl_int err = check_properties(call, properties, &count);
 
+	if (!err)
+		err = ocl_check_callback(call, notify, data);
+	if (!err)
+		err = ocl_open_device(call, &ocl_device, &device);
 	if (err)
 		return err;
 	context = calloc(1, sizeof(*context));
@@ -91,7 +93,7 @@ static cl_int create_context(struct ocl_call *call, const cl_context_properties 
 }
 
 cl_context clCreateContext(const cl_context_properties *properties, cl_uint device_count,
-			   const cl_device_id *devices, ocl_notify_fn *notify, void *data,
+			   const cl_device_id *devices, ocl_notify_fn notify, void *data,
 			   cl_int *status)
 {
 	struct ocl_call call = OCL_CALL;
@@ -103,7 +105,7 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint devi
 }
 
 cl_context clCreateContextFromType(const cl_context_properties *properties, cl_device_type type,
-				   ocl_notify_fn *notify, void *data, cl_int *status)
+				   ocl_notify_fn notify, void *data, cl_int *status)
 {
 	struct ocl_call call = OCL_CALL;
 	cl_int err = ocl_match_device(&call, type);
@@ -129,9 +131,11 @@ cl_int clGetContextInfo(cl_context context, cl_context_info name, size_t size, v
 			size_t *size_ret)
 {
 	struct ocl_call call = OCL_QUERY_CALL;
+	cl_int err = ocl_check(&call, context, OCL_CONTEXT);
 
-	return ocl_check(&call, context, OCL_CONTEXT) ?:
-		       reply(&call, OCL_QUERY(name, size, value, size_ret), context);
+	if (err)
+		return err;
+	return reply(&call, OCL_QUERY(name, size, value, size_ret), context);
 }
 
 cl_int clSetContextDestructorCallback(cl_context context,
@@ -140,7 +144,9 @@ cl_int clSetContextDestructorCallback(cl_context context,
 {
 	const struct ocl_destructor destructor = { .of_context = notify, .data = data };
 	struct ocl_call call = OCL_CALL;
+	cl_int err = ocl_check(&call, context, OCL_CONTEXT);
 
-	return ocl_check(&call, context, OCL_CONTEXT) ?:
-		       ocl_destructor_push(&call, &context->destructors, destructor);
+	if (err)
+		return err;
+	return ocl_destructor_push(&call, &context->destructors, destructor);
 }

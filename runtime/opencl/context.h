@@ -7,13 +7,13 @@
 #include "core/report.h"
 #include "opencl/object.h"
 
-typedef void CL_CALLBACK ocl_notify_fn(const char *text, const void *info, size_t size, void *data);
+typedef void (*ocl_notify_fn)(const char *text, const void *info, size_t size, void *data);
 
 struct _cl_context {
 	struct ocl_object object;
 	const struct core_device *device;
 	struct core_listener listener;
-	ocl_notify_fn *notify;
+	ocl_notify_fn notify;
 	void *notify_data;
 	struct ocl_destructor *_Atomic destructors;
 	/* As they were given: each of the two that are known at most once, and a zero. */

@@ -56,10 +56,12 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room
 		      cl_device_id *devices, cl_uint *count)
 {
 	struct ocl_call call = OCL_CALL;
-	cl_int err = ocl_check_platform(&call, platform)		    ?:
-			     ocl_check_listing(&call, room, devices, count) ?:
-			     ocl_match_device(&call, type);
+	cl_int err = ocl_check_platform(&call, platform);
 
+	if (!err)
+		err = ocl_check_listing(&call, room, devices, count);
+	if (!err)
+		err = ocl_match_device(&call, type);
 	if (count)
 		*count = !err;
 	if (devices && !err)

@@ -176,7 +176,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
 
 	if (err)
 		return err;
-	answer = ocl_find_answer(query, offered, ARRAY_SIZE(offered)) ?:
-			 ocl_find_answer(query, absent, ARRAY_SIZE(absent));
+	answer = ocl_find_answer(query, offered, ARRAY_SIZE(offered));
+	if (!answer)
+		answer = ocl_find_answer(query, absent, ARRAY_SIZE(absent));
 	return answer ? ocl_reply(&call, query, answer) : reply_from_core(&call, query, core);
 }

@@ -6,12 +6,12 @@
 #include "opencl/query.h"
 #include "opencl/queue.h"
 
-typedef void CL_CALLBACK event_notify_fn(cl_event event, cl_int status, void *data);
+typedef void (*event_notify_fn)(cl_event event, cl_int status, void *data);
 
 struct callback {
 	cl_event event; /* held */
 	cl_int status; /* that it was registered for */
-	event_notify_fn *notify;
+	event_notify_fn notify;
 	void *data;
 };
 
@@ -103,9 +103,10 @@ cl_int clWaitForEvents(cl_uint count, const cl_event *events)
 {
 	struct ocl_call call = OCL_CALL;
 	struct ocl_event_list list;
-	cl_int err = ocl_check_events(&call, count, events) ?:
-			     ocl_event_list_init(&call, &list, count, events);
+	cl_int err = ocl_check_events(&call, count, events);
 
+	if (!err)
+		err = ocl_event_list_init(&call, &list, count, events);
 	if (err)
 		return err;
 
@@ -188,7 +189,7 @@ static void run_callback(void *data, enum core_status core_status)
 	free_callback(callback);
 }
 
-cl_int clSetEventCallback(cl_event event, cl_int status, event_notify_fn *notify, void *data)
+cl_int clSetEventCallback(cl_event event, cl_int status, event_notify_fn notify, void *data)
 {
 	static const enum core_status core_statuses[] = {
 		[CL_COMPLETE] = CORE_COMPLETE,
@@ -238,9 +239,11 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t size, void *val
 		      size_t *size_ret)
 {
 	struct ocl_call call = OCL_QUERY_CALL;
+	cl_int err = ocl_check(&call, event, OCL_EVENT);
 
-	return ocl_check(&call, event, OCL_EVENT) ?:
-		       reply(&call, OCL_QUERY(name, size, value, size_ret), event);
+	if (err)
+		return err;
+	return reply(&call, OCL_QUERY(name, size, value, size_ret), event);
 }
 
 static const char *why_no_times(cl_event event)
@@ -272,7 +275,9 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t si
 			       size_t *size_ret)
 {
 	struct ocl_call call = OCL_QUERY_CALL;
+	cl_int err = ocl_check(&call, event, OCL_EVENT);
 
-	return ocl_check(&call, event, OCL_EVENT) ?:
-		       reply_time(&call, OCL_QUERY(name, size, value, size_ret), event);
+	if (err)
+		return err;
+	return reply_time(&call, OCL_QUERY(name, size, value, size_ret), event);
 }

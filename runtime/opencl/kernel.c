@@ -122,9 +122,10 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel *ker
 {
 	const struct core_program *built = NULL;
 	struct ocl_call call = OCL_CALL;
-	cl_int err = ocl_check(&call, program, OCL_PROGRAM) ?:
-			     ocl_program_attach(&call, program, &built);
+	cl_int err = ocl_check(&call, program, OCL_PROGRAM);
 
+	if (!err)
+		err = ocl_program_attach(&call, program, &built);
 	if (err)
 		return err;
 	if (kernels)
@@ -139,9 +140,10 @@ cl_kernel clCloneKernel(cl_kernel source, cl_int *status)
 {
 	struct ocl_call call = OCL_CALL;
 	cl_kernel kernel = NULL;
-	cl_int err = ocl_check(&call, source, OCL_KERNEL) ?:
-			     create_kernel(&call, source->program, source->core, &kernel);
+	cl_int err = ocl_check(&call, source, OCL_KERNEL);
 
+	if (!err)
+		err = create_kernel(&call, source->program, source->core, &kernel);
 	ocl_set_status(status, err);
 	if (err)
 		return NULL;

@@ -23,9 +23,11 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t size, void 
 		       size_t *size_ret)
 {
 	struct ocl_call call = OCL_QUERY_CALL;
+	cl_int err = ocl_check(&call, kernel, OCL_KERNEL);
 
-	return ocl_check(&call, kernel, OCL_KERNEL) ?:
-		       reply_kernel(&call, OCL_QUERY(name, size, value, size_ret), kernel);
+	if (err)
+		return err;
+	return reply_kernel(&call, OCL_QUERY(name, size, value, size_ret), kernel);
 }
 
 static cl_kernel_arg_type_qualifier type_qualifiers(const struct core_arg *arg)
@@ -76,12 +78,10 @@ static cl_int reply_group(const struct ocl_call *call, const struct ocl_query *q
 	const struct core_kernel *core = kernel->core;
 	const size_t required[] = { core->required_size[0], core->required_size[1],
 				    core->required_size[2] };
-	const size_t required_items = required[0] * required[1] * required[2];
-	const size_t max_items = required_items && required_items < device->max_group_size ?
-					 required_items :
-					 device->max_group_size;
+	const size_t items = required[0] * required[1] * required[2];
+	const size_t max = device->max_group_size;
 	const struct ocl_answer answers[] = {
-		OCL_VALUE(CL_KERNEL_WORK_GROUP_SIZE, size_t, max_items),
+		OCL_VALUE(CL_KERNEL_WORK_GROUP_SIZE, size_t, items &&items < max ? items : max),
 		OCL_ARRAY(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, required, ARRAY_SIZE(required)),
 		OCL_VALUE(CL_KERNEL_LOCAL_MEM_SIZE, cl_ulong,
 			  core_kernel_local_bytes(core, kernel->args)),

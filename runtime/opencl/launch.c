@@ -65,10 +65,12 @@ static cl_int set_local(const struct ocl_call *call, struct core_dispatch *dispa
 
 	if (!local && !required[0])
 		return CL_SUCCESS;
-	for (cl_uint d = 0; d < 3; d++)
-		dispatch->local_size[d] = d >= dispatch->dimensions ? 1 :
-					  local			    ? local[d] :
-								      required[d];
+	for (cl_uint d = 0; d < 3; d++) {
+		if (d < dispatch->dimensions)
+			dispatch->local_size[d] = local ? local[d] : required[d];
+		else
+			dispatch->local_size[d] = 1;
+	}
 	return check_local(call, dispatch);
 }
 
@@ -90,11 +92,14 @@ static cl_int launch(struct ocl_command *command, cl_kernel kernel, cl_uint dime
 {
 	struct core_dispatch dispatch = { .global_size = { 1, 1, 1 } };
 	struct ocl_call *call = &command->call;
-	cl_int err = ocl_check_command(command)			 ?:
-			     ocl_check(call, kernel, OCL_KERNEL) ?:
-			     ocl_check_args(call, kernel)	 ?:
-			     set_global(call, &dispatch, dimensions, offset, global);
+	cl_int err = ocl_check_command(command);
 
+	if (!err)
+		err = ocl_check(call, kernel, OCL_KERNEL);
+	if (!err)
+		err = ocl_check_args(call, kernel);
+	if (!err)
+		err = set_global(call, &dispatch, dimensions, offset, global);
 	if (err)
 		return err;
 	if (!dispatch.global_size[0] || !dispatch.global_size[1] || !dispatch.global_size[2])
@@ -106,8 +111,10 @@ static cl_int launch(struct ocl_command *command, cl_kernel kernel, cl_uint dime
 		dispatch.timeout_ns = kernel->timeout_ms * NS_PER_MS;
 	command->holds = kernel->buffers;
 	command->hold_count = kernel->core->arg_count;
-	return set_local(call, &dispatch, local) ?:
-						   ocl_enqueue(command, submit_dispatch, &dispatch);
+	err = set_local(call, &dispatch, local);
+	if (err)
+		return err;
+	return ocl_enqueue(command, submit_dispatch, &dispatch);
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,

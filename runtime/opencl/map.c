@@ -72,13 +72,17 @@ static cl_int enqueue_holding(struct ocl_command command, cl_mem buffer)
 static cl_int check_map(const struct ocl_call *call, cl_mem buffer, cl_map_flags flags,
 			size_t offset, size_t size)
 {
+	cl_int err;
+
 	if (flags != CL_MAP_WRITE_INVALIDATE_REGION && flags & ~(CL_MAP_READ | CL_MAP_WRITE))
 		return ocl_refuse(call, CL_INVALID_VALUE,
 				  "map flags %#lx are unknown or exclude each other", flags);
 	if (!size)
 		return ocl_refuse(call, CL_INVALID_VALUE, "the range is empty");
-	return ocl_check_range(call, buffer, offset, size) ?:
-		       ocl_check_host_access(call, buffer, flags & CL_MAP_READ, flags & MAP_WRITES);
+	err = ocl_check_range(call, buffer, offset, size);
+	if (err)
+		return err;
+	return ocl_check_host_access(call, buffer, flags & CL_MAP_READ, flags & MAP_WRITES);
 }
 
 static cl_int map(const struct ocl_command *command, cl_mem buffer, cl_map_flags flags,
@@ -114,10 +118,13 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
 	cl_int err;
 
 	command.blocking = blocking;
-	err = ocl_check_command(&command)				    ?:
-		      ocl_check(&command.call, buffer, OCL_BUFFER)	    ?:
-		      check_map(&command.call, buffer, flags, offset, size) ?:
-		      map(&command, buffer, flags, offset, size);
+	err = ocl_check_command(&command);
+	if (!err)
+		err = ocl_check(&command.call, buffer, OCL_BUFFER);
+	if (!err)
+		err = check_map(&command.call, buffer, flags, offset, size);
+	if (!err)
+		err = map(&command, buffer, flags, offset, size);
 	ocl_set_status(status, err);
 	return err ? NULL : buffer->address + offset;
 }

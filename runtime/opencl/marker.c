@@ -44,8 +44,11 @@ cl_int clEnqueueBarrier(cl_command_queue queue)
 cl_int clEnqueueWaitForEvents(cl_command_queue queue, cl_uint count, const cl_event *events)
 {
 	struct ocl_command command = OCL_COMMAND(CL_COMMAND_BARRIER, queue, count, events, NULL);
+	cl_int err = ocl_check(&command.call, queue, OCL_QUEUE);
 
-	return ocl_check(&command.call, queue, OCL_QUEUE)	      ?:
-		       ocl_check_events(&command.call, count, events) ?:
-									enqueue_mark(&command);
+	if (!err)
+		err = ocl_check_events(&command.call, count, events);
+	if (err)
+		return err;
+	return enqueue_mark(&command);
 }

@@ -6,7 +6,7 @@
 #include "opencl/platform.h"
 #include "opencl/program.h"
 
-typedef void CL_CALLBACK build_notify_fn(cl_program program, void *data);
+typedef void (*build_notify_fn)(cl_program program, void *data);
 
 static void release_build(struct core_ref *ref)
 {
@@ -251,7 +251,7 @@ static cl_int build_program(const struct ocl_call *call, cl_program program, con
 }
 
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
-		      const char *options, build_notify_fn *notify, void *data)
+		      const char *options, build_notify_fn notify, void *data)
 {
 	struct ocl_call call = OCL_CALL;
 	cl_int err =

@@ -96,9 +96,11 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info name, size_t size, v
 {
 	const struct ocl_query *query = OCL_QUERY(name, size, value, size_ret);
 	struct ocl_call call = OCL_QUERY_CALL;
+	cl_int err = ocl_check(&call, program, OCL_PROGRAM);
 
-	return ocl_check(&call, program, OCL_PROGRAM) ?:
-		       reply_from_snapshot(&call, query, program, reply_program);
+	if (err)
+		return err;
+	return reply_from_snapshot(&call, query, program, reply_program);
 }
 
 static cl_int reply_build(const struct ocl_call *call, const struct ocl_query *query,
@@ -122,8 +124,11 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program
 {
 	const struct ocl_query *query = OCL_QUERY(name, size, value, size_ret);
 	struct ocl_call call = OCL_QUERY_CALL;
+	cl_int err = ocl_check(&call, program, OCL_PROGRAM);
 
-	return ocl_check(&call, program, OCL_PROGRAM)	    ?:
-		       ocl_check(&call, device, OCL_DEVICE) ?:
-		       reply_from_snapshot(&call, query, program, reply_build);
+	if (!err)
+		err = ocl_check(&call, device, OCL_DEVICE);
+	if (err)
+		return err;
+	return reply_from_snapshot(&call, query, program, reply_build);
 }

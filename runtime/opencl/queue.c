@@ -87,10 +87,12 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
 {
 	struct ocl_call call = OCL_CALL;
 	cl_command_queue queue = NULL;
-	cl_int err = ocl_check(&call, context, OCL_CONTEXT)	  ?:
-			     ocl_check(&call, device, OCL_DEVICE) ?:
-			     check_properties(&call, properties);
+	cl_int err = ocl_check(&call, context, OCL_CONTEXT);
 
+	if (!err)
+		err = ocl_check(&call, device, OCL_DEVICE);
+	if (!err)
+		err = check_properties(&call, properties);
 	ocl_set_status(status, err ?: create_queue(&call, properties, 0, &queue));
 	return queue;
 }
@@ -102,10 +104,12 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
 	struct ocl_call call = OCL_CALL;
 	cl_command_queue queue = NULL;
 	size_t length = 0;
-	cl_int err = ocl_check(&call, context, OCL_CONTEXT)	  ?:
-			     ocl_check(&call, device, OCL_DEVICE) ?:
-			     parse_list(&call, list, &properties, &length);
+	cl_int err = ocl_check(&call, context, OCL_CONTEXT);
 
+	if (!err)
+		err = ocl_check(&call, device, OCL_DEVICE);
+	if (!err)
+		err = parse_list(&call, list, &properties, &length);
 	ocl_set_status(status, err ?: create_queue(&call, properties, length, &queue));
 	return queue;
 }
@@ -150,9 +154,11 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name,
 			     void *value, size_t *size_ret)
 {
 	struct ocl_call call = OCL_QUERY_CALL;
+	cl_int err = ocl_check(&call, queue, OCL_QUEUE);
 
-	return ocl_check(&call, queue, OCL_QUEUE) ?:
-		       reply(&call, OCL_QUERY(name, size, value, size_ret), queue);
+	if (err)
+		return err;
+	return reply(&call, OCL_QUERY(name, size, value, size_ret), queue);
 }
 
 /* Every command goes to the device as it is enqueued. */
@@ -164,7 +170,9 @@ cl_int clFlush(cl_command_queue queue)
 cl_int clFinish(cl_command_queue queue)
 {
 	struct ocl_call call = OCL_CALL;
+	cl_int err = ocl_check(&call, queue, OCL_QUEUE);
 
-	return ocl_check(&call, queue, OCL_QUEUE) ?:
-		       ocl_from_core(&call, core_queue_drain(queue->core));
+	if (err)
+		return err;
+	return ocl_from_core(&call, core_queue_drain(queue->core));
 }

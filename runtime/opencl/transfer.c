@@ -77,8 +77,9 @@ static cl_int locate(struct ocl_call *call, const struct side *side, const size_
 
 	if (side->is_buffer) {
 		span->buffer = (cl_mem)side->memory;
-		err = ocl_check(call, span->buffer, OCL_BUFFER) ?:
-			      ocl_check_range(call, span->buffer, offset, span->length);
+		err = ocl_check(call, span->buffer, OCL_BUFFER);
+		if (!err)
+			err = ocl_check_range(call, span->buffer, offset, span->length);
 		if (!err)
 			span->start = span->buffer->address + offset;
 		return err;
@@ -188,11 +189,14 @@ static cl_int transfer(struct ocl_command *command, bool blocking, const struct 
 {
 	struct ocl_call *call = &command->call;
 	struct span to, from;
-	cl_int err = ocl_check_command(command)			    ?:
-			     check_region(command, region)	    ?:
-			     locate(call, from_side, region, &from) ?:
-			     locate(call, to_side, region, &to);
+	cl_int err = ocl_check_command(command);
 
+	if (!err)
+		err = check_region(command, region);
+	if (!err)
+		err = locate(call, from_side, region, &from);
+	if (!err)
+		err = locate(call, to_side, region, &to);
 	if (err)
 		return err;
 	if (to.buffer && from.buffer)
@@ -302,11 +306,14 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pa
 	struct fill fill = { .size = size, .pattern = pattern, .pattern_size = pattern_size };
 	struct ocl_call *call = &command.call;
 	struct core_ref *hold;
-	cl_int err = ocl_check_command(&command)			 ?:
-			     ocl_check(call, buffer, OCL_BUFFER)	 ?:
-			     ocl_check_range(call, buffer, offset, size) ?:
-			     check_pattern(call, pattern, pattern_size, offset, size);
+	cl_int err = ocl_check_command(&command);
 
+	if (!err)
+		err = ocl_check(call, buffer, OCL_BUFFER);
+	if (!err)
+		err = ocl_check_range(call, buffer, offset, size);
+	if (!err)
+		err = check_pattern(call, pattern, pattern_size, offset, size);
 	if (err)
 		return err;
 	fill.to = buffer->address + offset;

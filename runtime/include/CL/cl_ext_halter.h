@@ -33,7 +33,9 @@ typedef cl_int(CL_API_CALL *__ti_set_kernel_timeout_ms_fn)(cl_kernel kernel, cl_
 
 #ifdef __cplusplus
 }
+#endif
 
+#if defined(__cplusplus) && __cplusplus >= 201103L
 /* Takes a cl::Kernel of any version of the C++ bindings. */
 template <typename Kernel>
 inline auto __ti_set_kernel_timeout_ms(const Kernel &kernel, cl_uint timeout_ms)
