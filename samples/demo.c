@@ -104,27 +104,33 @@ static int multiply(cl_context context, cl_command_queue queue, cl_program progr
 	return wrong;
 }
 
-static int run_endless(cl_command_queue queue, cl_program program)
+static int run_endless(cl_context context, cl_command_queue queue, cl_program program)
 {
 	const size_t global = 1024;
+	cl_event gate, event;
 	cl_kernel kernel;
-	cl_event event;
 	cl_int status;
 	double start;
 
 	kernel = clCreateKernel(program, "endless", &status);
 	check(status, "make a kernel");
 	check(__ti_set_kernel_timeout_ms(kernel, LIMIT_MS), "set the limit");
-	check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &global, NULL, 0, NULL, &event),
+
+	/* The first launch also makes machine code. The gate keeps that off the stopwatch. */
+	gate = clCreateUserEvent(context, &status);
+	check(status, "make an event");
+	check(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &global, NULL, 1, &gate, &event),
 	      "launch");
 	start = now_ms();
+	check(clSetUserEventStatus(gate, CL_COMPLETE), "open the gate");
 	check(clFinish(queue), "finish");
 	check(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(status), &status,
 			     NULL),
 	      "read the status");
-	printf("   it ended after about %.0f ms with status %d%s\n", now_ms() - start, status,
+	printf("   it ended after %.0f ms with status %d%s\n", now_ms() - start, status,
 	       status == CL_ERROR_KERNEL_TIMEOUT_TI ? ", CL_ERROR_KERNEL_TIMEOUT_TI" : "");
 	clReleaseEvent(event);
+	clReleaseEvent(gate);
 	clReleaseKernel(kernel);
 	return status != CL_ERROR_KERNEL_TIMEOUT_TI;
 }
@@ -156,7 +162,7 @@ int main(void)
 	printf("1. Multiply two %d x %d matrices\n", N, N);
 	failures = multiply(context, queue, program);
 	printf("2. Run for (;;); with a limit of %d ms\n", LIMIT_MS);
-	failures += run_endless(queue, program);
+	failures += run_endless(context, queue, program);
 	printf("3. Multiply two more on the same queue\n");
 	failures += multiply(context, queue, program);
 
