@@ -59,6 +59,11 @@ CORE_UNSANITIZED static int start_program(void *data)
 
 	if (!follow_parent(launch))
 		return EXIT_FAILURE;
+	for (int fd = 0; fd < STREAM_COUNT; fd++) {
+		if (dup2(launch->streams[fd], fd) < 0)
+			return fail(launch);
+	}
+	closefrom(STREAM_COUNT);
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
 	execv(launch->argv[0], (char *const *)launch->argv);
@@ -82,14 +87,13 @@ CORE_UNSANITIZED static int keep(void *data)
 	if (!follow_parent(launch))
 		return EXIT_FAILURE;
 	reset_handlers();
-	for (int fd = 0; fd < STREAM_COUNT; fd++) {
-		if (dup2(launch->streams[fd], fd) < 0)
-			return fail(launch);
-	}
-	closefrom(STREAM_COUNT);
 	pid = clone(start_program, launch->program_stack + STACK_BYTES,
 		    CLONE_VM | CLONE_VFORK | SIGCHLD, launch);
-	if (pid < 0 || syscall(SYS_wait4, pid, &launch->status, 0, NULL) < 0)
+	if (pid < 0)
+		return fail(launch);
+	/* Valgrind flushes the application's buffered output when any process exits, even this. */
+	closefrom(0);
+	if (syscall(SYS_wait4, pid, &launch->status, 0, NULL) < 0)
 		return fail(launch);
 	return EXIT_SUCCESS;
 }
