@@ -68,6 +68,14 @@ TEST_F(device, one_failed_wait_is_enough)
 	EXPECT_EQ(0, rig_run(rig));
 }
 
+TEST_F(device, fence_that_failed_before_submission_is_enough)
+{
+	rig_set(rig, 1, HALTER_FENCE_OP_FAIL);
+	SUBMIT(rig, 0, JOB(1, 1, OPS(LATCH(0), LATCH(1), LATCH(2), REARM(3))));
+	EXPECT_EQ(HALTER_ERROR_DEPENDENCY, rig_error(rig, 3));
+	EXPECT_EQ(0, rig_run(rig));
+}
+
 TEST_F(device, wait_is_judged_when_reached_unless_latched)
 {
 	SUBMIT(rig, 0, JOB(1, 0, OPS(WAIT(0))), JOB(2, 1, OPS(LATCH(1))), JOB(3, 1, OPS(WAIT(1))));
