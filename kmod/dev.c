@@ -13,6 +13,7 @@
  */
 
 #include <linux/errno.h>
+#include <linux/nospec.h>
 
 #include "client.h"
 #include "dev.h"
@@ -51,6 +52,7 @@ void halter_dev_unlock(struct halter_dev *dev)
 
 int halter_engine_info_ioctl(struct halter_client *client, struct drm_halter_engine_info *args)
 {
+	struct halter_engine *engine;
 	int ret;
 
 	if (args->flags || args->pad)
@@ -61,7 +63,8 @@ int halter_engine_info_ioctl(struct halter_client *client, struct drm_halter_eng
 	ret = halter_client_lock(client);
 	if (ret)
 		return ret;
-	args->cu_count = client->dev->engines[args->engine].nr_cus;
+	engine = &client->dev->engines[array_index_nospec(args->engine, HALTER_NR_ENGINES)];
+	args->cu_count = engine->nr_cus;
 	halter_client_unlock(client);
 	return 0;
 }

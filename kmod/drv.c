@@ -115,9 +115,9 @@ static int halter_mmap(struct file *filp, struct vm_area_struct *vma)
 #define HALTER_DEFINE_IOCTL(NAME, name, type)                                                   \
 	static int halter_drm_##name(struct drm_device *drm, void *args, struct drm_file *file) \
 	{                                                                                       \
-		struct halter_client *client = halter_file_client(file);                        \
-                                                                                                \
-		return client ? halter_##name##_ioctl(client, args) : -EACCES;                  \
+		if (!halter_file_client(file))                                                  \
+			return -EACCES;                                                         \
+		return halter_##name##_ioctl(halter_file_client(file), args);                   \
 	}
 
 HALTER_IOCTLS(HALTER_DEFINE_IOCTL)

@@ -183,7 +183,8 @@ void halter_executor_evict_all(struct halter_client *client)
 	}
 }
 
-int halter_executor_retire_ioctl(struct halter_client *client, struct drm_halter_destroy *args)
+static int executor_dismiss(struct halter_client *client, const struct drm_halter_destroy *args,
+			    bool destroy)
 {
 	struct halter_executor *executor;
 	int ret;
@@ -195,31 +196,27 @@ int halter_executor_retire_ioctl(struct halter_client *client, struct drm_halter
 	if (ret)
 		return ret;
 
+	if (destroy && (executor->in_call || executor->slice.job)) {
+		ret = -EBUSY;
+		goto out_unlock;
+	}
+
 	executor_retire(executor);
+	if (destroy)
+		halter_object_remove(&executor->object);
+out_unlock:
 	halter_client_unlock(client);
-	return 0;
+	return ret;
+}
+
+int halter_executor_retire_ioctl(struct halter_client *client, struct drm_halter_destroy *args)
+{
+	return executor_dismiss(client, args, false);
 }
 
 int halter_executor_destroy_ioctl(struct halter_client *client, struct drm_halter_destroy *args)
 {
-	struct halter_executor *executor;
-	int ret;
-
-	if (args->flags)
-		return -EINVAL;
-
-	ret = executor_lock(client, args->handle, &executor);
-	if (ret)
-		return ret;
-
-	if (executor->in_call || executor->slice.job) {
-		ret = -EBUSY;
-	} else {
-		executor_retire(executor);
-		halter_object_remove(&executor->object);
-	}
-	halter_client_unlock(client);
-	return ret;
+	return executor_dismiss(client, args, true);
 }
 
 /* Allocates without the lock, so that a client short of memory holds nobody else up. */

@@ -10,6 +10,7 @@
  */
 
 #include <linux/errno.h>
+#include <linux/nospec.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
 
@@ -225,7 +226,7 @@ int halter_queue_create_ioctl(struct halter_client *client, struct drm_halter_qu
 		goto err_free;
 
 	queue->status = queue->object.area->memory;
-	queue->runqueue = &client->runqueues[args->engine];
+	queue->runqueue = &client->runqueues[array_index_nospec(args->engine, HALTER_NR_ENGINES)];
 	INIT_LIST_HEAD(&queue->jobs);
 	INIT_LIST_HEAD(&queue->sleepers);
 	INIT_LIST_HEAD(&queue->ready);

@@ -34,10 +34,10 @@ struct halter_device;
  * Whether it succeeds or not, @reason says which device was chosen and why, or why none was.
  */
 int halter_device_open(enum halter_device_kind kind, unsigned int embedded_cus,
-		       struct halter_device **device, char reason[HALTER_DEVICE_REASON_SIZE]);
+		       struct halter_device **result, char reason[HALTER_DEVICE_REASON_SIZE]);
 
 /* Opens another client of the device that @device is a client of. */
-int halter_device_reopen(struct halter_device *device, struct halter_device **other);
+int halter_device_reopen(struct halter_device *device, struct halter_device **result);
 
 /*
  * Ends the client. No thread may be in a call on it: retire the executors and wake the reader of

@@ -69,7 +69,7 @@ static inline void list_del_init(struct list_head *node)
 
 static inline void list_move_tail(struct list_head *node, struct list_head *head)
 {
-	list_del(node);
+	list_join(node->prev, node->next);
 	list_add_tail(node, head);
 }
 
