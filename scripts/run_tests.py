@@ -26,6 +26,9 @@ GUEST_TIMEOUT = 480
 # Directories of OpenCL applications, which are started under "halter run".
 APPLICATIONS = ("bench", "builtins", "compiler", "opencl")
 
+# It tests the system's compiler and linker against the library, which takes long under emulation.
+HOST_ONLY = ("opencl/link",)
+
 # The x86-64 levels, each with the flags in /proc/cpuinfo that it adds.
 INSTRUCTION_SETS = {
     "sse2": "sse2",
@@ -249,6 +252,7 @@ def host_stages(args: argparse.Namespace, machine: vm.Machine | None) -> list[St
 
 def main_in_guest(args: argparse.Namespace) -> int:
     tests = within(find_tests(args.prefix), "device", *APPLICATIONS)
+    tests = [test for test in tests if test.name not in HOST_ONLY]
     isa = {name: value for name, value in os.environ.items() if name == "HALTER_ISA"}
     # There is one device, and its tests may count on having it to themselves.
     runner = Runner(args.in_guest, 1, GUEST_TIMEOUT)
