@@ -13,7 +13,9 @@
 #include <CL/cl.h>
 #include <CL/cl_ext_halter.h>
 
+#ifndef N
 #define N 256
+#endif
 #define LIMIT_MS 100
 
 static const char *source = "kernel void multiply(global const float *a, global const float *b,\n"

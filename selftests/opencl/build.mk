@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
 # The demonstration, linked in each way that an application may be, for link_test.sh.
+# Its matrices are small here, since an emulated guest is slow at floating point.
 
 LINK_WAYS := loader_first halter_first halter_alone
 LINK_loader_first := -lOpenCL -lhalter
@@ -8,7 +9,7 @@ LINK_halter_alone := -lhalter
 LINKED_DEMOS := $(LINK_WAYS:%=$(O)/selftests/opencl/demo_%)
 
 $(LINKED_DEMOS): $(O)/selftests/opencl/demo_%: samples/demo.c | $(O)/libhalter.so
-	$(call say,CC)$(CC) $(OPENCL_APP_CFLAGS) $(SANITIZERS) $(CFLAGS) $(LDFLAGS) -o $@ $< \
+	$(call say,CC)$(CC) $(OPENCL_APP_CFLAGS) $(SANITIZERS) $(CFLAGS) $(LDFLAGS) -DN=16 -o $@ $< \
 		-L$(O) -Wl,-rpath,'$$ORIGIN/../..' $(LINK_$*)
 
 TEST_PROGRAMS += $(LINKED_DEMOS)

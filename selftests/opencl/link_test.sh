@@ -14,7 +14,7 @@ expect_demo() {
 
 	output=$("$BUILD_DIR/selftests/opencl/demo_$1" 2>&1) || fail "$output"
 	expect_match "$output" 'status -7103'
-	expect_match "$output" '^ +65536 of 65536 '
+	expect_match "$output" '^ +256 of 256 '
 }
 
 test_exports_are_the_api_and_no_more() {
