@@ -10,6 +10,9 @@
 #include <string.h>
 #include <unistd.h>
 
+/* Every build reads this, and it is a part of the compiler. */
+#define CLANG_HEADER "/include/opencl-c-base.h"
+
 static bool add_unique(struct list *strings, const char *string)
 {
 	for (unsigned int i = 0; i < strings->count; i++)
@@ -32,7 +35,8 @@ static struct list parse_rule(struct bytes rule)
 		} else if (*in && !strchr("\n ", *in) && !(*in == '\\' && in[1] == '\n')) {
 			*out++ = *in;
 		} else if (out != word) {
-			add_unique(&files, word);
+			if (!strstr(word, CLANG_HEADER))
+				add_unique(&files, word);
 			word = ++out;
 		}
 	}

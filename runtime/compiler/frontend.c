@@ -40,7 +40,7 @@ static const char *const clang[] = {
 	"-emit-llvm",
 	"-c",
 	"-o-",
-	"-MMD",
+	"-MD",
 	"-MTprogram",
 };
 

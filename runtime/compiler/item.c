@@ -151,4 +151,10 @@ void inline_item(struct kernel *kernel)
 	place_locals(kernel, &locals);
 	drop_events(kernel->function);
 	target_run_passes("globaldce");
+	for (LLVMValueRef variable = LLVMGetFirstGlobal(ir.module); variable;
+	     variable = LLVMGetNextGlobal(variable))
+		if (LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == SPACE_LOCAL)
+			die(HALTER_CC_BAD_PROGRAM,
+			    "the address of the local variable '%s' is used as a constant",
+			    ir_name(variable));
 }

@@ -34,8 +34,17 @@ struct local_layout lay_out_locals(LLVMValueRef source_kernel)
 static LLVMValueRef rebuild_expression(LLVMValueRef expression, LLVMValueRef *operands,
 				       unsigned int count)
 {
-	LLVMOpcode opcode = LLVMGetConstOpcode(expression);
+	LLVMOpcode opcode;
 
+	if (LLVMIsAConstantVector(expression)) {
+		LLVMValueRef vector = LLVMGetPoison(LLVMTypeOf(expression));
+
+		for (unsigned int i = 0; i < count; i++)
+			vector = LLVMBuildInsertElement(ir.builder, vector, operands[i],
+							ir_const(ir.i32, i), "");
+		return vector;
+	}
+	opcode = LLVMGetConstOpcode(expression);
 	if (opcode == LLVMGetElementPtr)
 		return LLVMBuildGEP2(ir.builder, LLVMGetGEPSourceElementType(expression),
 				     operands[0], operands + 1, count - 1, "");
@@ -51,7 +60,7 @@ static LLVMValueRef resolve(struct map *known, LLVMValueRef value)
 	bool changed = false;
 	int count;
 
-	if (result || !LLVMIsAConstantExpr(value))
+	if (result || !(LLVMIsAConstantExpr(value) || LLVMIsAConstantVector(value)))
 		return result ?: value;
 	count = LLVMGetNumOperands(value);
 	operands = values_new(count);

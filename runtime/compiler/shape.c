@@ -5,8 +5,6 @@
  */
 #include "shape.h"
 
-#include "kernel.h"
-
 static const struct shape uniform = { .kind = SHAPE_STRIDED };
 static const struct shape varying = { .kind = SHAPE_VARYING };
 
@@ -49,6 +47,8 @@ static struct shape instruction_shape(const struct shapes *shapes, LLVMValueRef 
 	/* The width is chosen before lanes and private arrays exist; these stand in for them. */
 	if (ir_calls(inst, LANE_FUNCTION) || ir_calls(inst, LOCAL_ID_PREFIX "x"))
 		return (struct shape){ .kind = SHAPE_STRIDED, .stride = 1 };
+	if (ir_calls(inst, LOCAL_ID_PREFIX))
+		return (struct shape){ .kind = SHAPE_STRIDED, .guarded = shapes->spans_rows };
 	if (LLVMIsAAllocaInst(inst))
 		return (struct shape){ .kind = SHAPE_STRIDED, .stride = sizeof(int32_t) };
 	if (LLVMIsAAtomicRMWInst(inst) || LLVMIsAAtomicCmpXchgInst(inst))
@@ -88,9 +88,13 @@ static bool update_step(struct shapes *shapes, struct step *step)
 	return changed;
 }
 
-struct shapes find_shapes(LLVMValueRef function, unsigned int width)
+struct shapes find_shapes(const struct kernel *kernel, unsigned int width)
 {
-	struct shapes shapes = { .plan = plan_build(function), .width = width };
+	struct shapes shapes = {
+		.plan = plan_build(kernel->function),
+		.width = width,
+		.spans_rows = kernel->x_multiple % width,
+	};
 	bool changed;
 
 	do {

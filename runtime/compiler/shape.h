@@ -3,6 +3,7 @@
 #ifndef HALTER_COMPILER_SHAPE_H
 #define HALTER_COMPILER_SHAPE_H
 
+#include "kernel.h"
 #include "plan.h"
 
 /*
@@ -23,11 +24,12 @@ struct shape {
 struct shapes {
 	struct plan plan;
 	unsigned int width;
+	bool spans_rows;
 	struct map by_value;
 };
 
 /* Also settles the plan, since shapes and divergent branches depend on each other. */
-struct shapes find_shapes(LLVMValueRef function, unsigned int width);
+struct shapes find_shapes(const struct kernel *kernel, unsigned int width);
 struct shape shape_of(const struct shapes *shapes, LLVMValueRef value);
 
 static inline bool is_exact(struct shape shape)

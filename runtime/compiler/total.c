@@ -2,7 +2,8 @@
 /*
  * LLVM takes a division by zero, an endless loop or an uninitialised value as licence to delete
  * code, and the CPU traps on the first. Afterwards a division gives some value whatever its
- * operands, and nothing says that a loop ends, a value is set or a place cannot be reached.
+ * operands, signed arithmetic wraps, and nothing says that a loop ends, a value is
+ * set or a place cannot be reached.
  */
 #include "kernel.h"
 
@@ -33,8 +34,8 @@ static void guard_division(LLVMValueRef inst)
 	LLVMSetOperand(inst, 1, LLVMBuildSelect(b, traps, ir_const(type, 1), divisor, ""));
 }
 
-/* A number that is out of range gives some integer, where LLVM's conversion gives poison. */
-static void guard_conversion(LLVMValueRef inst)
+/* Makes @inst give some value where LLVM would have it give poison. */
+static void freeze_result(LLVMValueRef inst)
 {
 	LLVMValueRef frozen;
 
@@ -42,6 +43,54 @@ static void guard_conversion(LLVMValueRef inst)
 	frozen = LLVMBuildFreeze(ir.builder, inst, "");
 	LLVMReplaceAllUsesWith(inst, frozen);
 	LLVMSetOperand(frozen, 0, inst);
+}
+
+/* Or a structure. The element may be unset or out of bounds. */
+static bool reads_private_array(LLVMValueRef inst)
+{
+	LLVMValueRef address = LLVMIsALoadInst(inst) ? LLVMGetOperand(inst, 0) : NULL;
+
+	return address && !LLVMIsAAllocaInst(address) &&
+	       LLVMGetPointerAddressSpace(LLVMTypeOf(address)) == SPACE_PRIVATE;
+}
+
+static bool is_scalar_variable(LLVMValueRef variable)
+{
+	LLVMTypeKind kind = LLVMGetTypeKind(LLVMGetAllocatedType(variable));
+
+	return kind != LLVMArrayTypeKind && kind != LLVMStructTypeKind;
+}
+
+/* Freezing each use of a plain variable instead would hide loop counters from LLVM. */
+static void initialise_scalar(LLVMValueRef variable)
+{
+	LLVMValueRef next = variable;
+
+	if (!is_scalar_variable(variable))
+		return;
+	/* The inliner takes only the allocas at the very start for those of the frame. */
+	while (LLVMIsAAllocaInst(next))
+		next = LLVMGetNextInstruction(next);
+	ir_before(next);
+	ir_set(variable, LLVMConstNull(LLVMGetAllocatedType(variable)));
+}
+
+static bool unsets_scalar(LLVMValueRef inst)
+{
+	LLVMValueRef variable;
+
+	if (!ir_calls(inst, "llvm.lifetime."))
+		return false;
+	variable = LLVMGetOperand(inst, LLVMGetNumArgOperands(inst) - 1);
+	return LLVMIsAAllocaInst(variable) && is_scalar_variable(variable);
+}
+
+/* LLVM would conclude that a loop ends if its counter would otherwise overflow. */
+static bool may_overflow(LLVMValueRef inst)
+{
+	LLVMOpcode opcode = LLVMGetInstructionOpcode(inst);
+
+	return opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMShl;
 }
 
 static void drop_promises(LLVMValueRef function_or_call, unsigned int arg_count, bool has_body)
@@ -86,9 +135,13 @@ static void total_instruction(LLVMValueRef function, LLVMValueRef inst)
 {
 	if (ir_is_division(inst))
 		guard_division(inst);
-	else if (LLVMIsAFPToSIInst(inst) || LLVMIsAFPToUIInst(inst))
-		guard_conversion(inst);
-	else if (ir_calls(inst, "llvm.assume"))
+	else if (LLVMIsAFPToSIInst(inst) || LLVMIsAFPToUIInst(inst) || reads_private_array(inst))
+		freeze_result(inst);
+	else if (LLVMIsAAllocaInst(inst))
+		initialise_scalar(inst);
+	else if (may_overflow(inst))
+		LLVMSetNSW(inst, false);
+	else if (ir_calls(inst, "llvm.assume") || unsets_scalar(inst))
 		ir_replace(inst, NULL);
 	else if (ir_callee(inst))
 		drop_promises(inst, LLVMGetNumArgOperands(inst),

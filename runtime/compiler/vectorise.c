@@ -221,7 +221,7 @@ void vectorise(struct kernel *kernel)
 	/* With one lane, every value is uniform and the code is right as it stands. */
 	if (kernel->width == 1)
 		return;
-	flow.v.shapes = find_shapes(kernel->function, kernel->width);
+	flow.v.shapes = find_shapes(kernel, kernel->width);
 	flow.places = zalloc(flow.plan->count, sizeof(*flow.places));
 	function = kernel_new_function("halter.sub_group");
 	for (unsigned int i = 0; i < PARAM_COUNT; i++)

@@ -3,7 +3,6 @@
 #ifndef HALTER_COMPILER_WIDE_H
 #define HALTER_COMPILER_WIDE_H
 
-#include "kernel.h"
 #include "shape.h"
 
 /*

@@ -2,7 +2,6 @@
 /* How many work-items a sub-group has. */
 #include "shape.h"
 
-#include "kernel.h"
 #include "target.h"
 
 /* A row of this many lanes beats a wider sub-group that spans rows. */
@@ -73,7 +72,7 @@ static unsigned int natural_width(const struct kernel *kernel)
 void choose_width(struct kernel *kernel)
 {
 	unsigned int width = kernel->width ?: natural_width(kernel);
-	struct shapes shapes = find_shapes(kernel->function, MAX(width, 2));
+	struct shapes shapes = find_shapes(kernel, MAX(width, 2));
 	bool *barrier_ahead = zalloc(shapes.plan.count, sizeof(*barrier_ahead));
 
 	for (const struct step *step = shapes.plan.steps; step->block; step++)

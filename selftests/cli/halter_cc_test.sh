@@ -62,8 +62,16 @@ test_only_loops_that_may_be_long_are_polled() {
 	[[ $(polls "$loop 50; j++) p[i] = sqrt(p[i]);") == 1 ]] || fail "a short loop is polled"
 	[[ $(polls "$loop 50000; j++) p[i] = sqrt(p[i]);") -gt 1 ]] || fail "a long one is not"
 	[[ $(polls "$loop n; j++) p[i] = sqrt(p[i]);") -gt 1 ]] || fail "an unknown one is not"
+	[[ $(polls "for (int j = 0; j != n; j += 2);") -gt 1 ]] || fail "an odd n is assumed away"
 	[[ $(polls "$loop 500; j++) $loop 500; j++) p[i] = sqrt(p[i]);") -gt 1 ]] ||
 		fail "short loops that are long together are not"
+}
+
+test_a_header_behind_a_system_header_is_a_dependency() {
+	cd "$TMPDIR" || return
+	printf '#pragma GCC system_header\n#include "inner.h"\n' >outer.h
+	touch inner.h
+	expect_match "$(halter-cc build <<<'#include "outer.h"' | tr '\0' '\n')" '^inner\.h$'
 }
 
 test_bad_input_is_named() {

@@ -96,6 +96,32 @@ TEST(in_a_loop_that_items_pass_unevenly)
 	EXPECT_TRUE(items_give(source, 32, 1, neighbour));
 }
 
+TEST(in_a_loop_that_rows_pass_unevenly)
+{
+	static const char source[] =
+		"kernel void k(global int *out, int n) { local int slot[16];"
+		"int l = get_local_linear_id(), wait = get_local_id(1), round = 0;"
+		"again: if (wait > 0) { wait -= n; goto again; }"
+		"if (round == 0) slot[l] = l + 1; else out[l] = slot[15 - l];" BARRIER
+		"wait = get_local_id(1); if (++round <= n) goto again; }";
+	const size_t size[] = { 4, 4 };
+	cl_kernel kernel;
+	struct rig rig;
+	cl_int got[16];
+	cl_mem out;
+
+	rig_open(&rig, 0);
+	kernel = rig_kernel(&rig, source, "k", "-cl-std=CL3.0");
+	out = rig_buffer(&rig, sizeof(got), NULL);
+	SET_ARG(kernel, 0, out);
+	SET_ARG(kernel, 1, 1);
+	rig_launch(&rig, kernel, 2, NULL, size, size);
+	rig_read(&rig, out, got, sizeof(got));
+	for (int l = 0; l < 16; l++)
+		EXPECT_EQ(16 - l, got[l]);
+	rig_close(&rig);
+}
+
 static int first_twenty_mirrored(int id, int size)
 {
 	return id < 20 ? 19 - id : 0;

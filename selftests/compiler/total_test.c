@@ -76,6 +76,22 @@ TEST(an_endless_loop_that_no_item_enters)
 	EXPECT_TRUE(items_give(ITEM_KERNEL("if (l != n) out[i] = 1; else for (;;);"), 32, -1, one));
 }
 
+TEST(a_branch_on_an_unset_value)
+{
+	static const char beyond[] = ITEM_KERNEL("int a[4] = { n, n, n, n }, sum = 0; out[i] = 1;"
+						 "for (int j = 0; j <= 4; j++) sum += a[j];"
+						 "if (sum > 3) atomic_or(&out[i], 1);");
+
+	EXPECT_TRUE(items_give(beyond, 16, 0, one));
+	EXPECT_TRUE(items_give(ITEM_KERNEL("int unset; out[i] = 1; if (unset) atomic_or(out, 1);"),
+			       16, 0, one));
+}
+
+TEST(signed_arithmetic_wraps)
+{
+	EXPECT_TRUE(items_give(ITEM_KERNEL("out[i] = n + 1 < n;"), 16, INT32_MAX, one));
+}
+
 TEST(a_function_that_forgets_to_return)
 {
 	static const char source[] =

@@ -103,6 +103,16 @@ TEST(a_kernel_calls_a_kernel)
 	EXPECT_TRUE(items_give(source, 16, 0, twice));
 }
 
+TEST(local_addresses_in_constants)
+{
+	static const char source[] =
+		ITEM_KERNEL("local int a[16], b[16]; local int *both[] = { a, b };"
+			    "ulong2 at = (ulong2)((ulong)a, (ulong)b); a[l] = l; b[l] = l;"
+			    "out[i] = ((local int *)at[l % 2])[l] + both[l % 2][l];");
+
+	EXPECT_TRUE(items_give(source, 16, 0, twice));
+}
+
 TEST(events_in_an_array)
 {
 	static const char source[] = ITEM_KERNEL(
