@@ -2,7 +2,7 @@
 
 obj-m := halter.o
 
-halter-y := $(addprefix kmod/, area.o array.o client.o cu.o dev.o drv.o executor.o fence.o \
+halter-y := $(addprefix kmod/, area.o array.o client.o control.o cu.o dev.o drv.o executor.o fence.o \
 	graph.o job.o notice.o object.o pool.o queue.o sched.o submit.o)
 
 ccflags-y := -I$(src)/uapi -I$(srctree)/include/uapi/drm

@@ -21,6 +21,10 @@ struct halter_client;
 	X(EXECUTOR_RETIRE, executor_retire, destroy)         \
 	X(EXECUTOR_DESTROY, executor_destroy, destroy)       \
 	X(EXECUTOR_NEXT, executor_next, executor_next)       \
+	X(CLIENT_PRIORITY, client_priority, client_priority) \
+	X(QUEUE_ABORT, queue_abort, destroy)                 \
+	X(JOB_CANCEL, job_cancel, job_cancel)                \
+	X(JOB_PROGRESS, job_progress, job_progress)          \
 	X(NOTICE_READ, notice_read, notice_read)             \
 	X(NOTICE_WAKE, notice_wake, notice_wake)
 

@@ -244,30 +244,40 @@ err_free:
 	return ret;
 }
 
-int halter_queue_destroy_ioctl(struct halter_client *client, struct drm_halter_destroy *args)
+static int queue_end(struct halter_client *client, u32 handle, bool abort, bool destroy)
 {
 	struct halter_queue *queue;
 	int ret;
-
-	if (args->flags & ~HALTER_QUEUE_DESTROY_ABORT)
-		return -EINVAL;
 
 	ret = halter_client_lock(client);
 	if (ret)
 		return ret;
 
-	queue = halter_queue_find(client, args->handle);
+	queue = halter_queue_find(client, handle);
 	if (!queue) {
 		ret = -ENOENT;
 		goto out_unlock;
 	}
 
-	if (args->flags & HALTER_QUEUE_DESTROY_ABORT)
+	if (abort)
 		halter_queue_abort(queue);
-	halter_object_remove(&queue->object);
+	if (destroy)
+		halter_object_remove(&queue->object);
 out_unlock:
 	halter_client_unlock(client);
 	return ret;
+}
+
+int halter_queue_destroy_ioctl(struct halter_client *client, struct drm_halter_destroy *args)
+{
+	if (args->flags & ~HALTER_QUEUE_DESTROY_ABORT)
+		return -EINVAL;
+	return queue_end(client, args->handle, args->flags & HALTER_QUEUE_DESTROY_ABORT, true);
+}
+
+int halter_queue_abort_ioctl(struct halter_client *client, struct drm_halter_destroy *args)
+{
+	return args->flags ? -EINVAL : queue_end(client, args->handle, true, false);
 }
 
 int halter_queue_wait_ioctl(struct halter_client *client, struct drm_halter_queue_wait *args)

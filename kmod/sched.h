@@ -30,6 +30,7 @@ struct halter_engine {
 /**
  * struct halter_runqueue - What one client has on one engine.
  * @engine: The engine.
+ * @priority: The client's.
  * @queues: Its queues that have ready jobs, in the order of their turns.
  * @residents: Its resident executor on each CU, or NULL.
  * @nr_residents: How many there are.
@@ -39,6 +40,7 @@ struct halter_engine {
  */
 struct halter_runqueue {
 	struct halter_engine *engine;
+	s32 priority;
 	struct list_head queues;
 	struct halter_executor **residents;
 	u32 nr_residents;
@@ -57,6 +59,8 @@ struct halter_range {
 /**
  * struct halter_work - The scheduler's part of a job.
  * @grain: The smallest slice.
+ * @units: All its units.
+ * @done: Those that have been run.
  * @left: The units in @fresh and @tails.
  * @uncounted: The slice that finds the job's size is still to be handed out.
  * @fresh: The units that were never handed out.
@@ -67,6 +71,8 @@ struct halter_range {
  */
 struct halter_work {
 	u64 grain;
+	u64 units;
+	u64 done;
 	u64 left;
 	bool uncounted;
 	struct halter_range fresh;

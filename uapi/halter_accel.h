@@ -65,6 +65,10 @@ extern "C" {
 #define DRM_HALTER_EXECUTOR_NEXT 0x0c
 #define DRM_HALTER_NOTICE_READ 0x0d
 #define DRM_HALTER_NOTICE_WAKE 0x0e
+#define DRM_HALTER_CLIENT_PRIORITY 0x0f
+#define DRM_HALTER_QUEUE_ABORT 0x10
+#define DRM_HALTER_JOB_CANCEL 0x11
+#define DRM_HALTER_JOB_PROGRESS 0x12
 
 /**
  * struct drm_halter_array - An array in the caller's memory.
@@ -100,6 +104,8 @@ enum drm_halter_error {
 	HALTER_ERROR_EXECUTOR = 4,
 	/** @HALTER_ERROR_ABORTED: The job's queue was aborted, or its client ended. */
 	HALTER_ERROR_ABORTED = 5,
+	/** @HALTER_ERROR_CANCELED: The job was named in %DRM_IOCTL_HALTER_JOB_CANCEL. */
+	HALTER_ERROR_CANCELED = 6,
 };
 
 /**
@@ -119,12 +125,41 @@ struct drm_halter_engine_info {
 };
 
 /**
- * struct drm_halter_destroy - Name an object to destroy or retire.
+ * enum drm_halter_priority - The standing of a client among clients, or of a queue in its client.
+ *
+ * Work of a higher priority preempts at once, and gets most of the time. None ever gets all of it.
+ */
+enum drm_halter_priority {
+	/** @HALTER_PRIORITY_LOW: Below the default. */
+	HALTER_PRIORITY_LOW = -1,
+	/** @HALTER_PRIORITY_NORMAL: The default. */
+	HALTER_PRIORITY_NORMAL = 0,
+	/** @HALTER_PRIORITY_HIGH: Above the default. */
+	HALTER_PRIORITY_HIGH = 1,
+};
+
+/**
+ * struct drm_halter_client_priority - Set the client's priority against other clients.
+ *
+ * %HALTER_PRIORITY_HIGH gives EPERM to a caller without CAP_SYS_NICE.
+ */
+struct drm_halter_client_priority {
+	/** @priority: An &enum drm_halter_priority. */
+	__s32 priority;
+	/** @flags: Must be zero. */
+	__u32 flags;
+};
+
+/**
+ * struct drm_halter_destroy - Name an object to destroy, retire or abort.
+ *
+ * %DRM_IOCTL_HALTER_QUEUE_ABORT fails the jobs that the queue has now, as
+ * %HALTER_QUEUE_DESTROY_ABORT does, and keeps the queue.
  */
 struct drm_halter_destroy {
 	/** @handle: The queue, pool or executor. */
 	__u32 handle;
-	/** @flags: For a queue, zero or %HALTER_QUEUE_DESTROY_ABORT. Otherwise zero. */
+	/** @flags: Zero, or to destroy a queue, %HALTER_QUEUE_DESTROY_ABORT. */
 	__u32 flags;
 };
 
@@ -133,6 +168,8 @@ struct drm_halter_destroy {
  * go on as if the queue were still there.
  */
 #define HALTER_QUEUE_DESTROY_ABORT (1u << 0)
+
+#define HALTER_MAX_THROTTLE 90
 
 /**
  * struct drm_halter_queue_create - Create a queue.
@@ -150,6 +187,13 @@ struct drm_halter_queue_create {
 	__u32 handle;
 	/** @pad: Must be zero. */
 	__u32 pad;
+	/** @priority: An &enum drm_halter_priority, against the client's other queues. */
+	__s32 priority;
+	/**
+	 * @throttle: The percentage of each CU's time that its jobs leave unused, up to
+	 * %HALTER_MAX_THROTTLE.
+	 */
+	__u32 throttle;
 };
 
 /**
@@ -352,9 +396,9 @@ struct drm_halter_fence_wait {
 #define HALTER_JOB_INDIRECT (1u << 3)
 
 /*
- * Each unit is a slice, and none is kept waiting for another to end. There may be at most as many
- * as the client has resident executors on the engine, and the grain is 1. The clocks start once
- * all units have. Not with HALTER_JOB_INDIRECT.
+ * Each unit is a slice on a CU of its own, and none is kept waiting for another to end. There may be
+ * at most as many as the client has resident executors on the engine, and the grain is 1. Not with
+ * HALTER_JOB_INDIRECT.
  */
 #define HALTER_JOB_COOPERATIVE (1u << 4)
 
@@ -390,6 +434,50 @@ struct drm_halter_job {
 	__u32 pad;
 	/** @label: A name for people to read. It must hold a NUL. */
 	char label[HALTER_LABEL_SIZE];
+};
+
+/**
+ * struct drm_halter_job_name - Name an unfinished job of the client, by a fence that it signals.
+ *
+ * The call gives ESRCH if there is no such job, as when it has finished.
+ */
+struct drm_halter_job_name {
+	/** @cookie: The job's cookie. Of several jobs that match, the oldest is meant. */
+	__u64 cookie;
+	/** @pool: The pool of the fence. */
+	__u32 pool;
+	/** @index: The fence in it. */
+	__u32 index;
+};
+
+/**
+ * struct drm_halter_job_cancel - Fail a job with %HALTER_ERROR_CANCELED, unless it has failed.
+ *
+ * Its slices are dropped. It finishes once queue order lets it go and every executor has left it.
+ */
+struct drm_halter_job_cancel {
+	/** @job: The job. */
+	struct drm_halter_job_name job;
+	/** @flags: Must be zero. */
+	__u32 flags;
+	/** @pad: Must be zero. */
+	__u32 pad;
+};
+
+/**
+ * struct drm_halter_job_progress - Ask how far a job has got.
+ */
+struct drm_halter_job_progress {
+	/** @job: The job. */
+	struct drm_halter_job_name job;
+	/** @flags: Must be zero. */
+	__u32 flags;
+	/** @pad: Must be zero. */
+	__u32 pad;
+	/** @done: Out: the units that executors have reported as run. */
+	__u64 done;
+	/** @units: Out: all its units. Zero for an indirect job that has not been counted. */
+	__u64 units;
 };
 
 /**
@@ -464,7 +552,9 @@ struct drm_halter_submit {
  * Unless it is a guest it is resident on one CU. A client has at most one there, or gets EBUSY.
  *
  * %DRM_IOCTL_HALTER_EXECUTOR_RETIRE, from any thread, asks its slice to yield and makes its
- * %DRM_IOCTL_HALTER_EXECUTOR_NEXT, blocked or new, take the outcome and give ESHUTDOWN.
+ * %DRM_IOCTL_HALTER_EXECUTOR_NEXT, blocked or new, take the outcome and give ESHUTDOWN. A job with
+ * a unit parked on a CU where the client no longer has a resident fails with
+ * %HALTER_ERROR_EXECUTOR.
  * %DRM_IOCTL_HALTER_EXECUTOR_DESTROY gives EBUSY while it holds a slice or is in that call.
  */
 struct drm_halter_executor_create {
@@ -486,7 +576,7 @@ struct drm_halter_executor_create {
 enum drm_halter_stop {
 	/** @HALTER_STOP_NONE: Go on. */
 	HALTER_STOP_NONE = 0,
-	/** @HALTER_STOP_YIELD: The job goes on: finish the current unit and hand back the rest. */
+	/** @HALTER_STOP_YIELD: The job goes on: park or finish the current unit, and report. */
 	HALTER_STOP_YIELD = 1,
 	/** @HALTER_STOP_DROP: The job has failed: leave it at once, even in the midst of a unit. */
 	HALTER_STOP_DROP = 2,
@@ -520,6 +610,11 @@ enum drm_halter_outcome {
 	HALTER_OUTCOME_COUNTED = 2,
 	/** @HALTER_OUTCOME_FAILED: Fail the job with %HALTER_ERROR_EXECUTOR, unless it has failed. */
 	HALTER_OUTCOME_FAILED = 3,
+	/**
+	 * @HALTER_OUTCOME_PARKED: As %HALTER_OUTCOME_RAN, but it stopped in the midst of the next
+	 * unit, whose state the client keeps in the slice's slot. That unit is not handed back.
+	 */
+	HALTER_OUTCOME_PARKED = 4,
 };
 
 /**
@@ -528,11 +623,20 @@ enum drm_halter_outcome {
 enum drm_halter_slice_type {
 	/** @HALTER_SLICE_NONE: Nothing. It holds no lease. */
 	HALTER_SLICE_NONE = 0,
-	/** @HALTER_SLICE_RUN: Units to run. Answer %HALTER_OUTCOME_RAN, or fail. */
+	/** @HALTER_SLICE_RUN: Units to run. Answer that they ran, or parked, or fail. */
 	HALTER_SLICE_RUN = 1,
 	/** @HALTER_SLICE_COUNT: Find the job's size. Answer %HALTER_OUTCOME_COUNTED, or fail. */
 	HALTER_SLICE_COUNT = 2,
+	/** @HALTER_SLICE_RESUME: The one unit that is parked in the slot. Answer as for a run. */
+	HALTER_SLICE_RESUME = 3,
 };
+
+/*
+ * A client has this many slots on each CU, and each slice runs in one. A parked unit keeps its slot
+ * until it is resumed there, by any executor of the client. If its job fails meanwhile, the slot is
+ * simply given to a new slice. While all are taken, the client starts nothing new on that CU.
+ */
+#define HALTER_SLOTS 16
 
 /* Only report the outcome, and take no slice. */
 #define HALTER_NEXT_LEAVE (1u << 0)
@@ -540,7 +644,8 @@ enum drm_halter_slice_type {
 /**
  * struct drm_halter_executor_next - Report how a slice ended, and get the next.
  *
- * The executor holds its CU's lease from the return of a slice to the report of its outcome.
+ * The executor holds its CU's lease from the return of a slice to the report of its outcome. If it
+ * does not answer its stop word in time it loses the lease, but keeps the slice and the slot.
  * A resident sleeps until it has a slice. A guest takes one only if it can have it at once, and
  * otherwise sleeps until @queue has retired @seqno. At the deadline both succeed with
  * %HALTER_SLICE_NONE. A second thread that calls for the same executor gets EBUSY.
@@ -572,6 +677,10 @@ struct drm_halter_executor_next {
 	__u32 type;
 	/** @cu: Out: the CU that is leased. */
 	__u32 cu;
+	/** @slot: Out: the slice's slot on @cu, below %HALTER_SLOTS. */
+	__u32 slot;
+	/** @pad: Must be zero. */
+	__u32 pad;
 };
 
 /**
@@ -646,6 +755,10 @@ struct drm_halter_notice_wake {
 #define DRM_IOCTL_HALTER_EXECUTOR_NEXT DRM_IOCTL_HALTER(WR, EXECUTOR_NEXT, executor_next)
 #define DRM_IOCTL_HALTER_NOTICE_READ DRM_IOCTL_HALTER(WR, NOTICE_READ, notice_read)
 #define DRM_IOCTL_HALTER_NOTICE_WAKE DRM_IOCTL_HALTER(W, NOTICE_WAKE, notice_wake)
+#define DRM_IOCTL_HALTER_CLIENT_PRIORITY DRM_IOCTL_HALTER(W, CLIENT_PRIORITY, client_priority)
+#define DRM_IOCTL_HALTER_QUEUE_ABORT DRM_IOCTL_HALTER(W, QUEUE_ABORT, destroy)
+#define DRM_IOCTL_HALTER_JOB_CANCEL DRM_IOCTL_HALTER(W, JOB_CANCEL, job_cancel)
+#define DRM_IOCTL_HALTER_JOB_PROGRESS DRM_IOCTL_HALTER(WR, JOB_PROGRESS, job_progress)
 
 #if defined(__cplusplus)
 }

@@ -26,6 +26,13 @@ int halter_device_cu_count(struct halter_device *device, uint32_t engine, uint32
 	return ret;
 }
 
+int halter_device_set_priority(struct halter_device *device, int32_t priority)
+{
+	struct drm_halter_client_priority args = { .priority = priority };
+
+	return halter_device_call(device, DRM_IOCTL_HALTER_CLIENT_PRIORITY, &args);
+}
+
 static int call_on_handle(struct halter_device *device, unsigned long request, uint32_t handle,
 			  uint32_t flags)
 {
@@ -55,10 +62,14 @@ static int object_destroy(struct halter_device *device, unsigned long destroy, u
 	return ret;
 }
 
-int halter_device_queue_create(struct halter_device *device, uint32_t engine,
-			       struct halter_device_queue *queue)
+int halter_device_queue_create_with(struct halter_device *device, uint32_t engine, int32_t priority,
+				    uint32_t throttle, struct halter_device_queue *queue)
 {
-	struct drm_halter_queue_create args = { .engine = engine };
+	struct drm_halter_queue_create args = {
+		.engine = engine,
+		.priority = priority,
+		.throttle = throttle,
+	};
 	int ret = halter_device_call(device, DRM_IOCTL_HALTER_QUEUE_CREATE, &args);
 
 	if (ret)
@@ -76,6 +87,11 @@ int halter_device_queue_destroy(struct halter_device *device, struct halter_devi
 {
 	return object_destroy(device, DRM_IOCTL_HALTER_QUEUE_DESTROY, queue->handle, flags,
 			      &queue->mapping);
+}
+
+int halter_device_queue_abort(struct halter_device *device, const struct halter_device_queue *queue)
+{
+	return call_on_handle(device, DRM_IOCTL_HALTER_QUEUE_ABORT, queue->handle, 0);
 }
 
 int halter_device_queue_wait(struct halter_device *device, const struct halter_device_queue *queue,
@@ -136,6 +152,24 @@ int halter_device_fence_wait(struct halter_device *device,
 
 	if (!ret && first)
 		*first = args.first;
+	return ret;
+}
+
+int halter_device_job_cancel(struct halter_device *device, struct drm_halter_job_name job)
+{
+	struct drm_halter_job_cancel args = { .job = job };
+
+	return halter_device_call(device, DRM_IOCTL_HALTER_JOB_CANCEL, &args);
+}
+
+int halter_device_job_progress(struct halter_device *device, struct drm_halter_job_name job,
+			       uint64_t *done, uint64_t *units)
+{
+	struct drm_halter_job_progress args = { .job = job };
+	int ret = halter_device_call(device, DRM_IOCTL_HALTER_JOB_PROGRESS, &args);
+
+	*done = args.done;
+	*units = args.units;
 	return ret;
 }
 

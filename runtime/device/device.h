@@ -71,6 +71,8 @@ int64_t halter_device_now(void);
 
 int halter_device_cu_count(struct halter_device *device, uint32_t engine, uint32_t *count);
 
+int halter_device_set_priority(struct halter_device *device, int32_t priority);
+
 /* Each object is created with its status area mapped, and loses the mapping when destroyed. */
 
 struct halter_device_queue {
@@ -79,8 +81,17 @@ struct halter_device_queue {
 	struct halter_mapping mapping;
 };
 
-int halter_device_queue_create(struct halter_device *device, uint32_t engine,
-			       struct halter_device_queue *queue);
+int halter_device_queue_create_with(struct halter_device *device, uint32_t engine, int32_t priority,
+				    uint32_t throttle, struct halter_device_queue *queue);
+
+static inline int halter_device_queue_create(struct halter_device *device, uint32_t engine,
+					     struct halter_device_queue *queue)
+{
+	return halter_device_queue_create_with(device, engine, HALTER_PRIORITY_NORMAL, 0, queue);
+}
+
+int halter_device_queue_abort(struct halter_device *device,
+			      const struct halter_device_queue *queue);
 int halter_device_queue_destroy(struct halter_device *device, struct halter_device_queue *queue,
 				uint32_t flags);
 
@@ -128,6 +139,10 @@ static inline int halter_device_submit(struct halter_device *device, struct drm_
 {
 	return halter_device_call(device, DRM_IOCTL_HALTER_SUBMIT, args);
 }
+
+int halter_device_job_cancel(struct halter_device *device, struct drm_halter_job_name job);
+int halter_device_job_progress(struct halter_device *device, struct drm_halter_job_name job,
+			       uint64_t *done, uint64_t *units);
 
 struct halter_device_executor {
 	uint32_t handle;
