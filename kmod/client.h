@@ -16,6 +16,7 @@
 /**
  * struct halter_client - One opener of the device.
  * @dev: The device.
+ * @id: Names it in fdinfo, traces and debugfs.
  * @runqueues: Its ready work and its executors, for each engine.
  * @objects: Its queues, pools and executors, by handle.
  * @queues: Its queues, with those that have lost their handle but still have jobs.
@@ -31,6 +32,7 @@
  */
 struct halter_client {
 	struct halter_dev *dev;
+	u64 id;
 	struct halter_runqueue runqueues[HALTER_NR_ENGINES];
 	struct xarray objects;
 	struct list_head queues;

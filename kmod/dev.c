@@ -6,10 +6,13 @@
  * Every file here but drv.c is also compiled into the runtime, as its embedded device, and so uses
  * only those kernel interfaces that runtime/device/embedded/ has a stand-in for.
  *
- * One mutex guards the device. Its holder touches no user memory: arguments are copied first and
- * checked afterwards. Code that makes a job able to advance, or an executor wanted, only puts it
- * on a list, and halter_dev_unlock() works both lists off before it drops the lock. So a chain of
- * any length unwinds without recursion, and nobody is woken for work that the caller took itself.
+ * One mutex guards the device. Its holder touches no user memory and allocates nothing, since
+ * either can make it wait as long as a client likes: that is done first, and the arguments are
+ * checked afterwards.
+ *
+ * Code that makes a job able to advance, or an executor wanted, only puts it on a list, and
+ * halter_dev_unlock() works both lists off before it drops the lock. So a chain of any length
+ * unwinds without recursion, and nobody is woken for work that the caller took itself.
  */
 
 #include <linux/errno.h>

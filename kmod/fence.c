@@ -22,6 +22,7 @@
 #include "ioctl.h"
 #include "job.h"
 #include "pool.h"
+#include "trace.h"
 
 /* One call's wait for fences. */
 struct halter_host_wait {
@@ -90,6 +91,7 @@ void halter_fence_signal(struct halter_fence *fence, u32 error, u64 start_ns, u6
 	word |= error << HALTER_FENCE_ERROR_SHIFT;
 	word |= error ? HALTER_FENCE_FAILED : HALTER_FENCE_SIGNALED;
 	fence_publish(fence, word, start_ns, end_ns);
+	trace_halter_signal(fence);
 	halter_graph_prune(fence);
 
 	/* A job that fails takes all its waits with it, so the next entry cannot be kept. */
@@ -105,6 +107,19 @@ void halter_fence_reset(struct halter_fence *fence)
 
 	fence->rearming = false;
 	fence_publish(fence, count << HALTER_FENCE_COUNT_SHIFT | HALTER_FENCE_PENDING, 0, 0);
+}
+
+/* @fence is the one that the link's operation names, and the lock has been held since. */
+void halter_link_hold(struct halter_link *link, struct halter_fence *fence)
+{
+	halter_object_get(&fence->pool->object);
+	link->fence = fence;
+}
+
+void halter_link_drop(struct halter_link *link)
+{
+	halter_object_put(&link->fence->pool->object);
+	link->fence = NULL;
 }
 
 static int host_op_read(const struct drm_halter_array *array, u32 i, struct drm_halter_fence_op *op)

@@ -59,6 +59,9 @@ void halter_fence_mark_start(struct halter_fence *fence, u64 now);
 void halter_fence_signal(struct halter_fence *fence, u32 error, u64 start_ns, u64 end_ns);
 void halter_fence_reset(struct halter_fence *fence);
 
+void halter_link_hold(struct halter_link *link, struct halter_fence *fence);
+void halter_link_drop(struct halter_link *link);
+
 static inline u32 halter_fence_error(const struct halter_fence *fence)
 {
 	return fence->rearming ? HALTER_ERROR_NONE : HALTER_FENCE_ERROR(fence->status->word);

@@ -9,35 +9,42 @@
 /* Offsets are aligned for any page size, and stay below 4 GiB, where those of GEM begin. */
 #define MAP_OFFSET_SHIFT 16
 
+/* Allocates all that the object needs, its handle too, so call it without the device lock. */
 int halter_object_init(struct halter_object *object, const struct halter_object_kind *kind,
 		       struct halter_client *client, size_t area_size)
 {
+	int ret;
+
 	object->kind = kind;
 	object->client = client;
 	object->users = 1;
 	object->area = halter_area_create(area_size);
-	return object->area ? 0 : -ENOMEM;
+	if (!object->area)
+		return -ENOMEM;
+
+	ret = xa_alloc(&client->objects, &object->handle, NULL,
+		       XA_LIMIT(1, HALTER_CLIENT_MAX_OBJECTS), GFP_KERNEL_ACCOUNT);
+	if (ret)
+		halter_area_put(object->area);
+	return ret == -EBUSY ? -ENOSPC : ret;
 }
 
-/* Undoes halter_object_init(), for an object that never got a handle. */
+/* Undoes halter_object_init(), for an object that was never added. */
 void halter_object_fini(struct halter_object *object)
 {
+	xa_erase(&object->client->objects, object->handle);
 	halter_area_put(object->area);
 }
 
-/* Gives the object a handle, which takes over the first reference. */
+/* Makes the object's handle valid, which takes over the first reference. */
 int halter_object_add(struct halter_object *object, u32 *handle, u64 *map_offset)
 {
 	struct halter_client *client = object->client;
-	int ret;
 
 	lockdep_assert_held(&client->dev->lock);
 
-	ret = xa_alloc(&client->objects, &object->handle, object,
-		       XA_LIMIT(1, HALTER_CLIENT_MAX_OBJECTS), GFP_KERNEL_ACCOUNT);
-	if (ret)
-		return ret == -EBUSY ? -ENOSPC : ret;
-
+	/* The slot is reserved, so this allocates nothing. */
+	xa_store(&client->objects, object->handle, object, GFP_NOWAIT);
 	*handle = object->handle;
 	*map_offset = (u64)object->handle << MAP_OFFSET_SHIFT;
 	return 0;
@@ -46,7 +53,7 @@ int halter_object_add(struct halter_object *object, u32 *handle, u64 *map_offset
 void halter_object_remove(struct halter_object *object)
 {
 	xa_erase(&object->client->objects, object->handle);
-	object->handle = 0;
+	WRITE_ONCE(object->handle, 0);
 	halter_object_put(object);
 }
 
@@ -66,7 +73,7 @@ void halter_object_put(struct halter_object *object)
 
 	if (--object->users)
 		return;
-	halter_object_fini(object);
+	halter_area_put(object->area);
 	object->kind->release(object);
 }
 

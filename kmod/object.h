@@ -13,6 +13,8 @@ struct halter_object;
 struct halter_object_kind {
 	/* Frees what holds the object, whose area has gone. Called with the device lock. */
 	void (*release)(struct halter_object *object);
+	/* It counts against the client's cap on queues. */
+	bool is_queue;
 };
 
 /**

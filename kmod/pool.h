@@ -8,6 +8,7 @@
 /* Fences that share one status area. */
 struct halter_pool {
 	struct halter_object object;
+	u64 id;
 	u32 count;
 	struct halter_fence fences[] __counted_by(count);
 };

@@ -8,7 +8,8 @@
  *
  * A batch that closes a ring is always taken out again, because the ring's path must reach user
  * memory, without the lock, while the call can still fail with nothing changed. Unless the client
- * asked for refusal it is then submitted a second time, with the closing edges left out.
+ * asked for refusal it is then submitted a second time, with the closing edges left out. Room for
+ * the path is allocated without the lock too, so the first try only learns how long it is.
  */
 
 #include <linux/errno.h>
@@ -23,6 +24,7 @@
 #include "ioctl.h"
 #include "job.h"
 #include "queue.h"
+#include "trace.h"
 
 #define JOB_FLAGS                                                               \
 	(HALTER_JOB_UNORDERED | HALTER_JOB_BARRIER | HALTER_JOB_INHERIT_ERROR | \
@@ -37,7 +39,8 @@
  * @nr_links: The fence operations of them all.
  * @widest: The most units in a cooperative job.
  * @steps: The ring that they close, as far as the caller has room.
- * @nr_steps: The number of @steps.
+ * @room: How many @steps are allocated.
+ * @nr_steps: How many are to be written.
  */
 struct halter_batch {
 	struct halter_client *client;
@@ -47,6 +50,7 @@ struct halter_batch {
 	u32 nr_links;
 	u64 widest;
 	struct drm_halter_ring_step *steps;
+	u32 room;
 	u32 nr_steps;
 };
 
@@ -161,9 +165,8 @@ static int batch_keep_ring(struct halter_batch *batch, const struct halter_searc
 {
 	batch->args->ring_length = halter_search_ring_length(search);
 	batch->nr_steps = min(batch->args->ring_length, batch->args->ring.count);
-	batch->steps = kvcalloc(batch->nr_steps, sizeof(*batch->steps), GFP_KERNEL_ACCOUNT);
-	if (!batch->steps)
-		return -ENOMEM;
+	if (batch->nr_steps > batch->room)
+		return -EAGAIN;
 
 	halter_search_ring_steps(search, batch->steps, batch->nr_steps);
 	return -EDEADLK;
@@ -210,12 +213,33 @@ static int batch_submit(struct halter_batch *batch, bool stop_at_ring)
 		goto out_unlock;
 	}
 
-	list_for_each_entry_from(job, &queue->jobs, node)
+	list_for_each_entry_from(job, &queue->jobs, node) {
+		trace_halter_submit(job);
 		halter_job_commit(job);
+	}
 	batch->args->seqno = queue->seqno;
 out_unlock:
 	halter_client_unlock(batch->client);
 	return ret;
+}
+
+/* The ring may grow or go while the lock is dropped. The room doubles, so this ends. */
+static int batch_submit_unless_ring(struct halter_batch *batch)
+{
+	for (;;) {
+		int ret;
+
+		batch->args->ring_length = 0;
+		ret = batch_submit(batch, true);
+		if (ret != -EAGAIN)
+			return ret;
+
+		kvfree(batch->steps);
+		batch->room = max_t(u32, batch->nr_steps, 2 * batch->room);
+		batch->steps = kvcalloc(batch->room, sizeof(*batch->steps), GFP_KERNEL_ACCOUNT);
+		if (!batch->steps)
+			return -ENOMEM;
+	}
 }
 
 static int batch_run(struct halter_batch *batch)
@@ -229,7 +253,7 @@ static int batch_run(struct halter_batch *batch)
 			return ret;
 	}
 
-	ret = batch_submit(batch, true);
+	ret = batch_submit_unless_ring(batch);
 	if (ret != -EDEADLK)
 		return ret;
 
@@ -261,7 +285,6 @@ int halter_submit_ioctl(struct halter_client *client, struct drm_halter_submit *
 	if (ret)
 		return ret;
 
-	args->ring_length = 0;
 	args->result = 0;
 	ret = batch_run(&batch);
 

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 #include <xf86drm.h>
 
@@ -38,6 +40,24 @@ static int node_check(int fd)
 	return ret;
 }
 
+/* For a node that cannot be asked. Without sysfs there is no telling, and it may be. */
+static bool node_may_be_ours(const char *path)
+{
+	struct stat node, parent, ours;
+	char link[64];
+
+	if (access("/sys/devices", F_OK))
+		return true;
+	if (stat("/sys/devices/" HALTER_DRIVER_NAME, &ours))
+		return false;
+	if (stat(path, &node))
+		return true;
+
+	snprintf(link, sizeof(link), "/sys/dev/char/%u:%u/device", major(node.st_rdev),
+		 minor(node.st_rdev));
+	return !stat(link, &parent) && parent.st_ino == ours.st_ino;
+}
+
 static int node_open(struct halter_device *device, const char *path)
 {
 	int ret;
@@ -46,8 +66,10 @@ static int node_open(struct halter_device *device, const char *path)
 		return -ENODEV;
 
 	device->fd = open(path, O_RDWR | O_CLOEXEC);
-	if (device->fd < 0)
-		return -errno;
+	if (device->fd < 0) {
+		ret = -errno;
+		return node_may_be_ours(path) ? ret : -ENODEV;
+	}
 
 	ret = node_check(device->fd);
 	if (ret)

@@ -6,6 +6,7 @@
 
 #include <linux/types.h>
 
+#define GFP_NOWAIT 0u
 #define GFP_KERNEL 0u
 #define GFP_KERNEL_ACCOUNT 0u
 

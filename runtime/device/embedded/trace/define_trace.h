@@ -1,0 +1,2 @@
+/* SPDX-License-Identifier: MIT */
+/* The embedded device has no tracepoints to define. */
