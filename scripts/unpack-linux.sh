@@ -5,6 +5,7 @@
 #
 #   unpack-linux.sh kernel DIR   the image, its modules, the headers, Kbuild, and busybox to boot
 #   unpack-linux.sh tools DIR    the kselftest harness and checkpatch
+#   unpack-linux.sh source DIR   the whole source
 set -euo pipefail
 
 readonly series=6.12
@@ -87,16 +88,18 @@ unpack_kernel() {
 	ln -s "usr/src/${headers%-amd64}-common" "$root/headers-common"
 }
 
-unpack_tools() {
+# Unpacks the files that are named, or all.
+unpack_source() {
 	local source=linux-source-$series
 
 	download "$source"
 	dpkg-deb --fsys-tarfile "$work"/*.deb | tar -C "$work" -x "./usr/src/$source.tar.xz"
 	tar -C "$root" -xf "$work/usr/src/$source.tar.xz" --use-compress-program='xz -T0' \
-		--touch --strip-components=1 "${tools[@]/#/$source/}"
+		--touch --strip-components=1 "${@/#/$source/}"
 }
 
-[[ $# -eq 2 && $1 =~ ^(kernel|tools)$ ]] || die "usage: ${0##*/} kernel|tools DIR"
+[[ $# -eq 2 && $1 =~ ^(kernel|tools|source)$ ]] ||
+	die "usage: ${0##*/} kernel|tools|source DIR"
 
 # DIR appears whole or not at all.
 mkdir -p "$(dirname "$2")"
@@ -105,9 +108,9 @@ trap 'rm -rf "$work"' EXIT
 root=$work/root
 mkdir "$root"
 find_series
-if [[ $1 == kernel ]]; then
-	unpack_kernel
-else
-	unpack_tools
-fi
+case $1 in
+kernel) unpack_kernel ;;
+tools) unpack_source "${tools[@]}" ;;
+source) unpack_source ;;
+esac
 mv -T "$root" "$2"
