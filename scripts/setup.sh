@@ -13,10 +13,11 @@ readonly scripts=${0%/*} deps=${DEPS:-build/deps} llvm=${LLVM:-19}
 # PACKAGE:COMMAND is not needed where COMMAND is found.
 declare -rA packages=(
 	[build]="make:make gcc:cc libc6-dev pkgconf:pkg-config llvm-$llvm-dev clang-$llvm lld-$llvm
-		libsleef-dev libdrm-dev libxxhash-dev opencl-c-headers ocl-icd-opencl-dev"
+		libsleef-dev libdrm-dev libxxhash-dev opencl-c-headers ocl-icd-opencl-dev liburing-dev"
 	[check]="g++:g++ opencl-clhpp-headers python3:python3 clinfo:clinfo xz-utils:xz"
 	[module]="gcc:gcc kmod xz-utils:xz libelf1"
 	[vm]="qemu-system-x86:qemu-system-x86_64 python3-venv file:file"
+	[debug]="flex:flex bison:bison bc:bc libelf-dev"
 	[lint]="clang-format-19 clang-tidy-19 shellcheck:shellcheck sparse:sparse perl python3-venv
 		git:git"
 	[bench]="python3:python3 pocl-opencl-icd"
@@ -28,6 +29,7 @@ declare -rA python_tools=(
 declare -rA linux_parts=(
 	[check]=linux-tools
 	[module]=kernel
+	[debug]=linux-source
 	[lint]=linux-tools
 )
 
