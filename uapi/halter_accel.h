@@ -34,8 +34,10 @@ extern "C" {
  *
  * Queues, pools and executors are known by nonzero handles; an unknown one gives ENOENT. Each has
  * a status area, which is mapped with PROT_READ and MAP_SHARED at the offset that its creation
- * returns. A mapping outlives its object, and no child inherits it. A client that holds too many
- * objects of one kind gets ENOSPC.
+ * returns. A mapping outlives its object, and no child inherits it.
+ *
+ * A call gives ENOSPC if it would take the client past one of its caps (&enum drm_halter_resource),
+ * or past %HALTER_MAX_HANDLES queues, pools and executors in all.
  */
 
 #define HALTER_DRIVER_NAME "halter"
@@ -44,6 +46,7 @@ extern "C" {
 #define HALTER_FOREVER 0x7fffffffffffffffLL
 
 #define HALTER_LABEL_SIZE 32
+#define HALTER_MAX_HANDLES 0xffff
 
 /* What one call may name. More gives E2BIG. */
 #define HALTER_MAX_BATCH_JOBS (1u << 20)
@@ -69,6 +72,13 @@ extern "C" {
 #define DRM_HALTER_QUEUE_ABORT 0x10
 #define DRM_HALTER_JOB_CANCEL 0x11
 #define DRM_HALTER_JOB_PROGRESS 0x12
+#define DRM_HALTER_CLIENT_CAP 0x13
+#define DRM_HALTER_EVENTFD_ADD 0x14
+#define DRM_HALTER_EVENTFD_CANCEL 0x15
+#define DRM_HALTER_POOL_EXPORT 0x16
+#define DRM_HALTER_POOL_IMPORT 0x17
+#define DRM_HALTER_SYNC_FILE_IMPORT 0x18
+#define DRM_HALTER_BUFFER_CREATE 0x19
 
 /**
  * struct drm_halter_array - An array in the caller's memory.
@@ -106,6 +116,8 @@ enum drm_halter_error {
 	HALTER_ERROR_ABORTED = 5,
 	/** @HALTER_ERROR_CANCELED: The job was named in %DRM_IOCTL_HALTER_JOB_CANCEL. */
 	HALTER_ERROR_CANCELED = 6,
+	/** @HALTER_ERROR_SYNC_FILE: The sync_file that signalled the fence had an error. */
+	HALTER_ERROR_SYNC_FILE = 7,
 };
 
 /**
@@ -148,6 +160,40 @@ struct drm_halter_client_priority {
 	__s32 priority;
 	/** @flags: Must be zero. */
 	__u32 flags;
+};
+
+/**
+ * enum drm_halter_resource - What a client has a cap on.
+ */
+enum drm_halter_resource {
+	/** @HALTER_RESOURCE_QUEUES: Queues, with destroyed ones that still have jobs. */
+	HALTER_RESOURCE_QUEUES = 0,
+	/**
+	 * @HALTER_RESOURCE_JOBS: Unfinished jobs and unread notices. A pending eventfd, sync_file
+	 * or io_uring command counts as a job too.
+	 */
+	HALTER_RESOURCE_JOBS = 1,
+	/** @HALTER_RESOURCE_FENCES: The fences of the pools that it has created or imported. */
+	HALTER_RESOURCE_FENCES = 2,
+	/** @HALTER_RESOURCE_MEMORY: Bytes of buffers, status areas, pools and jobs. */
+	HALTER_RESOURCE_MEMORY = 3,
+};
+
+/* Set the cap, or give EPERM if that would raise it. What is already held beyond it stays. */
+#define HALTER_CAP_LOWER (1u << 0)
+
+/**
+ * struct drm_halter_client_cap - Read or lower one of the client's caps.
+ */
+struct drm_halter_client_cap {
+	/** @resource: An &enum drm_halter_resource. */
+	__u32 resource;
+	/** @flags: Zero or %HALTER_CAP_LOWER. */
+	__u32 flags;
+	/** @cap: In, with %HALTER_CAP_LOWER: the new cap. Out: the cap. */
+	__u64 cap;
+	/** @used: Out: how much the client holds. */
+	__u64 used;
 };
 
 /**
@@ -241,6 +287,41 @@ struct drm_halter_pool_create {
 	__u32 handle;
 	/** @pad: Must be zero. */
 	__u32 pad;
+};
+
+/**
+ * struct drm_halter_pool_export - Get a descriptor that stands for a pool, and keeps it alive.
+ *
+ * Whoever has it can import the pool, and then signal, fail and reset its fences.
+ */
+struct drm_halter_pool_export {
+	/** @pool: The pool. */
+	__u32 pool;
+	/** @flags: Must be zero. */
+	__u32 flags;
+	/** @fd: Out: the descriptor, which is closed on exec. */
+	__s32 fd;
+	/** @pad: Must be zero. */
+	__u32 pad;
+};
+
+/**
+ * struct drm_halter_pool_import - Get a new handle for an exported pool.
+ *
+ * The jobs of all who hold a pool form one graph. When a client ends, its jobs fail the fences that
+ * they were to signal, with %HALTER_ERROR_ABORTED unless they had failed before.
+ */
+struct drm_halter_pool_import {
+	/** @fd: The descriptor. Gives EBADF if it is not open, and EINVAL if it is not a pool's. */
+	__s32 fd;
+	/** @flags: Must be zero. */
+	__u32 flags;
+	/** @map_offset: Out: where to map its array of &struct drm_halter_fence_status. */
+	__u64 map_offset;
+	/** @handle: Out: the pool. */
+	__u32 handle;
+	/** @count: Out: its number of fences. */
+	__u32 count;
 };
 
 /**
@@ -380,6 +461,108 @@ struct drm_halter_fence_wait {
 	__u32 first;
 };
 
+/**
+ * struct drm_halter_eventfd_add - Have 1 added to an eventfd, once, when a watch is met.
+ *
+ * That also happens if the client ends first. Closing the descriptor cancels nothing.
+ */
+struct drm_halter_eventfd_add {
+	/** @watch: What to wait for. */
+	struct drm_halter_fence_watch watch;
+	/** @cookie: Anything, by which to cancel. */
+	__u64 cookie;
+	/** @fd: The eventfd. Gives EBADF if it is not open, and EINVAL if it is something else. */
+	__s32 fd;
+	/** @flags: Must be zero. */
+	__u32 flags;
+};
+
+/**
+ * struct drm_halter_eventfd_cancel - Forget the oldest pending eventfd that has a cookie.
+ *
+ * Gives ENOENT if there is none. The eventfd is not signalled.
+ */
+struct drm_halter_eventfd_cancel {
+	/** @cookie: As it was added. */
+	__u64 cookie;
+	/** @flags: Must be zero. */
+	__u32 flags;
+	/** @pad: Must be zero. */
+	__u32 pad;
+};
+
+/**
+ * struct drm_halter_sync_file_import - Signal a fence when a sync_file is signalled.
+ *
+ * The signal is like the host's, and jobs depend on the sync_file by waiting for the fence. It
+ * carries %HALTER_ERROR_SYNC_FILE if the sync_file has an error, and comes early, with
+ * %HALTER_ERROR_ABORTED, if the client ends. No fence can be exported as a sync_file, which would
+ * have to end without help from user space.
+ */
+struct drm_halter_sync_file_import {
+	/** @pool: The pool. */
+	__u32 pool;
+	/** @index: The fence in it. */
+	__u32 index;
+	/** @fd: The sync_file, which may be closed afterwards. Anything else gives EINVAL. */
+	__s32 fd;
+	/** @flags: Must be zero. */
+	__u32 flags;
+};
+
+/**
+ * enum drm_halter_uring_op - The cmd_op of an IORING_OP_URING_CMD on the client's descriptor.
+ *
+ * The argument is in the 16 bytes of cmd that every entry has. The entry's addr, len and
+ * uring_cmd_flags must be zero. A pending wait gives ECANCELED when it is cancelled or its ring is
+ * torn down, and ESHUTDOWN when the client ends.
+ */
+enum drm_halter_uring_op {
+	/**
+	 * @HALTER_URING_FENCE_WAIT: Completes when a &struct drm_halter_fence_watch is met. The
+	 * result is the fence's &enum drm_halter_error at that moment.
+	 */
+	HALTER_URING_FENCE_WAIT = 1,
+	/**
+	 * @HALTER_URING_NOTICE_WAIT: Completes with zero when a read of notices would not sleep. It
+	 * takes neither a notice nor a wake. The argument must be zero.
+	 */
+	HALTER_URING_NOTICE_WAIT = 2,
+	/**
+	 * @HALTER_URING_CANCEL: Cancels the wait that a &struct drm_halter_uring_cancel names, or
+	 * gives ENOENT. IORING_OP_ASYNC_CANCEL does not reach a driver's commands.
+	 */
+	HALTER_URING_CANCEL = 3,
+};
+
+/**
+ * struct drm_halter_uring_cancel - Name a pending wait in the same ring. Its size is fixed.
+ */
+struct drm_halter_uring_cancel {
+	/** @user_data: That of the wait's entry. Of several that match, the oldest is meant. */
+	__u64 user_data;
+	/** @pad: Must be zero. */
+	__u64 pad;
+};
+
+/**
+ * struct drm_halter_buffer_create - Create a GEM object of zeroed memory, for sharing.
+ *
+ * The DRM core's calls close it, and export and import it as a dma-buf. An imported buffer is mapped
+ * through the dma-buf's descriptor. A buffer counts against its creator's memory for as long as it
+ * exists, and against an importer's while that has a handle.
+ */
+struct drm_halter_buffer_create {
+	/** @size: In bytes: a multiple of the page size, and not zero. */
+	__u64 size;
+	/** @map_offset: Out: where to map it, with MAP_SHARED. */
+	__u64 map_offset;
+	/** @flags: Must be zero. */
+	__u32 flags;
+	/** @handle: Out: its GEM handle. These are numbered apart from the other handles. */
+	__u32 handle;
+};
+
 /* Wait only for the queue's earlier barriers. Any other job waits for all earlier jobs. */
 #define HALTER_JOB_UNORDERED (1u << 0)
 
@@ -498,12 +681,25 @@ struct drm_halter_ring_step {
 	__u32 pool;
 	/** @index: The fence in @pool. */
 	__u32 index;
+	/** @flags: HALTER_STEP_* flags. */
+	__u32 flags;
+	/** @reserved: Ignore it. */
+	__u32 reserved;
 	/** @label: The job's label. */
 	char label[HALTER_LABEL_SIZE];
 };
 
 #define HALTER_RING_QUEUE_ORDER 0
 #define HALTER_RING_FENCE 1
+
+/* The job is another client's, so its cookie, queue and pool are given as zero. */
+#define HALTER_STEP_FOREIGN (1u << 0)
+
+/*
+ * With HALTER_STEP_FOREIGN: the step stands for one or more jobs of clients that other users opened.
+ * Its type is HALTER_RING_FENCE, and the rest is zero.
+ */
+#define HALTER_STEP_HIDDEN (1u << 1)
 
 /* If the batch closes a ring, submit nothing and give EDEADLK. The ring is still returned. */
 #define HALTER_SUBMIT_REFUSE_RING (1u << 0)
@@ -759,6 +955,13 @@ struct drm_halter_notice_wake {
 #define DRM_IOCTL_HALTER_QUEUE_ABORT DRM_IOCTL_HALTER(W, QUEUE_ABORT, destroy)
 #define DRM_IOCTL_HALTER_JOB_CANCEL DRM_IOCTL_HALTER(W, JOB_CANCEL, job_cancel)
 #define DRM_IOCTL_HALTER_JOB_PROGRESS DRM_IOCTL_HALTER(WR, JOB_PROGRESS, job_progress)
+#define DRM_IOCTL_HALTER_CLIENT_CAP DRM_IOCTL_HALTER(WR, CLIENT_CAP, client_cap)
+#define DRM_IOCTL_HALTER_EVENTFD_ADD DRM_IOCTL_HALTER(W, EVENTFD_ADD, eventfd_add)
+#define DRM_IOCTL_HALTER_EVENTFD_CANCEL DRM_IOCTL_HALTER(W, EVENTFD_CANCEL, eventfd_cancel)
+#define DRM_IOCTL_HALTER_POOL_EXPORT DRM_IOCTL_HALTER(WR, POOL_EXPORT, pool_export)
+#define DRM_IOCTL_HALTER_POOL_IMPORT DRM_IOCTL_HALTER(WR, POOL_IMPORT, pool_import)
+#define DRM_IOCTL_HALTER_SYNC_FILE_IMPORT DRM_IOCTL_HALTER(W, SYNC_FILE_IMPORT, sync_file_import)
+#define DRM_IOCTL_HALTER_BUFFER_CREATE DRM_IOCTL_HALTER(WR, BUFFER_CREATE, buffer_create)
 
 #if defined(__cplusplus)
 }

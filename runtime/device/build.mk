@@ -3,8 +3,8 @@
 # "device/device.h", and link DEVICE_OBJS and DEVICE_LIBS.
 
 DEVICE_CFLAGS := -Iuapi -Iruntime \
-	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags libdrm 2>/dev/null))
-DEVICE_LIBS := $(shell pkg-config --libs libdrm 2>/dev/null) -pthread
+	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags libdrm liburing 2>/dev/null))
+DEVICE_LIBS := $(shell pkg-config --libs libdrm liburing 2>/dev/null) -pthread
 
 DEVICE_CLIENT_OBJS := $(patsubst %.c,$(O)/%.o,$(wildcard runtime/device/*.c))
 EMBEDDED_SOURCES := $(filter-out kmod/drv.c,$(wildcard kmod/*.c)) \

@@ -2,11 +2,12 @@
 /* The typed calls, which are the same on both devices. */
 
 #include <errno.h>
+#include <sys/eventfd.h>
 #include <time.h>
+#include <unistd.h>
 
-#include "device.h"
+#include "private.h"
 
-#define NS_PER_SECOND 1000000000LL
 #define MEMORY_RETRY_NS 1000000
 
 int64_t halter_device_now(void)
@@ -31,6 +32,28 @@ int halter_device_set_priority(struct halter_device *device, int32_t priority)
 	struct drm_halter_client_priority args = { .priority = priority };
 
 	return halter_device_call(device, DRM_IOCTL_HALTER_CLIENT_PRIORITY, &args);
+}
+
+int halter_device_cap(struct halter_device *device, uint32_t resource, uint64_t *cap,
+		      uint64_t *used)
+{
+	struct drm_halter_client_cap args = { .resource = resource };
+	int ret = halter_device_call(device, DRM_IOCTL_HALTER_CLIENT_CAP, &args);
+
+	*cap = args.cap;
+	*used = args.used;
+	return ret;
+}
+
+int halter_device_cap_lower(struct halter_device *device, uint32_t resource, uint64_t cap)
+{
+	struct drm_halter_client_cap args = {
+		.resource = resource,
+		.flags = HALTER_CAP_LOWER,
+		.cap = cap,
+	};
+
+	return halter_device_call(device, DRM_IOCTL_HALTER_CLIENT_CAP, &args);
 }
 
 static int call_on_handle(struct halter_device *device, unsigned long request, uint32_t handle,
@@ -108,20 +131,41 @@ int halter_device_queue_wait(struct halter_device *device, const struct halter_d
 	return halter_device_call(device, DRM_IOCTL_HALTER_QUEUE_WAIT, &args);
 }
 
+static int pool_map(struct halter_device *device, uint32_t handle, uint64_t offset, uint32_t count,
+		    struct halter_device_pool *pool)
+{
+	int ret = object_map(device, DRM_IOCTL_HALTER_POOL_DESTROY, handle, offset,
+			     count * sizeof(*pool->fences), &pool->mapping);
+
+	pool->handle = ret ? 0 : handle;
+	pool->fences = pool->mapping.address;
+	return ret;
+}
+
 int halter_device_pool_create(struct halter_device *device, uint32_t count,
 			      struct halter_device_pool *pool)
 {
 	struct drm_halter_pool_create args = { .count = count };
 	int ret = halter_device_call(device, DRM_IOCTL_HALTER_POOL_CREATE, &args);
 
-	if (ret)
-		return ret;
+	return ret ?: pool_map(device, args.handle, args.map_offset, count, pool);
+}
 
-	ret = object_map(device, DRM_IOCTL_HALTER_POOL_DESTROY, args.handle, args.map_offset,
-			 count * sizeof(*pool->fences), &pool->mapping);
-	pool->handle = ret ? 0 : args.handle;
-	pool->fences = pool->mapping.address;
-	return ret;
+int halter_device_pool_export(struct halter_device *device, const struct halter_device_pool *pool)
+{
+	struct drm_halter_pool_export args = { .pool = pool->handle };
+
+	return halter_device_call(device, DRM_IOCTL_HALTER_POOL_EXPORT, &args) ?: args.fd;
+}
+
+int halter_device_pool_import(struct halter_device *device, int fd, struct halter_device_pool *pool,
+			      uint32_t *count)
+{
+	struct drm_halter_pool_import args = { .fd = fd };
+	int ret = halter_device_call(device, DRM_IOCTL_HALTER_POOL_IMPORT, &args);
+
+	*count = args.count;
+	return ret ?: pool_map(device, args.handle, args.map_offset, args.count, pool);
 }
 
 int halter_device_pool_destroy(struct halter_device *device, struct halter_device_pool *pool)
@@ -171,6 +215,44 @@ int halter_device_job_progress(struct halter_device *device, struct drm_halter_j
 	*done = args.done;
 	*units = args.units;
 	return ret;
+}
+
+int halter_device_eventfd_add(struct halter_device *device, struct drm_halter_fence_watch watch,
+			      int fd, uint64_t cookie)
+{
+	struct drm_halter_eventfd_add args = { .watch = watch, .cookie = cookie, .fd = fd };
+
+	return halter_device_call(device, DRM_IOCTL_HALTER_EVENTFD_ADD, &args);
+}
+
+int halter_device_eventfd_cancel(struct halter_device *device, uint64_t cookie)
+{
+	struct drm_halter_eventfd_cancel args = { .cookie = cookie };
+
+	return halter_device_call(device, DRM_IOCTL_HALTER_EVENTFD_CANCEL, &args);
+}
+
+int halter_device_fence_fd(struct halter_device *device, struct drm_halter_fence_watch watch,
+			   uint64_t cookie)
+{
+	int fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+	int ret;
+
+	if (fd < 0)
+		return -errno;
+
+	ret = halter_device_eventfd_add(device, watch, fd, cookie);
+	if (ret)
+		close(fd);
+	return ret ?: fd;
+}
+
+int halter_device_sync_file_import(struct halter_device *device, uint32_t pool, uint32_t index,
+				   int fd)
+{
+	struct drm_halter_sync_file_import args = { .pool = pool, .index = index, .fd = fd };
+
+	return halter_device_call(device, DRM_IOCTL_HALTER_SYNC_FILE_IMPORT, &args);
 }
 
 int halter_device_executor_create(struct halter_device *device, uint32_t engine, uint32_t cu,

@@ -13,18 +13,21 @@
 #include <unistd.h>
 #include <xf86drm.h>
 
-#include "device.h"
 #include "embedded/embedded.h"
+#include "private.h"
 
 #define NODE_PATTERN "/dev/accel/accel*"
 #define UAPI_MAJOR 1
 #define CAUSE_SIZE 160
 
-struct halter_device {
-	struct halter_embedded_file *embedded; /* NULL on the module */
-	int fd;
-	char node[32];
-};
+static struct halter_device *device_alloc(void)
+{
+	struct halter_device *device = calloc(1, sizeof(*device));
+
+	if (device)
+		pthread_mutex_init(&device->buffers.lock, NULL);
+	return device;
+}
 
 /* Gives -ENODEV if the node is another driver's. */
 static int node_check(int fd)
@@ -131,7 +134,7 @@ static int device_choose(struct halter_device *device, enum halter_device_kind k
 int halter_device_open(enum halter_device_kind kind, unsigned int embedded_cus,
 		       struct halter_device **result, char reason[HALTER_DEVICE_REASON_SIZE])
 {
-	struct halter_device *device = calloc(1, sizeof(*device));
+	struct halter_device *device = device_alloc();
 	int ret;
 
 	if (!device) {
@@ -149,7 +152,7 @@ int halter_device_open(enum halter_device_kind kind, unsigned int embedded_cus,
 
 int halter_device_reopen(struct halter_device *device, struct halter_device **result)
 {
-	struct halter_device *other = calloc(1, sizeof(*other));
+	struct halter_device *other = device_alloc();
 	int ret;
 
 	if (!other)
@@ -172,6 +175,8 @@ void halter_device_close(struct halter_device *device)
 		halter_embedded_close(device->embedded);
 	else
 		close(device->fd);
+	halter_notice_ring_free(device->notice_ring);
+	free(device->buffers.users);
 	free(device);
 }
 

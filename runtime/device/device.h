@@ -29,6 +29,8 @@ enum halter_device_kind {
 /* One client of a device. */
 struct halter_device;
 
+struct io_uring_sqe;
+
 /*
  * Opens a client. An embedded device gets @embedded_cus CUs; the module has its own number.
  * Whether it succeeds or not, @reason says which device was chosen and why, or why none was.
@@ -73,6 +75,11 @@ int halter_device_cu_count(struct halter_device *device, uint32_t engine, uint32
 
 int halter_device_set_priority(struct halter_device *device, int32_t priority);
 
+/* @resource is an enum drm_halter_resource. A call that would pass its cap gives -ENOSPC. */
+int halter_device_cap(struct halter_device *device, uint32_t resource, uint64_t *cap,
+		      uint64_t *used);
+int halter_device_cap_lower(struct halter_device *device, uint32_t resource, uint64_t cap);
+
 /* Each object is created with its status area mapped, and loses the mapping when destroyed. */
 
 struct halter_device_queue {
@@ -114,6 +121,11 @@ int halter_device_pool_create(struct halter_device *device, uint32_t count,
 			      struct halter_device_pool *pool);
 int halter_device_pool_destroy(struct halter_device *device, struct halter_device_pool *pool);
 
+/* Returns a descriptor, which is the caller's to close. Embedded, these give -EOPNOTSUPP. */
+int halter_device_pool_export(struct halter_device *device, const struct halter_device_pool *pool);
+int halter_device_pool_import(struct halter_device *device, int fd, struct halter_device_pool *pool,
+			      uint32_t *count);
+
 /* For HALTER_FENCE_STATE(), HALTER_FENCE_ERROR() and HALTER_FENCE_COUNT(). */
 static inline uint64_t halter_device_fence_word(const struct drm_halter_fence_status *fence)
 {
@@ -134,6 +146,52 @@ int halter_device_fence_set(struct halter_device *device, uint32_t pool, uint32_
 int halter_device_fence_wait(struct halter_device *device,
 			     const struct drm_halter_fence_watch *watches, uint32_t count,
 			     uint32_t flags, int64_t deadline_ns, uint32_t *first);
+
+/* Adds 1 to the eventfd @fd when @watch is met. The caller may close @fd at any time. */
+int halter_device_eventfd_add(struct halter_device *device, struct drm_halter_fence_watch watch,
+			      int fd, uint64_t cookie);
+int halter_device_eventfd_cancel(struct halter_device *device, uint64_t cookie);
+
+/*
+ * Returns a new eventfd, nonblocking and closed on exec, that becomes readable when @watch is met.
+ * It works on both devices, and is the caller's to close.
+ */
+int halter_device_fence_fd(struct halter_device *device, struct drm_halter_fence_watch watch,
+			   uint64_t cookie);
+
+/*
+ * These fill in an entry of the caller's own io_uring, all but its user_data, as a
+ * HALTER_URING_FENCE_WAIT or a HALTER_URING_CANCEL. Embedded, they give -EOPNOTSUPP and leave it
+ * alone: poll a halter_device_fence_fd() instead.
+ */
+int halter_device_prep_fence_wait(struct halter_device *device, struct io_uring_sqe *sqe,
+				  struct drm_halter_fence_watch watch);
+int halter_device_prep_cancel(struct halter_device *device, struct io_uring_sqe *sqe,
+			      uint64_t user_data);
+
+/* Signals the fence when the sync_file @fd is signalled. Embedded, it gives -EOPNOTSUPP. */
+int halter_device_sync_file_import(struct halter_device *device, uint32_t pool, uint32_t index,
+				   int fd);
+
+/* Memory that can be shared as a dma-buf. Embedded, creation and import give -EOPNOTSUPP. */
+struct halter_device_buffer {
+	uint32_t handle;
+	bool writable; /* false for a dma-buf whose descriptor was read-only */
+	void *address;
+	size_t size;
+};
+
+/* @size is rounded up to whole pages. */
+int halter_device_buffer_create(struct halter_device *device, size_t size,
+				struct halter_device_buffer *buffer);
+/* @fd stays the caller's. One dma-buf may be imported many times. */
+int halter_device_buffer_import(struct halter_device *device, int fd,
+				struct halter_device_buffer *buffer);
+/* Returns a dma-buf's descriptor, which is the caller's to close. */
+int halter_device_buffer_export(struct halter_device *device,
+				const struct halter_device_buffer *buffer);
+void halter_device_buffer_destroy(struct halter_device *device,
+				  struct halter_device_buffer *buffer);
 
 static inline int halter_device_submit(struct halter_device *device, struct drm_halter_submit *args)
 {
@@ -176,5 +234,12 @@ int halter_device_executor_next(struct halter_device *device,
 int halter_device_notice_read(struct halter_device *device, struct drm_halter_notice *notices,
 			      uint32_t room, int64_t deadline_ns);
 int halter_device_notice_wake(struct halter_device *device);
+
+/*
+ * As halter_device_notice_read(), for the one thread that lives to read notices. It sleeps in an
+ * io_uring of its own where it can have one, and otherwise in the read.
+ */
+int halter_device_notice_wait(struct halter_device *device, struct drm_halter_notice *notices,
+			      uint32_t room, int64_t deadline_ns);
 
 #endif
