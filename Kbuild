@@ -3,7 +3,8 @@
 obj-m := halter.o
 
 halter-y := $(addprefix kmod/, area.o array.o client.o control.o cu.o dev.o drv.o executor.o fence.o \
-	graph.o job.o notice.o object.o pool.o queue.o sched.o submit.o)
+	graph.o job.o notice.o object.o pool.o queue.o runqueue.o sched.o submit.o \
+	throttle.o turn.o work.o)
 halter-y += $(addprefix kmod/glue/, trace.o)
 
 ccflags-y := -I$(src) -I$(src)/uapi -I$(srctree)/include/uapi/drm

@@ -83,8 +83,7 @@ int halter_client_priority_ioctl(struct halter_client *client,
 {
 	int ret;
 
-	if (args->flags || args->priority < HALTER_PRIORITY_LOW ||
-	    args->priority > HALTER_PRIORITY_HIGH)
+	if (args->flags || !halter_priority_is_valid(args->priority))
 		return -EINVAL;
 	if (args->priority > HALTER_PRIORITY_NORMAL && !capable(CAP_SYS_NICE))
 		return -EPERM;

@@ -3,32 +3,43 @@
 #define HALTER_CU_H
 
 #include <linux/hrtimer.h>
+#include <linux/limits.h>
 #include <linux/list.h>
 #include <linux/workqueue.h>
 
+#define HALTER_NEVER ((u64)S64_MAX)
+
 struct halter_dev;
+struct halter_executor;
 struct halter_job;
+struct halter_seat;
 
 /**
  * struct halter_slice - A part of a job that an executor holds.
  * @job: The job, or NULL while the executor holds nothing.
  * @node: In &halter_work.slices.
  * @type: An &enum drm_halter_slice_type.
+ * @slot: Its slot in @seat.
  * @first: Its first unit.
  * @count: Its number of units.
- * @cu: The CU whose lease it has.
+ * @cu: The CU whose lease it has, unless that has been revoked.
+ * @seat: Its client's seat at @cu.
  * @stop: The executor's stop word.
- * @clock_start_ns: Since when the job's clock on @cu has been running, or zero if it is not.
+ * @start_ns: When its lease began.
+ * @level: Its client's priority then.
  */
 struct halter_slice {
 	struct halter_job *job;
 	struct list_head node;
 	u32 type;
+	u32 slot;
 	u64 first;
 	u64 count;
 	struct halter_cu *cu;
+	struct halter_seat *seat;
 	u32 *stop;
-	u64 clock_start_ns;
+	u64 start_ns;
+	u32 level;
 };
 
 /**
@@ -36,26 +47,50 @@ struct halter_slice {
  * @dev: Its device.
  * @id: Its number in its engine.
  * @nr_residents: The executors, of all clients, that are resident here.
- * @lease: The slice that runs here, if any. It does not change while @timer is armed.
- * @line: The residents that ask for work, in the order of their turns.
- * @timer: Fires when the clock of @lease runs out.
- * @expiry: Then fails the job, which the timer cannot do without the device lock.
+ * @line: The residents that ask for work, in the order in which they came.
+ * @vclock: The clock for the virtual times of its seats.
+ * @incumbent: The seat whose turn it is, or was last.
+ * @turn_ns: When that turn began.
+ * @awaited: The resident that has been woken to take the CU while others wait, if any.
+ * @unrivalled_node: In &halter_engine.unrivalled, or empty.
+ * @lease: The slice that runs here, if any.
+ * @limit_ns: When the clock of @lease runs out.
+ * @yield_ns: When @lease is to be asked to yield.
+ * @grace_ns: When @lease, which has been asked to stop, or @awaited has had long enough to answer.
+ * @armed: @timer may be pending. It then owns @lease and the three times, until it is cancelled.
+ * @timer: Fires at the earliest of those times.
+ * @expiry: Does what the timer cannot without the device lock.
  */
 struct halter_cu {
 	struct halter_dev *dev;
 	u32 id;
 	u32 nr_residents;
-	struct halter_slice *lease;
 	struct list_head line;
+	u64 vclock;
+	const struct halter_seat *incumbent;
+	u64 turn_ns;
+	struct halter_executor *awaited;
+	struct list_head unrivalled_node;
+	struct halter_slice *lease;
+	u64 limit_ns;
+	u64 yield_ns;
+	u64 grace_ns;
+	bool armed;
 	struct hrtimer timer;
 	struct work_struct expiry;
 };
 
+static inline bool halter_slice_has_lease(const struct halter_slice *slice)
+{
+	return slice->cu->lease == slice;
+}
+
 void halter_cu_init(struct halter_cu *cu, struct halter_dev *dev, u32 id);
 void halter_cu_fini(struct halter_cu *cu);
-void halter_cu_lease(struct halter_cu *cu, struct halter_slice *slice);
-void halter_cu_start_clock(struct halter_cu *cu, u64 now);
-bool halter_cu_release(struct halter_cu *cu);
+void halter_cu_lease(struct halter_cu *cu, struct halter_slice *slice, u64 yield_ns);
+bool halter_cu_release(struct halter_cu *cu, u64 now);
+void halter_cu_yield_by(struct halter_cu *cu, u64 yield_ns);
+void halter_cu_await(struct halter_cu *cu, struct halter_executor *executor);
 void halter_slice_stop(struct halter_slice *slice, u32 reason);
 
 #endif

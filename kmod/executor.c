@@ -30,6 +30,7 @@ static void executor_release(struct halter_object *object)
 	struct halter_executor *executor = to_executor(object);
 
 	kvfree(executor->spare_clocks);
+	kfree(executor->spare_parked);
 	kfree(executor->spare_tail);
 	kfree(executor);
 }
@@ -63,7 +64,7 @@ static struct halter_cu *runqueue_choose_cu(struct halter_runqueue *runqueue, u3
 	for (u32 i = 0; i < engine->nr_cus; i++) {
 		struct halter_cu *cu = &engine->cus[i];
 
-		if (runqueue->residents[i] || (wanted != HALTER_CU_ANY && wanted != i))
+		if (runqueue->seats[i].resident || (wanted != HALTER_CU_ANY && wanted != i))
 			continue;
 		if (!best || cu->nr_residents < best->nr_residents)
 			best = cu;
@@ -91,7 +92,8 @@ static int executor_add(struct halter_executor *executor, struct drm_halter_exec
 	ret = halter_object_add(&executor->object, &args->handle, &args->map_offset);
 	if (!ret && executor->cu) {
 		args->cu = executor->cu->id;
-		runqueue->residents[args->cu] = executor;
+		executor->seat = &runqueue->seats[args->cu];
+		executor->seat->resident = executor;
 		runqueue->nr_residents++;
 		executor->cu->nr_residents++;
 	}
@@ -151,9 +153,10 @@ static void executor_retire(struct halter_executor *executor)
 
 	executor->retired = true;
 	if (executor->cu) {
-		executor->runqueue->residents[executor->cu->id] = NULL;
+		executor->seat->resident = NULL;
 		executor->runqueue->nr_residents--;
 		executor->cu->nr_residents--;
+		halter_sched_vacate(executor->seat);
 	}
 	if (executor->slice.job)
 		halter_slice_stop(&executor->slice, HALTER_STOP_YIELD);
@@ -219,31 +222,41 @@ int halter_executor_destroy_ioctl(struct halter_client *client, struct drm_halte
 	return executor_dismiss(client, args, true);
 }
 
+static bool executor_is_stocked(const struct halter_executor *executor)
+{
+	return executor->spare_tail && executor->spare_parked && executor->spare_clocks;
+}
+
 /* Allocates without the lock, so that a client short of memory holds nobody else up. */
 static int executor_restock(struct halter_executor *executor)
 {
 	struct halter_client *client = executor->object.client;
+	struct halter_parked *parked;
 	struct halter_range *tail;
 	u64 *clocks;
 
-	if (executor->spare_tail && executor->spare_clocks)
+	if (executor_is_stocked(executor))
 		return 0;
 
 	halter_client_unlock(client);
 	tail = kzalloc(sizeof(*tail), GFP_KERNEL_ACCOUNT);
+	parked = kzalloc(sizeof(*parked), GFP_KERNEL_ACCOUNT);
 	clocks = kvcalloc(executor->runqueue->engine->nr_cus, sizeof(*clocks), GFP_KERNEL_ACCOUNT);
 	halter_dev_lock(client->dev);
 
 	if (!executor->spare_tail)
 		swap(executor->spare_tail, tail);
+	if (!executor->spare_parked)
+		swap(executor->spare_parked, parked);
 	if (!executor->spare_clocks)
 		swap(executor->spare_clocks, clocks);
 	kvfree(clocks);
+	kfree(parked);
 	kfree(tail);
 
 	if (client->ended)
 		return -ESHUTDOWN;
-	return executor->spare_tail && executor->spare_clocks ? 0 : -ENOMEM;
+	return executor_is_stocked(executor) ? 0 : -ENOMEM;
 }
 
 static bool outcome_fits(const struct halter_slice *slice, u32 outcome, u64 done)
@@ -254,6 +267,8 @@ static bool outcome_fits(const struct halter_slice *slice, u32 outcome, u64 done
 	switch (outcome) {
 	case HALTER_OUTCOME_RAN:
 		return done <= slice->count;
+	case HALTER_OUTCOME_PARKED:
+		return done < slice->count;
 	case HALTER_OUTCOME_COUNTED:
 		return slice->type == HALTER_SLICE_COUNT;
 	case HALTER_OUTCOME_FAILED:
@@ -278,7 +293,7 @@ static int next_find_queue(struct halter_executor *executor,
 	return 0;
 }
 
-/* Returns the CU that has become free, if one has. */
+/* Returns the CU at which the slice was, if there was one. */
 static struct halter_cu *executor_report(struct halter_executor *executor,
 					 struct drm_halter_executor_next *args)
 {
@@ -341,6 +356,7 @@ static void next_describe(struct drm_halter_executor_next *args, const struct ha
 	args->first = slice->job ? slice->first : 0;
 	args->count = slice->job ? slice->count : 0;
 	args->cu = slice->job ? slice->cu->id : 0;
+	args->slot = slice->job ? slice->slot : 0;
 }
 
 static int executor_next(struct halter_executor *executor, struct drm_halter_executor_next *args)
@@ -373,7 +389,7 @@ int halter_executor_next_ioctl(struct halter_client *client, struct drm_halter_e
 	struct halter_executor *executor;
 	int ret;
 
-	if (args->flags & ~HALTER_NEXT_LEAVE || args->deadline_ns < 0)
+	if (args->flags & ~HALTER_NEXT_LEAVE || args->pad || args->deadline_ns < 0)
 		return -EINVAL;
 
 	ret = executor_lock(client, args->executor, &executor);

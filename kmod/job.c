@@ -116,8 +116,7 @@ static int link_attach(struct halter_link *link)
 		fence->rearming = true;
 	}
 
-	halter_object_get(&fence->pool->object);
-	link->fence = fence;
+	halter_link_hold(link, fence);
 	if (link->op.type == HALTER_FENCE_OP_WAIT)
 		wait_attach(link);
 	else if (link->op.type == HALTER_FENCE_OP_SIGNAL)
@@ -182,8 +181,7 @@ void halter_job_release_fences(struct halter_job *job, struct halter_search *sea
 		if (!link->fence)
 			break;
 		halter_graph_connect_fence(search, link->fence);
-		halter_object_put(&link->fence->pool->object);
-		link->fence = NULL;
+		halter_link_drop(link);
 	}
 }
 

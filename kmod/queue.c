@@ -23,11 +23,12 @@ static void queue_release(struct halter_object *object)
 {
 	struct halter_queue *queue = container_of(object, struct halter_queue, object);
 
+	list_del(&queue->rest_node);
 	list_del(&queue->client_node);
 	kfree(queue);
 }
 
-static const struct halter_object_kind queue_kind = { .release = queue_release };
+static const struct halter_object_kind queue_kind = { .release = queue_release, .is_queue = true };
 
 struct halter_queue *halter_queue_find(struct halter_client *client, u32 handle)
 {
@@ -212,7 +213,8 @@ int halter_queue_create_ioctl(struct halter_client *client, struct drm_halter_qu
 	struct halter_queue *queue;
 	int ret;
 
-	if (args->flags || args->pad)
+	if (args->flags || args->pad || !halter_priority_is_valid(args->priority) ||
+	    args->throttle > HALTER_MAX_THROTTLE)
 		return -EINVAL;
 	if (args->engine >= HALTER_NR_ENGINES)
 		return -ENOENT;
@@ -227,6 +229,9 @@ int halter_queue_create_ioctl(struct halter_client *client, struct drm_halter_qu
 
 	queue->status = queue->object.area->memory;
 	queue->runqueue = &client->runqueues[array_index_nospec(args->engine, HALTER_NR_ENGINES)];
+	queue->level = array_index_nospec(HALTER_LEVEL(args->priority), HALTER_LEVELS);
+	queue->throttle = args->throttle;
+	INIT_LIST_HEAD(&queue->rest_node);
 	INIT_LIST_HEAD(&queue->jobs);
 	INIT_LIST_HEAD(&queue->sleepers);
 	INIT_LIST_HEAD(&queue->ready);

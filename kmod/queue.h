@@ -21,7 +21,11 @@ struct halter_runqueue;
  * @seqno: The sequence number of the last job submitted.
  * @sleepers: Threads that wait for it, each with a sequence number as its threshold.
  * @ready: Its jobs that have units to hand out. The scheduler's.
- * @runqueue_node: In &halter_runqueue.queues, while @ready is not empty. The scheduler's.
+ * @runqueue_node: In &halter_level.queues, while it has ready jobs and does not rest.
+ * @rest_node: In &halter_throttle.resting, or empty.
+ * @ticket: Its place in turn, while it is in &halter_level.queues.
+ * @level: Its priority.
+ * @throttle: As created.
  * @failed: A job failed that no ordered job follows yet.
  */
 struct halter_queue {
@@ -35,8 +39,17 @@ struct halter_queue {
 	struct list_head sleepers;
 	struct list_head ready;
 	struct list_head runqueue_node;
+	struct list_head rest_node;
+	u64 ticket;
+	u32 level;
+	u32 throttle;
 	bool failed;
 };
+
+static inline bool halter_queue_rests(const struct halter_queue *queue)
+{
+	return !list_empty(&queue->rest_node);
+}
 
 struct halter_queue *halter_queue_find(struct halter_client *client, u32 handle);
 void halter_queue_abort(struct halter_queue *queue);

@@ -3,27 +3,18 @@
 /**
  * DOC: The scheduler
  *
- * Executors pull. One that asks for work lines up at its CU, and takes a slice itself when the CU
- * is free and it is its turn. A wake is only a hint to look again, so no lease is held and no clock
- * runs while a thread is on its way, and a guest can take the work first.
+ * This file hands slices out and takes them back. The policy is elsewhere:
  *
- * All policy is in three functions:
+ * - turn.c: which client gets a CU, and when it must yield.
+ * - runqueue.c: which of its jobs runs.
+ * - work.c: how much of it.
  *
- * - cu_next(): which client gets a free CU. The first in line that has work.
- * - runqueue_next(): which of its jobs runs. The oldest ready job of the queue whose turn it is.
- * - slice_size(): how much of it. A fixed share of what is left, so slices shrink towards the end.
- *
- * No work is left lying, because whoever frees a CU or passes it up offers it to the next in line,
- * and a run queue is kicked whenever it gains work or a wake of one of its executors is wasted.
- * A kick wakes only as many executors as there are slices to be had.
- *
- * Two cooperative jobs that each held some CUs could wait for the rest for ever, so an engine lets
- * them start one at a time.
+ * Each unit of an active job is in exactly one place: left in its work, in a slice, parked, or done.
+ * The scheduler never allocates, and so cannot fail: executors bring what it may need.
  */
 
 #include <linux/errno.h>
 #include <linux/ktime.h>
-#include <linux/math64.h>
 #include <linux/minmax.h>
 #include <linux/slab.h>
 #include <linux/string.h>
@@ -33,9 +24,7 @@
 #include "job.h"
 #include "queue.h"
 #include "sched.h"
-
-/* A slice is what is left, divided by this many times the number of executors. */
-#define SLICES_PER_EXECUTOR 2
+#include "trace.h"
 
 int halter_engine_init(struct halter_engine *engine, struct halter_dev *dev, u32 nr_cus)
 {
@@ -45,7 +34,8 @@ int halter_engine_init(struct halter_engine *engine, struct halter_dev *dev, u32
 
 	engine->dev = dev;
 	engine->nr_cus = nr_cus;
-	INIT_LIST_HEAD(&engine->gangs);
+	INIT_LIST_HEAD(&engine->unrivalled);
+	halter_throttle_init(&engine->throttle);
 	for (u32 i = 0; i < nr_cus; i++)
 		halter_cu_init(&engine->cus[i], dev, i);
 	return 0;
@@ -53,253 +43,145 @@ int halter_engine_init(struct halter_engine *engine, struct halter_dev *dev, u32
 
 void halter_engine_fini(struct halter_engine *engine)
 {
+	halter_throttle_fini(&engine->throttle);
 	for (u32 i = 0; i < engine->nr_cus; i++)
 		halter_cu_fini(&engine->cus[i]);
 	kvfree(engine->cus);
 }
 
-int halter_runqueue_init(struct halter_runqueue *runqueue, struct halter_engine *engine)
-{
-	runqueue->engine = engine;
-	INIT_LIST_HEAD(&runqueue->queues);
-	INIT_LIST_HEAD(&runqueue->idle);
-	INIT_LIST_HEAD(&runqueue->kick_node);
-	runqueue->residents =
-		kvcalloc(engine->nr_cus, sizeof(struct halter_executor *), GFP_KERNEL_ACCOUNT);
-	return runqueue->residents ? 0 : -ENOMEM;
-}
-
-void halter_runqueue_fini(struct halter_runqueue *runqueue)
-{
-	kvfree(runqueue->residents);
-}
-
-void halter_work_init(struct halter_work *work, const struct drm_halter_job *desc)
-{
-	work->grain = desc->grain;
-	work->left = desc->units;
-	work->fresh.count = desc->units;
-	work->uncounted = desc->flags & HALTER_JOB_INDIRECT;
-	INIT_LIST_HEAD(&work->tails);
-	INIT_LIST_HEAD(&work->slices);
-	INIT_LIST_HEAD(&work->node);
-}
-
-void halter_work_fini(struct halter_work *work)
-{
-	kvfree(work->clocks);
-}
-
-static struct halter_executor *cu_next(struct halter_cu *cu)
-{
-	struct halter_executor *executor;
-
-	list_for_each_entry(executor, &cu->line, line_node) {
-		if (!list_empty(&executor->runqueue->queues))
-			return executor;
-	}
-	return NULL;
-}
-
-static struct halter_job *runqueue_next(struct halter_runqueue *runqueue)
-{
-	struct halter_queue *queue =
-		list_first_entry_or_null(&runqueue->queues, struct halter_queue, runqueue_node);
-
-	return queue ? list_first_entry(&queue->ready, struct halter_job, work.node) : NULL;
-}
-
-static u64 slice_size(const struct halter_job *job, const struct halter_range *range)
-{
-	const struct halter_work *work = &job->work;
-	u64 share, size;
-
-	if (job->flags & HALTER_JOB_COOPERATIVE)
-		return 1;
-	if (range->count / 2 < work->grain)
-		return range->count;
-
-	share = div_u64(work->left,
-			SLICES_PER_EXECUTOR * max(job->queue->runqueue->nr_residents, 1u));
-	size = max_t(u64, div64_u64(share, work->grain), 1) * work->grain;
-	return size > range->count - work->grain ? range->count : size;
-}
-
-static void runqueue_need_kick(struct halter_runqueue *runqueue)
-{
-	if (list_empty(&runqueue->kick_node))
-		list_add_tail(&runqueue->kick_node, &runqueue->engine->dev->kicks);
-}
-
-/* Sends the queue to the back, or takes it out if it has nothing ready. */
-static void queue_end_turn(struct halter_queue *queue)
-{
-	list_del_init(&queue->runqueue_node);
-	if (!list_empty(&queue->ready))
-		list_add_tail(&queue->runqueue_node, &queue->runqueue->queues);
-}
-
-static bool job_has_work(const struct halter_job *job)
-{
-	return !job->error && (job->work.left || job->work.uncounted);
-}
-
-static void job_make_ready(struct halter_job *job)
-{
-	struct halter_queue *queue = job->queue;
-
-	if (list_empty(&job->work.node))
-		list_add_tail(&job->work.node, &queue->ready);
-	if (list_empty(&queue->runqueue_node))
-		list_add_tail(&queue->runqueue_node, &queue->runqueue->queues);
-	runqueue_need_kick(queue->runqueue);
-}
-
-static void engine_next_gang(struct halter_engine *engine)
-{
-	engine->gang = list_first_entry_or_null(&engine->gangs, struct halter_job, work.node);
-	if (engine->gang) {
-		list_del_init(&engine->gang->work.node);
-		job_make_ready(engine->gang);
-	}
-}
-
-/* The job has nothing more to hand out. */
-static void job_make_unready(struct halter_job *job)
-{
-	struct halter_engine *engine = job->queue->runqueue->engine;
-
-	list_del_init(&job->work.node);
-	if (list_empty(&job->queue->ready))
-		list_del_init(&job->queue->runqueue_node);
-	if (engine->gang == job)
-		engine_next_gang(engine);
-}
-
 /* The job has nothing left to wait for. */
 void halter_sched_add(struct halter_job *job)
 {
-	struct halter_engine *engine = job->queue->runqueue->engine;
+	lockdep_assert_held(&job->client->dev->lock);
 
-	lockdep_assert_held(&engine->dev->lock);
-
-	if (!job_has_work(job))
-		return;
-
-	if (!(job->flags & HALTER_JOB_COOPERATIVE)) {
-		job_make_ready(job);
-		return;
-	}
-	list_add_tail(&job->work.node, &engine->gangs);
-	if (!engine->gang)
-		engine_next_gang(engine);
+	if (halter_job_has_work(job))
+		halter_runqueue_add(job);
 }
 
 /* The job has failed. It stays busy until every executor has left it. */
 void halter_sched_cancel(struct halter_job *job)
 {
-	struct halter_range *tail, *next;
+	struct halter_parked *parked, *next;
 	struct halter_slice *slice;
 
 	lockdep_assert_held(&job->client->dev->lock);
 
-	job_make_unready(job);
-	list_for_each_entry_safe(tail, next, &job->work.tails, node)
-		kfree(tail);
-	INIT_LIST_HEAD(&job->work.tails);
+	halter_runqueue_remove(job);
 	list_for_each_entry(slice, &job->work.slices, node)
 		halter_slice_stop(slice, HALTER_STOP_DROP);
+	list_for_each_entry_safe(parked, next, &job->work.parked, job_node) {
+		halter_seat_unpark(parked);
+		halter_seat_free_slot(parked->seat, parked->slot);
+		halter_sched_offer(parked->seat->cu);
+		kfree(parked);
+	}
 }
 
 bool halter_sched_is_busy(const struct halter_job *job)
 {
-	return job_has_work(job) || !list_empty(&job->work.slices);
+	return halter_job_has_work(job) || !list_empty(&job->work.slices) ||
+	       !list_empty(&job->work.parked);
 }
 
-static void slice_cut(struct halter_slice *slice, struct halter_job *job)
+void halter_sched_time_out(struct halter_job *job)
 {
-	struct halter_work *work = &job->work;
-	struct halter_range *tail =
-		list_first_entry_or_null(&work->tails, struct halter_range, node);
-	struct halter_range *range = tail ?: &work->fresh;
-
-	slice->job = job;
-	slice->type = work->uncounted ? HALTER_SLICE_COUNT : HALTER_SLICE_RUN;
-	slice->first = range->first;
-	slice->count = slice_size(job, range);
-	list_add_tail(&slice->node, &work->slices);
-
-	work->uncounted = false;
-	work->left -= slice->count;
-	range->first += slice->count;
-	range->count -= slice->count;
-	if (tail && !tail->count) {
-		list_del(&tail->node);
-		kfree(tail);
-	}
+	if (!job->error)
+		trace_halter_timeout(job);
+	halter_job_fail(job, HALTER_ERROR_TIMEOUT);
 }
 
-static void executor_start(struct halter_executor *executor, struct halter_cu *cu,
-			   struct halter_job *job)
+static void slice_resume(struct halter_executor *executor, struct halter_parked *parked)
 {
-	struct halter_engine *engine = executor->runqueue->engine;
 	struct halter_slice *slice = &executor->slice;
-	u64 now = ktime_get_ns();
 
-	slice_cut(slice, job);
-	halter_cu_lease(cu, slice);
+	slice->type = HALTER_SLICE_RESUME;
+	slice->slot = parked->slot;
+	slice->first = parked->unit;
+	slice->count = 1;
+	halter_seat_unpark(parked);
+	if (!executor->spare_parked)
+		swap(executor->spare_parked, parked);
+	kfree(parked);
+}
+
+static void slice_start(struct halter_executor *executor)
+{
+	struct halter_slice *slice = &executor->slice;
+	struct halter_job *job = slice->job;
+
+	slice->slot = halter_seat_take_slot(slice->seat);
+	halter_work_cut(slice, executor->runqueue->nr_residents);
 	if (!job->start_ns)
-		halter_job_start(job, now);
+		halter_job_start(job, slice->start_ns);
 	if (job->limit_ns && !job->work.clocks)
 		swap(job->work.clocks, executor->spare_clocks);
+	if (!halter_job_has_work(job))
+		halter_runqueue_remove(job);
+}
 
-	if (engine->gang != job) {
-		halter_cu_start_clock(cu, now);
-	} else if (!job_has_work(job)) {
-		list_for_each_entry(slice, &job->work.slices, node)
-			halter_cu_start_clock(slice->cu, now);
-	}
+static void executor_start(struct halter_executor *executor, struct halter_seat *seat,
+			   struct halter_choice choice, u64 now)
+{
+	struct halter_runqueue *runqueue = executor->runqueue;
+	struct halter_slice *slice = &executor->slice;
+	struct halter_queue *queue = choice.job->queue;
 
-	if (!job_has_work(job))
-		job_make_unready(job);
-	queue_end_turn(job->queue);
+	slice->job = choice.job;
+	slice->seat = seat;
+	slice->cu = seat->cu;
+	slice->start_ns = now;
+	slice->level = HALTER_LEVEL(runqueue->priority);
+	list_add_tail(&slice->node, &choice.job->work.slices);
+	if (choice.parked)
+		slice_resume(executor, choice.parked);
+	else
+		slice_start(executor);
+	halter_runqueue_end_turn(queue);
+
+	runqueue->engine->nr_leases[slice->level]++;
+	runqueue->levels[queue->level].nr_leases++;
+	halter_cu_lease(seat->cu, slice, halter_sched_begin_turn(slice));
+	trace_halter_slice(slice);
 }
 
 /* Gives a resident that is in line a slice, if its turn has come. */
 bool halter_sched_take(struct halter_executor *executor)
 {
 	struct halter_cu *cu = executor->cu;
+	u64 now = ktime_get_ns();
 
 	lockdep_assert_held(&cu->dev->lock);
 
-	if (cu->lease || cu_next(cu) != executor)
+	if (cu->lease || halter_sched_next(cu, now) != executor)
 		return false;
 
-	executor_start(executor, cu, runqueue_next(executor->runqueue));
+	executor_start(executor, executor->seat, halter_seat_choose(executor->seat), now);
 	return true;
 }
 
-static bool cu_admits_guest(struct halter_cu *cu, struct halter_runqueue *runqueue)
+/* Another client that wants the CU keeps a guest out unless its own resident is next in line. */
+static bool seat_admits_guest(struct halter_seat *seat, u64 now)
 {
 	struct halter_executor *next;
 
-	if (cu->lease || !runqueue->residents[cu->id])
+	if (seat->cu->lease || !seat->resident)
 		return false;
 
-	next = cu_next(cu);
-	return !next || next->runqueue == runqueue;
+	next = halter_sched_next(seat->cu, now);
+	return !next || next->seat == seat;
 }
 
-static struct halter_cu *guest_find_cu(struct halter_runqueue *runqueue, struct halter_cu *last)
+static struct halter_seat *guest_find_seat(struct halter_runqueue *runqueue, struct halter_cu *last,
+					   u64 now)
 {
-	struct halter_engine *engine = runqueue->engine;
+	if (last && seat_admits_guest(&runqueue->seats[last->id], now))
+		return &runqueue->seats[last->id];
+	if (!halter_runqueue_demand(runqueue, 1))
+		return NULL;
 
-	if (last && cu_admits_guest(last, runqueue))
-		return last;
-
-	for (u32 i = 0; i < engine->nr_cus; i++) {
-		if (cu_admits_guest(&engine->cus[i], runqueue))
-			return &engine->cus[i];
+	for (u32 i = 0; i < runqueue->engine->nr_cus; i++) {
+		if (seat_admits_guest(&runqueue->seats[i], now))
+			return &runqueue->seats[i];
 	}
 	return NULL;
 }
@@ -311,18 +193,68 @@ static struct halter_cu *guest_find_cu(struct halter_runqueue *runqueue, struct 
 bool halter_sched_take_guest(struct halter_executor *guest, struct halter_cu *last,
 			     struct halter_queue *queue, u64 seqno)
 {
-	struct halter_job *job = runqueue_next(guest->runqueue);
-	struct halter_cu *cu;
+	struct halter_choice choice;
+	struct halter_seat *seat;
+	u64 now = ktime_get_ns();
 
 	lockdep_assert_held(&guest->runqueue->engine->dev->lock);
 
-	if (!job || job->queue != queue || job->seqno > seqno)
+	seat = guest_find_seat(guest->runqueue, last, now);
+	if (!seat)
 		return false;
 
-	cu = guest_find_cu(guest->runqueue, last);
-	if (cu)
-		executor_start(guest, cu, job);
-	return cu;
+	choice = halter_seat_choose(seat);
+	if (!choice.job || choice.job->queue != queue || choice.job->seqno > seqno)
+		return false;
+
+	executor_start(guest, seat, choice, now);
+	return true;
+}
+
+/* Charges the lease to the client, the priority and the job, which fails if its time is up. */
+static void cu_end_lease(struct halter_cu *cu, u64 now)
+{
+	struct halter_slice *slice = cu->lease;
+	struct halter_runqueue *runqueue = slice->seat->runqueue;
+	struct halter_job *job = slice->job;
+	struct halter_level *level = &runqueue->levels[job->queue->level];
+	u64 ran_ns = now - slice->start_ns;
+
+	runqueue->busy_ns += ran_ns;
+	slice->seat->vtime += halter_share_cost(ran_ns, slice->level);
+	level->vtime += halter_share_cost(ran_ns, job->queue->level);
+	job->work.turn_ns += ran_ns;
+
+	runqueue->engine->nr_leases[slice->level]--;
+	level->nr_leases--;
+	list_del_init(&cu->unrivalled_node);
+	if (halter_cu_release(cu, now))
+		halter_sched_time_out(job);
+}
+
+/* The executor that has the CU, or that was woken to take it, has not answered. */
+void halter_sched_revoke(struct halter_cu *cu, u64 now)
+{
+	if (cu->lease) {
+		cu_end_lease(cu, now);
+	} else {
+		cu->awaited->absent = true;
+		halter_cu_await(cu, NULL);
+	}
+	halter_sched_offer(cu);
+}
+
+static void slice_park(struct halter_executor *executor, u64 unit)
+{
+	struct halter_slice *slice = &executor->slice;
+	struct halter_parked *parked = NULL;
+
+	swap(parked, executor->spare_parked);
+	parked->job = slice->job;
+	parked->seat = slice->seat;
+	parked->unit = unit;
+	parked->slot = slice->slot;
+	halter_seat_park(parked);
 }
 
 /* Credits a job that has not failed with what its slice did. */
@@ -330,43 +262,61 @@ static void slice_account(struct halter_executor *executor, u32 outcome, u64 don
 {
 	struct halter_slice *slice = &executor->slice;
 	struct halter_work *work = &slice->job->work;
+	struct halter_range *tail = NULL;
 
 	if (outcome == HALTER_OUTCOME_COUNTED) {
-		work->fresh.count = done;
-		work->left = done;
-	} else if (slice->type == HALTER_SLICE_COUNT) {
-		work->uncounted = true;
-	} else if (done < slice->count) {
-		struct halter_range *tail = NULL;
-
-		swap(tail, executor->spare_tail);
-		tail->first = slice->first + done;
-		tail->count = slice->count - done;
-		list_add_tail(&tail->node, &work->tails);
-		work->left += tail->count;
-	} else {
+		halter_work_set_units(work, done);
 		return;
 	}
+	work->uncounted = slice->type == HALTER_SLICE_COUNT;
+	work->done += done;
+	if (outcome == HALTER_OUTCOME_PARKED)
+		slice_park(executor, slice->first + done++);
+	if (done == slice->count)
+		return;
 
-	if (job_has_work(slice->job))
-		job_make_ready(slice->job);
+	swap(tail, executor->spare_tail);
+	tail->first = slice->first + done;
+	tail->count = slice->count - done;
+	halter_work_hand_back(work, tail);
+}
+
+static void job_requeue(struct halter_job *job)
+{
+	struct halter_work *work = &job->work;
+
+	if (halter_job_has_work(job) && list_empty(&work->node)) {
+		halter_runqueue_ready(job);
+	} else if (halter_job_has_work(job) && work->turn_ns >= halter_quantum_ns()) {
+		list_move_tail(&work->node, &job->queue->ready);
+		work->turn_ns = 0;
+	}
+	halter_throttle_check(job->queue);
+	halter_runqueue_end_turn(job->queue);
 }
 
 /* Takes back the executor's slice. The caller must then use its CU or offer it. */
 void halter_sched_put(struct halter_executor *executor, u32 outcome, u64 done)
 {
 	struct halter_slice *slice = &executor->slice;
+	bool parks = outcome == HALTER_OUTCOME_PARKED;
 	struct halter_job *job = slice->job;
+	u64 now = ktime_get_ns();
 
 	list_del(&slice->node);
-	if (halter_cu_release(slice->cu))
-		halter_job_fail(job, HALTER_ERROR_TIMEOUT);
-	else if (outcome == HALTER_OUTCOME_FAILED)
+	if (halter_slice_has_lease(slice)) {
+		cu_end_lease(slice->cu, now);
+		if (slice->type == HALTER_SLICE_RUN)
+			halter_work_measure(&job->work, done, now - slice->start_ns);
+	}
+	if (outcome == HALTER_OUTCOME_FAILED || (parks && !slice->seat->resident))
 		halter_job_fail(job, HALTER_ERROR_EXECUTOR);
-	else if (!job->error)
+	if (!job->error)
 		slice_account(executor, outcome, done);
+	if (job->error || !parks)
+		halter_seat_free_slot(slice->seat, slice->slot);
 	slice->job = NULL;
-	queue_end_turn(job->queue);
+	job_requeue(job);
 
 	if (halter_sched_is_busy(job))
 		return;
@@ -377,89 +327,13 @@ void halter_sched_put(struct halter_executor *executor, u32 outcome, u64 done)
 	halter_job_poke(job);
 }
 
-static void executor_wake(struct halter_executor *executor)
+/* The seat has lost its resident, so what is parked there can never go on. */
+void halter_sched_vacate(struct halter_seat *seat)
 {
-	if (list_empty(&executor->idle_node))
-		return;
-
-	list_del_init(&executor->idle_node);
-	executor->runqueue->nr_woken++;
-	halter_wake(&executor->sleeper, 0);
-}
-
-/* Wakes the executor whose turn it is, if @cu is free. */
-void halter_sched_offer(struct halter_cu *cu)
-{
-	struct halter_executor *next = cu->lease ? NULL : cu_next(cu);
-
-	lockdep_assert_held(&cu->dev->lock);
-
-	if (next)
-		executor_wake(next);
-}
-
-/* Lets a resident that is in line, and could take no slice, sleep once. */
-int halter_sched_idle(struct halter_executor *executor, s64 deadline_ns)
-{
-	struct halter_runqueue *runqueue = executor->runqueue;
-	int ret;
-
-	halter_sched_offer(executor->cu);
-	list_add(&executor->idle_node, &runqueue->idle);
-	ret = halter_client_sleep(executor->object.client, &executor->sleeper, 0, deadline_ns);
-
-	if (list_empty(&executor->idle_node)) {
-		runqueue->nr_woken--;
-		/* The wake must go to another if this one cannot use it. */
-		runqueue_need_kick(runqueue);
-	}
-	list_del_init(&executor->idle_node);
-	return ret;
-}
-
-/* How many slices could be handed out now, counting no further than there are residents. */
-static u32 runqueue_demand(struct halter_runqueue *runqueue)
-{
-	struct halter_queue *queue;
-	struct halter_job *job;
-	u32 demand = 0;
-
-	list_for_each_entry(queue, &runqueue->queues, runqueue_node) {
-		list_for_each_entry(job, &queue->ready, work.node) {
-			u64 slices = max_t(u64, div64_u64(job->work.left, job->work.grain), 1);
-
-			if (slices >= runqueue->nr_residents - demand)
-				return runqueue->nr_residents;
-			demand += slices;
-		}
-	}
-	return demand;
-}
-
-static void runqueue_kick(struct halter_runqueue *runqueue)
-{
-	struct halter_executor *executor, *next;
-	u32 demand;
-
-	if (list_empty(&runqueue->idle))
-		return;
-
-	demand = runqueue_demand(runqueue);
-	list_for_each_entry_safe(executor, next, &runqueue->idle, idle_node) {
-		if (runqueue->nr_woken >= demand)
-			break;
-		halter_sched_offer(executor->cu);
-	}
-}
-
-void halter_sched_kick(struct halter_dev *dev)
-{
-	struct halter_runqueue *runqueue, *next;
-
-	lockdep_assert_held(&dev->lock);
-
-	list_for_each_entry_safe(runqueue, next, &dev->kicks, kick_node) {
-		list_del_init(&runqueue->kick_node);
-		runqueue_kick(runqueue);
-	}
+	while (!list_empty(&seat->parked))
+		halter_job_fail(
+			list_first_entry(&seat->parked, struct halter_parked, seat_node)->job,
+			HALTER_ERROR_EXECUTOR);
+	if (seat->cu->incumbent == seat)
+		seat->cu->incumbent = NULL;
 }

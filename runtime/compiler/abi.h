@@ -20,7 +20,7 @@
 
 #include <stdint.h>
 
-#define HALTER_ABI_VERSION 1
+#define HALTER_ABI_VERSION 2
 
 #define HALTER_MAX_GROUP_SIZE 4096
 #define HALTER_ROW_MULTIPLE 16
@@ -115,7 +115,7 @@ struct halter_dispatch {
 
 /* One running instance of a kernel. */
 struct halter_worker {
-	/* Nonzero asks the kernel to stop. The pointer must not change while the kernel runs. */
+	/* Nonzero asks the kernel to stop. @yield may point it elsewhere. */
 	const uint32_t *stop;
 	/*
 	 * Called on the kernel's stack when it finds the stop word set inside a work-group. It

@@ -88,10 +88,9 @@ static void loop_over_groups(const struct kernel *kernel, LLVMValueRef entry)
 	LLVMValueRef worker = LLVMGetParam(entry, ENTRY_WORKER), group = ir_variable(ir.i64);
 	LLVMBasicBlockRef body = ir_block("group"), poll = ir_block("poll");
 	LLVMBasicBlockRef advance = ir_block("advance"), done = ir_block("done");
-	LLVMValueRef ids[3], stop, next, end;
+	LLVMValueRef ids[3], next, end;
 	LLVMBuilderRef b = ir.builder;
 
-	stop = LLVMBuildLoad2(b, ir.ptr, ir_field(worker, WORKER(stop)), "");
 	ir_set(group, LLVMGetParam(entry, ENTRY_FIRST));
 	start_ids(ids, ir_get(group));
 	LLVMBuildBr(b, body);
@@ -107,7 +106,7 @@ static void loop_over_groups(const struct kernel *kernel, LLVMValueRef entry)
 	LLVMBuildCondBr(b, LLVMBuildICmp(b, LLVMIntULT, next, end, ""), poll, done);
 
 	ir_at_end(poll);
-	ir_branch_likely(may_go_on(stop), advance, done);
+	ir_branch_likely(may_go_on(worker), advance, done);
 	ir_at_end(advance);
 	advance_ids(ids, body);
 	ir_at_end(done);

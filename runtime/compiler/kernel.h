@@ -100,7 +100,7 @@ LLVMValueRef lane_index(void);
 struct local_layout lay_out_locals(LLVMValueRef source_kernel);
 void place_locals(struct kernel *kernel, const struct local_layout *layout);
 
-/* polls.c: whether the stop word at @stop is clear. */
-LLVMValueRef may_go_on(LLVMValueRef stop);
+/* polls.c: whether the stop word of @worker is clear. */
+LLVMValueRef may_go_on(LLVMValueRef worker);
 
 #endif

@@ -22,10 +22,14 @@ struct counter {
 	unsigned int bits;
 };
 
-LLVMValueRef may_go_on(LLVMValueRef stop)
+LLVMValueRef may_go_on(LLVMValueRef worker)
 {
+	LLVMValueRef stop = LLVMBuildLoad2(
+		ir.builder, ir.ptr, ir_field(worker, offsetof(struct halter_worker, stop)), "");
 	LLVMValueRef word = LLVMBuildLoad2(ir.builder, ir.i32, stop, "");
 
+	/* A parked group may be resumed by another executor, which has a word of its own. */
+	LLVMSetVolatile(stop, true);
 	LLVMSetVolatile(word, true);
 	ir_set_metadata(word, POLL_MARK, 0, NULL);
 	return ir_compare(LLVMIntEQ, word, 0);
@@ -171,7 +175,7 @@ static bool needs_poll(const struct block *from, const struct block *to, const b
 	return !is_short[to->index];
 }
 
-static void poll_at(LLVMBasicBlockRef block, LLVMValueRef worker, LLVMValueRef stop)
+static void poll_at(LLVMBasicBlockRef block, LLVMValueRef worker)
 {
 	LLVMTypeRef type = LLVMFunctionType(ir.none, &ir.ptr, 1, false);
 	LLVMValueRef first = LLVMGetFirstInstruction(block), yield;
@@ -181,7 +185,7 @@ static void poll_at(LLVMBasicBlockRef block, LLVMValueRef worker, LLVMValueRef s
 		first = LLVMGetNextInstruction(first);
 	ir_split_before(first);
 	asked = ir_block("asked");
-	ir_branch_likely(may_go_on(stop), block, asked);
+	ir_branch_likely(may_go_on(worker), block, asked);
 	ir_at_end(asked);
 	yield = LLVMBuildLoad2(ir.builder, ir.ptr,
 			       ir_field(worker, offsetof(struct halter_worker, yield)), "");
@@ -203,14 +207,10 @@ static void trap_if_reached(LLVMBasicBlockRef block)
 void insert_polls(struct kernel *kernel)
 {
 	struct cfg cfg = cfg_build(LLVMGetEntryBasicBlock(kernel->function), NULL);
-	LLVMValueRef worker = LLVMGetParam(kernel->function, ENTRY_WORKER), stop;
+	LLVMValueRef worker = LLVMGetParam(kernel->function, ENTRY_WORKER);
 	struct list targets = {};
-	const bool *is_short;
+	const bool *is_short = find_short_loops(&cfg);
 
-	ir_at_entry(kernel->function);
-	stop = LLVMBuildLoad2(ir.builder, ir.ptr,
-			      ir_field(worker, offsetof(struct halter_worker, stop)), "");
-	is_short = find_short_loops(&cfg);
 	for (unsigned int i = 0; i < cfg.blocks.count; i++) {
 		const struct block *block = cfg.blocks.item[i];
 		bool needed = false;
@@ -222,5 +222,5 @@ void insert_polls(struct kernel *kernel)
 		trap_if_reached(block->ref);
 	}
 	for (unsigned int i = 0; i < targets.count; i++)
-		poll_at(targets.item[i], worker, stop);
+		poll_at(targets.item[i], worker);
 }

@@ -1,16 +1,26 @@
 // SPDX-License-Identifier: MIT
 /* How jobs are cut into slices. */
 
-#include "fixture.h"
+#include "policy.h"
 
-TEST_F(device, cover_each_unit_once_and_shrink)
+TEST_F(device, cover_each_unit_once)
 {
-	static const uint64_t sizes[] = { 1, 2, 7, 64, 1000, 1000003, UINT64_MAX };
-	static const uint64_t grains[] = { 1, 3, 64, 5000, UINT64_MAX };
+	static const struct {
+		uint64_t units, grain;
+	} jobs[] = {
+		{ 1, 1 },
+		{ 2, 1 },
+		{ 7, 3 },
+		{ 7, 64 },
+		{ 64, 64 },
+		{ 1000, 1 },
+		{ 1000003, 5000 },
+		{ UINT64_MAX, UINT64_MAX / 50 },
+		{ UINT64_MAX, UINT64_MAX },
+	};
 
-	for (size_t i = 0; i < COUNT(sizes) * COUNT(grains); i++) {
-		uint64_t units = sizes[i / COUNT(grains)], grain = grains[i % COUNT(grains)];
-		uint64_t next = 0, last_count = UINT64_MAX;
+	for (size_t i = 0; i < COUNT(jobs); i++) {
+		uint64_t units = jobs[i].units, grain = jobs[i].grain, next = 0;
 
 		SUBMIT(rig, 0, JOB(1, units, .grain = grain));
 		while (next < units) {
@@ -20,11 +30,10 @@ TEST_F(device, cover_each_unit_once_and_shrink)
 			ASSERT_EQ(next, slice.first);
 			ASSERT_LE(slice.count, units - next);
 			ASSERT_GE(slice.count, grain < units ? grain : units);
+			/* Some is left for the other CU, unless that would be below the grain. */
+			ASSERT_TRUE(slice.count / 2 < grain ||
+				    slice.count <= (units - next) / RIG_CUS);
 			next += slice.count;
-			/* The last takes what would be too little for another. */
-			ASSERT_TRUE(slice.count <= last_count ||
-				    (next == units && slice.count / 2 < grain));
-			last_count = slice.count;
 			ASSERT_EQ(i, rig_retired(rig, 0));
 			rig_report(rig, 0, HALTER_OUTCOME_RAN, slice.count);
 		}
@@ -32,18 +41,25 @@ TEST_F(device, cover_each_unit_once_and_shrink)
 	}
 }
 
-TEST_F(device, first_is_large_but_leaves_work_for_others)
+TEST_F(device, first_is_one_grain_and_the_next_follow_its_time)
 {
+	int64_t start = halter_device_now(), most;
 	struct drm_halter_executor_next first, second;
 
-	SUBMIT(rig, 0, JOB(1, 1000));
+	SUBMIT(rig, 0, JOB(1, 1000000000, .grain = 1000));
 	first = rig_take(rig, 0);
+	rig_report(rig, 0, HALTER_OUTCOME_RAN, first.count);
+	most = halter_device_now() - start;
 	second = rig_take(rig, 1);
-	EXPECT_GE(first.count, 100);
-	EXPECT_LE(first.count, 1000 / RIG_CUS);
-	EXPECT_EQ(first.count, second.first);
+	EXPECT_EQ(1000, first.count);
 	EXPECT_EQ(0, first.cu);
 	EXPECT_EQ(1, second.cu);
+	EXPECT_EQ(first.count, second.first);
+	EXPECT_GE(second.count, QUANTUM / 2 / most * 1000);
+
+	nap(2 * QUANTUM);
+	rig_report(rig, 1, HALTER_OUTCOME_RAN, 1000);
+	EXPECT_EQ(1000, rig_take(rig, 0).count);
 }
 
 TEST_F(device, tails_are_run_once)
@@ -108,18 +124,15 @@ TEST_F(device, count_of_zero_finishes_the_job)
 	EXPECT_EQ(HALTER_FENCE_SIGNALED, rig_state(rig, 0));
 }
 
-TEST_F(device, cooperative_jobs_start_one_at_a_time)
+TEST_F(device, cooperative_jobs_of_a_client_start_one_at_a_time)
 {
-	struct rig *other = rig_join(rig);
 	struct drm_halter_executor_next slice;
 
 	SUBMIT(rig, 0, JOB(1, 2, .flags = HALTER_JOB_COOPERATIVE));
 	SUBMIT(rig, 1, JOB(2, 2, .flags = HALTER_JOB_COOPERATIVE));
-	SUBMIT(other, 0, JOB(3, 2, .flags = HALTER_JOB_COOPERATIVE));
 
 	for (uint64_t id = 1; id <= 2; id++) {
 		for (int cu = 0; cu < RIG_CUS; cu++) {
-			EXPECT_EQ(0, rig_take(other, cu).cookie);
 			slice = rig_take(rig, cu);
 			ASSERT_EQ(id, slice.cookie);
 			EXPECT_EQ(cu, slice.first);
@@ -128,8 +141,26 @@ TEST_F(device, cooperative_jobs_start_one_at_a_time)
 		for (int cu = 0; cu < RIG_CUS; cu++)
 			rig_report(rig, cu, HALTER_OUTCOME_RAN, 1);
 	}
-	EXPECT_EQ(3, rig_take(other, 0).cookie);
+}
+
+TEST_F(device, cooperative_job_that_never_starts_holds_up_no_other_client)
+{
+	struct rig *other = rig_join(rig);
+
+	SUBMIT(rig, 0, JOB(1, 2, .flags = HALTER_JOB_COOPERATIVE));
+	SUBMIT(other, 0, JOB(2, 2, .flags = HALTER_JOB_COOPERATIVE));
+	for (int cu = 0; cu < RIG_CUS; cu++)
+		EXPECT_EQ(2, rig_take(other, cu).cookie);
 	rig_close(other);
+}
+
+TEST_F(device, cooperative_units_get_a_cu_each_even_if_parked)
+{
+	SUBMIT(rig, 0, JOB(1, 2, .flags = HALTER_JOB_COOPERATIVE));
+	ASSERT_EQ(0, rig_take(rig, 0).first);
+	rig_report(rig, 0, HALTER_OUTCOME_PARKED, 0);
+	EXPECT_EQ(HALTER_SLICE_RESUME, rig_take(rig, 0).type);
+	EXPECT_EQ(1, rig_take(rig, 1).first);
 }
 
 TEST_F(device, failed_cooperative_job_makes_way)
@@ -155,7 +186,7 @@ TEST_F(device, failure_drops_other_slices_and_waits_for_them)
 	EXPECT_EQ(0, rig_take(rig, 0).cookie);
 	EXPECT_EQ(HALTER_FENCE_PENDING, rig_state(rig, 0));
 
-	rig_report(rig, 1, HALTER_OUTCOME_RAN, 3);
+	rig_report(rig, 1, HALTER_OUTCOME_RAN, 1);
 	EXPECT_EQ(HALTER_STOP_NONE, rig_stop_word(rig, 1));
 	EXPECT_EQ(HALTER_ERROR_EXECUTOR, rig_error(rig, 0));
 	EXPECT_EQ(0, rig_run(rig));

@@ -125,16 +125,26 @@ TEST_F(device, one_clock_stops_every_cu)
 	EXPECT_EQ(HALTER_ERROR_TIMEOUT, rig_error(rig, 0));
 }
 
-TEST_F(device, cooperative_clocks_start_with_the_last_unit)
+TEST_F(device, cooperative_job_cannot_escape_its_limit_by_not_starting_whole)
 {
-	SUBMIT(rig, 0, JOB(1, 2, .limit_ns = MS, .flags = HALTER_JOB_COOPERATIVE, OPS(SIGNAL(0))));
+	SUBMIT(rig, 0, JOB(1, 2, .limit_ns = 10 * MS, .flags = HALTER_JOB_COOPERATIVE));
 	ASSERT_EQ(1, rig_take(rig, 0).cookie);
-	nap(10 * MS);
-	EXPECT_EQ(HALTER_STOP_NONE, rig_stop_word(rig, 0));
+	EXPECT_EQ(HALTER_STOP_DROP, rig_await_stop(rig, 0));
+}
 
-	ASSERT_EQ(1, rig_take(rig, 1).cookie);
-	for (int cu = 0; cu < RIG_CUS; cu++)
-		EXPECT_EQ(HALTER_STOP_DROP, rig_await_stop(rig, cu));
+TEST_F(device, time_parked_is_free)
+{
+	int64_t start = halter_device_now(), held;
+
+	SUBMIT(rig, 0, JOB(1, 1, .limit_ns = LIMIT, OPS(SIGNAL(0))));
+	ASSERT_EQ(1, rig_take(rig, 0).cookie);
+	rig_report(rig, 0, HALTER_OUTCOME_PARKED, 0);
+	held = halter_device_now() - start;
+	nap(2 * LIMIT);
+	start = halter_device_now();
+	rig_run(rig);
+	held += halter_device_now() - start;
+	EXPECT_TRUE(rig_state(rig, 0) == HALTER_FENCE_SIGNALED || held >= LIMIT);
 }
 
 TEST_F(device, fails_waiters_but_not_the_queue)

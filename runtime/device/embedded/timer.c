@@ -89,12 +89,10 @@ static ktime_t run_timers(void)
 	struct hrtimer *timer, *next;
 
 	list_for_each_entry_safe(timer, next, &base.timers, node) {
-		if (timer->expires <= now) {
+		if (timer->expires <= now && timer->function(timer) == HRTIMER_NORESTART)
 			list_del_init(&timer->node);
-			timer->function(timer);
-		} else if (timer->expires < soonest) {
+		else if (timer->expires < soonest)
 			soonest = timer->expires;
-		}
 	}
 	return soonest;
 }

@@ -7,6 +7,7 @@
 
 enum hrtimer_restart {
 	HRTIMER_NORESTART,
+	HRTIMER_RESTART,
 };
 
 enum hrtimer_mode {
@@ -25,6 +26,11 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 {
 	timer->function = function;
 	INIT_LIST_HEAD(&timer->node);
+}
+
+static inline void hrtimer_set_expires(struct hrtimer *timer, ktime_t expires)
+{
+	timer->expires = expires;
 }
 
 void hrtimer_start(struct hrtimer *timer, ktime_t expires, enum hrtimer_mode mode);

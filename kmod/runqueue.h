@@ -1,0 +1,127 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+#ifndef HALTER_RUNQUEUE_H
+#define HALTER_RUNQUEUE_H
+
+#include <linux/list.h>
+#include <linux/types.h>
+
+#include "share.h"
+
+struct halter_engine;
+struct halter_executor;
+struct halter_job;
+struct halter_queue;
+
+/**
+ * struct halter_seat - What one client has on one CU.
+ * @runqueue: The client's run queue.
+ * @cu: The CU.
+ * @resident: The client's executor there, or NULL.
+ * @vtime: The client's virtual time on the CU.
+ * @parked: The units that are parked here, the oldest first.
+ * @used_slots: A bit for each slot that holds a slice or a parked unit.
+ */
+struct halter_seat {
+	struct halter_runqueue *runqueue;
+	struct halter_cu *cu;
+	struct halter_executor *resident;
+	u64 vtime;
+	struct list_head parked;
+	u32 used_slots;
+};
+
+/**
+ * struct halter_parked - A unit that was stopped in its midst, and can only go on where it is.
+ * @job: Its job.
+ * @seat: Where it is.
+ * @unit: Its number.
+ * @ticket: Its place in turn, against &halter_queue.ticket.
+ * @slot: The slot that holds it.
+ * @seat_node: In &halter_seat.parked.
+ * @job_node: In &halter_work.parked.
+ */
+struct halter_parked {
+	struct halter_job *job;
+	struct halter_seat *seat;
+	u64 unit;
+	u64 ticket;
+	u32 slot;
+	struct list_head seat_node;
+	struct list_head job_node;
+};
+
+/**
+ * struct halter_level - A client's queues of one priority.
+ * @queues: Those that have ready jobs and do not rest, in the order of their turns.
+ * @vtime: Their virtual time within the client.
+ * @nr_leases: The CUs that they hold.
+ */
+struct halter_level {
+	struct list_head queues;
+	u64 vtime;
+	u32 nr_leases;
+};
+
+/**
+ * struct halter_runqueue - What one client has on one engine.
+ * @engine: The engine.
+ * @seats: One for each CU.
+ * @levels: Its ready work, by priority.
+ * @vclock: The clock for the virtual times of @levels.
+ * @tickets: The last ticket given out.
+ * @busy_ns: The length of its leases that have ended.
+ * @gang: The one cooperative job that may have some of its units started and others not.
+ * @gangs: Cooperative jobs that wait to be @gang.
+ * @priority: The client's.
+ * @nr_residents: How many of @seats have a resident.
+ * @nr_woken: How many residents have been woken and have yet to look for work.
+ * @nr_idle: The length of @idle.
+ * @idle: Residents that sleep for want of work, the most recent first.
+ * @arrived: A bit for each level that has gained a job since the last kick.
+ * @kick_node: In &halter_dev.kicks, or empty.
+ */
+struct halter_runqueue {
+	struct halter_engine *engine;
+	struct halter_seat *seats;
+	struct halter_level levels[HALTER_LEVELS];
+	u64 vclock;
+	u64 tickets;
+	u64 busy_ns;
+	struct halter_job *gang;
+	struct list_head gangs;
+	s32 priority;
+	u32 nr_residents;
+	u32 nr_woken;
+	u32 nr_idle;
+	struct list_head idle;
+	u32 arrived;
+	struct list_head kick_node;
+};
+
+/* What a seat would run next: the unit that is @parked, or else new units of @job, if any. */
+struct halter_choice {
+	struct halter_job *job;
+	struct halter_parked *parked;
+};
+
+int halter_runqueue_init(struct halter_runqueue *runqueue, struct halter_engine *engine);
+void halter_runqueue_fini(struct halter_runqueue *runqueue);
+u64 halter_runqueue_busy_ns(struct halter_runqueue *runqueue);
+u32 halter_runqueue_demand(struct halter_runqueue *runqueue, u32 most);
+void halter_runqueue_need_kick(struct halter_runqueue *runqueue);
+
+bool halter_job_has_work(const struct halter_job *job);
+void halter_runqueue_add(struct halter_job *job);
+void halter_runqueue_ready(struct halter_job *job);
+void halter_runqueue_remove(struct halter_job *job);
+void halter_runqueue_end_turn(struct halter_queue *queue);
+void halter_runqueue_announce(struct halter_queue *queue);
+
+struct halter_choice halter_seat_choose(const struct halter_seat *seat);
+bool halter_seat_has_other_work(const struct halter_seat *seat, const struct halter_job *job);
+u32 halter_seat_take_slot(struct halter_seat *seat);
+void halter_seat_free_slot(struct halter_seat *seat, u32 slot);
+void halter_seat_park(struct halter_parked *parked);
+void halter_seat_unpark(struct halter_parked *parked);
+
+#endif
