@@ -193,7 +193,7 @@ static struct halter_parked *seat_find_parked(const struct halter_seat *seat,
 
 static struct halter_choice level_choose(const struct halter_seat *seat, u32 level)
 {
-	const struct list_head *queues = &seat->runqueue->levels[level].queues;
+	struct list_head *queues = &seat->runqueue->levels[level].queues;
 	struct halter_queue *queue = NULL;
 	struct halter_parked *parked;
 	struct halter_job *job;

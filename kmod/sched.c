@@ -90,6 +90,12 @@ void halter_sched_time_out(struct halter_job *job)
 	halter_job_fail(job, HALTER_ERROR_TIMEOUT);
 }
 
+/* Only such a job uses up its queue's turn. Units that others have parked have turns of their own. */
+static bool job_leads_queue(const struct halter_job *job)
+{
+	return job->queue->ready.next == &job->work.node;
+}
+
 static void slice_resume(struct halter_executor *executor, struct halter_parked *parked)
 {
 	struct halter_slice *slice = &executor->slice;
@@ -125,6 +131,7 @@ static void executor_start(struct halter_executor *executor, struct halter_seat 
 	struct halter_runqueue *runqueue = executor->runqueue;
 	struct halter_slice *slice = &executor->slice;
 	struct halter_queue *queue = choice.job->queue;
+	bool leads = job_leads_queue(choice.job);
 
 	slice->job = choice.job;
 	slice->seat = seat;
@@ -136,7 +143,8 @@ static void executor_start(struct halter_executor *executor, struct halter_seat 
 		slice_resume(executor, choice.parked);
 	else
 		slice_start(executor);
-	halter_runqueue_end_turn(queue);
+	if (leads)
+		halter_runqueue_end_turn(queue);
 
 	runqueue->engine->nr_leases[slice->level]++;
 	runqueue->levels[queue->level].nr_leases++;
@@ -285,14 +293,17 @@ static void job_requeue(struct halter_job *job)
 {
 	struct halter_work *work = &job->work;
 
-	if (halter_job_has_work(job) && list_empty(&work->node)) {
+	halter_throttle_check(job->queue);
+	if (halter_job_has_work(job) && list_empty(&work->node))
 		halter_runqueue_ready(job);
-	} else if (halter_job_has_work(job) && work->turn_ns >= halter_quantum_ns()) {
+	if (!job_leads_queue(job))
+		return;
+
+	halter_runqueue_end_turn(job->queue);
+	if (work->turn_ns >= halter_quantum_ns()) {
 		list_move_tail(&work->node, &job->queue->ready);
 		work->turn_ns = 0;
 	}
-	halter_throttle_check(job->queue);
-	halter_runqueue_end_turn(job->queue);
 }
 
 /* Takes back the executor's slice. The caller must then use its CU or offer it. */
