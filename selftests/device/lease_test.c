@@ -92,23 +92,6 @@ TEST_F(device, queues_take_turns)
 	}
 }
 
-TEST_F(device, clients_take_turns)
-{
-	struct drm_halter_executor_next args = { .executor = rig->executors[0].handle };
-	struct rig *other = rig_join(rig);
-	struct resident waiting;
-
-	SUBMIT(rig, 0, JOB(1, 1000));
-	SUBMIT(other, 0, JOB(2, 1000));
-	ASSERT_EQ(1, step(&args));
-	nap(QUANTUM);
-	resident_start(&waiting, other, 0);
-
-	EXPECT_EQ(0, step(&args));
-	EXPECT_EQ(2, resident_join(&waiting));
-	rig_close(other);
-}
-
 TEST_F(device, wakes_as_many_as_there_are_slices)
 {
 	struct resident residents[RIG_CUS];

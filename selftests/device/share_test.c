@@ -45,6 +45,34 @@ TEST_F(device, other_work_ends_a_slice_but_not_before_its_quantum)
 	EXPECT_EQ(2, rig_run(rig));
 }
 
+static void *await_slice_main(void *client)
+{
+	return await_slice(client) ? client : NULL;
+}
+
+TEST_F(device, clients_take_turns)
+{
+	struct drm_halter_executor_next args = { .executor = rig->executors[0].handle };
+	struct rig *other = rig_join(rig);
+	int64_t start = halter_device_now();
+	pthread_t waiting;
+	void *served;
+
+	SUBMIT(rig, 0, JOB(1, 1000));
+	SUBMIT(other, 0, JOB(2, 1000));
+	ASSERT_EQ(1, rig_take(rig, 0).cookie);
+	MUST(pthread_create(&waiting, NULL, await_slice_main, other));
+	EXPECT_EQ(HALTER_STOP_YIELD, rig_await_stop(rig, 0));
+
+	/* It asks again in the same call, and only a lease revoked in turn could let it in. */
+	args.outcome = HALTER_OUTCOME_PARKED;
+	MUST(halter_device_executor_next(rig->device, &args));
+	EXPECT_TRUE(!args.cookie || halter_device_now() - start >= GRACE);
+	MUST(pthread_join(waiting, &served));
+	EXPECT_EQ(other, served);
+	rig_close(other);
+}
+
 TEST_F(device, jobs_of_an_unordered_queue_take_turns)
 {
 	SUBMIT(rig, 0, JOB(1, 1000, .flags = HALTER_JOB_UNORDERED),
