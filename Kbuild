@@ -2,9 +2,10 @@
 
 obj-m := halter.o
 
-halter-y := $(addprefix kmod/, area.o array.o client.o control.o cu.o dev.o drv.o executor.o fence.o \
-	graph.o job.o notice.o object.o pool.o queue.o runqueue.o sched.o submit.o \
-	throttle.o turn.o work.o)
-halter-y += $(addprefix kmod/glue/, trace.o)
+halter-y := $(addprefix kmod/, area.o array.o async.o cap.o client.o control.o cu.o dev.o \
+	eventfd.o executor.o fence.o graph.o job.o notice.o object.o pool.o queue.o runqueue.o \
+	sched.o submit.o throttle.o turn.o watch.o work.o)
+halter-y += $(addprefix kmod/glue/, buffer.o debugfs.o drv.o fdinfo.o file.o pool_file.o \
+	sync_file.o trace.o uring.o)
 
 ccflags-y := -I$(src) -I$(src)/uapi -I$(srctree)/include/uapi/drm

@@ -14,6 +14,7 @@
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
+#include "async.h"
 #include "client.h"
 #include "executor.h"
 #include "notice.h"
@@ -48,6 +49,9 @@ struct halter_client *halter_client_create(struct halter_dev *dev)
 	INIT_LIST_HEAD(&client->sleepers);
 	INIT_LIST_HEAD(&client->notices);
 	INIT_LIST_HEAD(&client->readers);
+	INIT_LIST_HEAD(&client->notice_watches);
+	INIT_LIST_HEAD(&client->asyncs);
+	halter_cap_init(client);
 
 	for (int i = 0; i < HALTER_NR_ENGINES; i++) {
 		if (halter_runqueue_init(&client->runqueues[i], &dev->engines[i])) {
@@ -70,6 +74,7 @@ void halter_client_end(struct halter_client *client)
 	list_for_each_entry(queue, &client->queues, client_node)
 		halter_queue_abort(queue);
 	halter_executor_evict_all(client);
+	halter_async_end_all(client);
 	list_for_each_entry(sleeper, &client->sleepers, client_node)
 		wake_up_process(sleeper->task);
 	halter_client_unlock(client);
@@ -89,7 +94,9 @@ void halter_client_free(struct halter_client *client)
 		halter_object_remove(object);
 	halter_dev_unlock(client->dev);
 
-	WARN_ON(client->nr_jobs || client->nr_links || client->nr_fences);
+	WARN_ON(client->nr_jobs || client->nr_links);
+	for (int i = 0; i < HALTER_NR_RESOURCES; i++)
+		WARN_ON(client->charged.of[i]);
 	client_release(client);
 }
 

@@ -5,25 +5,24 @@
 #include <linux/list.h>
 #include <linux/xarray.h>
 
+#include "cap.h"
 #include "dev.h"
-
-/* What one client may hold. */
-#define HALTER_CLIENT_MAX_OBJECTS 0xffff
-#define HALTER_CLIENT_MAX_FENCES (1u << 22)
-#define HALTER_CLIENT_MAX_JOBS (1u << 21)
-#define HALTER_CLIENT_MAX_LINKS (1u << 23)
 
 /**
  * struct halter_client - One opener of the device.
  * @dev: The device.
  * @id: Names it in fdinfo, traces and debugfs.
+ * @user: Who opened it. It learns nothing of the jobs of any other.
  * @runqueues: Its ready work and its executors, for each engine.
  * @objects: Its queues, pools and executors, by handle.
  * @queues: Its queues, with those that have lost their handle but still have jobs.
  * @sleepers: Its threads that are asleep in a call.
  * @notices: Finished jobs whose notices have not been read.
  * @readers: Threads that sleep until there is a notice.
- * @nr_fences: Fences in its pools.
+ * @notice_watches: Asynchronous waits for the same.
+ * @asyncs: All its asynchronous waits.
+ * @caps: What it may hold.
+ * @charged: What it holds besides its jobs.
  * @nr_jobs: Jobs that are unfinished or on @notices.
  * @nr_links: Fence operations of its unfinished jobs.
  * @search_credit: The steps that it may still spend on searching the graph.
@@ -33,15 +32,19 @@
 struct halter_client {
 	struct halter_dev *dev;
 	u64 id;
+	u32 user;
 	struct halter_runqueue runqueues[HALTER_NR_ENGINES];
 	struct xarray objects;
 	struct list_head queues;
 	struct list_head sleepers;
 	struct list_head notices;
 	struct list_head readers;
-	u32 nr_fences;
-	u32 nr_jobs;
-	u32 nr_links;
+	struct list_head notice_watches;
+	struct list_head asyncs;
+	struct halter_amounts caps;
+	struct halter_amounts charged;
+	u64 nr_jobs;
+	u64 nr_links;
 	u32 search_credit;
 	bool reader_woken;
 	bool ended;

@@ -19,6 +19,10 @@
 #define HALTER_DRIVER_DATE
 #endif
 
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 16, 0)
+#define io_uring_cmd_ctx_handle(cmd) ((void *)cmd_to_io_kiocb(cmd)->ctx)
+#endif
+
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 13, 0)
 static inline void hrtimer_setup(struct hrtimer *timer,
 				 enum hrtimer_restart (*function)(struct hrtimer *),

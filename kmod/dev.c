@@ -3,7 +3,7 @@
 /**
  * DOC: The device
  *
- * Every file here but drv.c is also compiled into the runtime, as its embedded device, and so uses
+ * Every file outside glue/ is also compiled into the runtime, as its embedded device, and so uses
  * only those kernel interfaces that runtime/device/embedded/ has a stand-in for.
  *
  * One mutex guards the device. Its holder touches no user memory and allocates nothing, since

@@ -17,6 +17,7 @@
  * @lock: Guards everything that hangs off the device.
  * @engines: The engines.
  * @graph: The order of all unfinished jobs.
+ * @last_pool_id: That of the newest pool.
  * @unsettled: Jobs that may be able to advance. Empty while @lock is free.
  * @kicks: Run queues that may need executors woken. Empty while @lock is free.
  */
@@ -24,6 +25,7 @@ struct halter_dev {
 	struct mutex lock; /* see above */
 	struct halter_engine engines[HALTER_NR_ENGINES];
 	struct halter_graph graph;
+	u64 last_pool_id;
 	struct list_head unsettled;
 	struct list_head kicks;
 };

@@ -23,19 +23,7 @@
 #include "job.h"
 #include "pool.h"
 #include "trace.h"
-
-/* One call's wait for fences. */
-struct halter_host_wait {
-	struct list_head sleeper;
-	u32 nr_met;
-};
-
-struct halter_watch {
-	struct drm_halter_fence_watch asked;
-	struct halter_host_wait *wait;
-	struct halter_fence *fence;
-	struct list_head node; /* empty once it is met */
-};
+#include "watch.h"
 
 struct halter_host_op {
 	struct drm_halter_fence_op op;
@@ -61,7 +49,7 @@ bool halter_fence_is_pending(const struct halter_fence *fence)
 
 static void fence_publish(struct halter_fence *fence, u64 word, u64 start_ns, u64 end_ns)
 {
-	lockdep_assert_held(&fence->pool->object.client->dev->lock);
+	lockdep_assert_held(&fence->pool->dev->lock);
 
 	WRITE_ONCE(fence->status->start_ns, start_ns);
 	WRITE_ONCE(fence->status->end_ns, end_ns);
@@ -73,12 +61,6 @@ void halter_fence_mark_start(struct halter_fence *fence, u64 now)
 {
 	if (halter_fence_is_pending(fence))
 		WRITE_ONCE(fence->status->start_ns, now);
-}
-
-static void watch_meet(struct halter_watch *watch)
-{
-	list_del_init(&watch->node);
-	halter_wake(&watch->wait->sleeper, ++watch->wait->nr_met);
 }
 
 void halter_fence_signal(struct halter_fence *fence, u32 error, u64 start_ns, u64 end_ns)
@@ -98,7 +80,7 @@ void halter_fence_signal(struct halter_fence *fence, u32 error, u64 start_ns, u6
 	while (!list_empty(&fence->armed))
 		halter_job_end_wait(list_first_entry(&fence->armed, struct halter_link, node));
 	while (!list_empty(&fence->watches))
-		watch_meet(list_first_entry(&fence->watches, struct halter_watch, node));
+		halter_watch_meet(list_first_entry(&fence->watches, struct halter_watch, node));
 }
 
 void halter_fence_reset(struct halter_fence *fence)
@@ -112,13 +94,13 @@ void halter_fence_reset(struct halter_fence *fence)
 /* @fence is the one that the link's operation names, and the lock has been held since. */
 void halter_link_hold(struct halter_link *link, struct halter_fence *fence)
 {
-	halter_object_get(&fence->pool->object);
+	link->holder = halter_pool_hold(link->job->client, link->op.pool);
 	link->fence = fence;
 }
 
 void halter_link_drop(struct halter_link *link)
 {
-	halter_object_put(&link->fence->pool->object);
+	halter_object_put(link->holder);
 	link->fence = NULL;
 }
 
@@ -190,86 +172,5 @@ int halter_fence_set_ioctl(struct halter_client *client, struct drm_halter_fence
 	if (!ret)
 		ret = host_ops_run(client, ops, count);
 	kvfree(ops);
-	return ret;
-}
-
-static int watch_read(const struct drm_halter_array *array, u32 i, struct halter_watch *watch)
-{
-	int ret = halter_array_read(array, i, &watch->asked, sizeof(watch->asked));
-
-	if (ret)
-		return ret;
-	return watch->asked.pad ? -EINVAL : 0;
-}
-
-static void watch_attach(struct halter_watch *watch, struct halter_host_wait *wait)
-{
-	struct halter_fence *fence = watch->fence;
-
-	watch->wait = wait;
-	halter_object_get(&fence->pool->object);
-	list_add_tail(&watch->node, &fence->watches);
-	if (!halter_fence_is_pending(fence) ||
-	    HALTER_FENCE_COUNT(fence->status->word) != watch->asked.count)
-		watch_meet(watch);
-}
-
-static int watches_wait(struct halter_client *client, struct halter_watch *watches,
-			struct drm_halter_fence_wait *args)
-{
-	u32 count = args->watches.count;
-	u32 needed = args->flags & HALTER_FENCE_WAIT_ANY ? 1 : count;
-	struct halter_host_wait wait = { .sleeper = LIST_HEAD_INIT(wait.sleeper) };
-	int ret = 0;
-
-	for (u32 i = 0; i < count; i++) {
-		ret = halter_pool_find_fence(client, watches[i].asked.pool, watches[i].asked.index,
-					     &watches[i].fence);
-		if (ret)
-			return ret;
-	}
-	for (u32 i = 0; i < count; i++)
-		watch_attach(&watches[i], &wait);
-
-	while (wait.nr_met < needed && !ret)
-		ret = halter_client_sleep(client, &wait.sleeper, needed, args->deadline_ns);
-
-	for (u32 i = count; i--;) {
-		if (list_empty(&watches[i].node))
-			args->first = i;
-		list_del(&watches[i].node);
-		halter_object_put(&watches[i].fence->pool->object);
-	}
-	return ret;
-}
-
-int halter_fence_wait_ioctl(struct halter_client *client, struct drm_halter_fence_wait *args)
-{
-	struct halter_watch *watches;
-	int ret;
-
-	if (args->flags & ~HALTER_FENCE_WAIT_ANY || args->deadline_ns < 0)
-		return -EINVAL;
-	ret = halter_array_check(&args->watches, sizeof(watches->asked), 1, HALTER_MAX_FENCE_OPS);
-	if (ret)
-		return ret;
-
-	watches = kvcalloc(args->watches.count, sizeof(*watches), GFP_KERNEL_ACCOUNT);
-	if (!watches)
-		return -ENOMEM;
-
-	for (u32 i = 0; i < args->watches.count; i++) {
-		ret = watch_read(&args->watches, i, &watches[i]);
-		if (ret)
-			goto out_free;
-	}
-
-	ret = halter_client_lock(client);
-	if (ret)
-		goto out_free;
-	ret = watches_wait(client, watches, args);
-	halter_client_unlock(client);
-out_free:
-	kvfree(watches);
 	return ret;
 }

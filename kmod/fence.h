@@ -40,7 +40,8 @@ struct halter_fence {
  * struct halter_link - A job's wait for a fence, or its signal or reset of one.
  * @op: What the client asked for.
  * @job: The job.
- * @fence: The fence, whose pool the link holds. NULL unless the link is attached.
+ * @fence: The fence. NULL unless the link is attached.
+ * @holder: Keeps the fence's pool meanwhile, for the job's client.
  * @node: In one of the fence's lists. Empty for a reset, and for a wait that is over.
  * @epoch: A wait has an edge in the graph while this is the fence's epoch.
  */
@@ -48,6 +49,7 @@ struct halter_link {
 	struct drm_halter_fence_op op;
 	struct halter_job *job;
 	struct halter_fence *fence;
+	struct halter_object *holder;
 	struct list_head node;
 	u64 epoch;
 };

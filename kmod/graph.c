@@ -352,46 +352,77 @@ void halter_graph_connect_job(struct halter_search *search, struct halter_job *j
 	}
 }
 
+static bool job_is_hidden(const struct halter_search *search, const struct halter_job *job)
+{
+	return job->client->user != search->client->user;
+}
+
 /*
  * The backward search has left a trail from the job whose wait closed the ring to the signaller of
  * that wait's fence. It runs against the ring: each job on it points to one that waits for it.
+ *
+ * Returns the next job on the trail whose waiter makes a step, from a NULL @job. Hidden jobs in a
+ * row make one step together, so that not even their number shows.
  */
+static const struct halter_job *trail_next(const struct halter_search *search,
+					   const struct halter_job *job)
+{
+	const struct halter_job *end = search->ring->fence->source->job;
+
+	for (job = job ? job->vertex.waiter : search->ring->job; job != end;
+	     job = job->vertex.waiter) {
+		if (!job_is_hidden(search, job) || !job_is_hidden(search, job->vertex.waiter))
+			return job;
+	}
+	return NULL;
+}
+
 u32 halter_search_ring_length(const struct halter_search *search)
 {
-	const struct halter_job *job = search->ring->job;
+	const struct halter_job *job = NULL;
 	u32 length = 1;
 
-	for (; job != search->ring->fence->source->job; job = job->vertex.waiter)
+	while ((job = trail_next(search, job)))
 		length++;
 	return length;
 }
 
-static void describe_step(struct drm_halter_ring_step *step, const struct halter_job *job,
-			  const struct halter_link *wait)
+static void describe_step(const struct halter_search *search, struct drm_halter_ring_step *step,
+			  const struct halter_job *job, const struct halter_link *wait)
 {
 	*step = (struct drm_halter_ring_step){
-		.cookie = job->cookie,
-		.seqno = job->seqno,
-		.queue = job->queue->object.handle,
-		.type = wait ? HALTER_RING_FENCE : HALTER_RING_QUEUE_ORDER,
-		.pool = wait ? wait->fence->pool->object.handle : 0,
-		.index = wait ? halter_fence_index(wait->fence) : 0,
+		.type = HALTER_RING_FENCE,
+		.flags = HALTER_STEP_FOREIGN | HALTER_STEP_HIDDEN,
 	};
+	if (job_is_hidden(search, job))
+		return;
+
+	step->flags = HALTER_STEP_FOREIGN;
+	step->seqno = job->seqno;
+	step->type = wait ? HALTER_RING_FENCE : HALTER_RING_QUEUE_ORDER;
+	step->index = wait ? halter_fence_index(wait->fence) : 0;
 	memcpy(step->label, job->label, sizeof(step->label));
+	if (job->client != search->client)
+		return;
+
+	step->flags = 0;
+	step->cookie = job->cookie;
+	step->queue = job->queue->object.handle;
+	step->pool = wait ? wait->holder->handle : 0;
 }
 
 /* Writes the first @room steps of the ring at which @search stopped. */
 void halter_search_ring_steps(const struct halter_search *search,
 			      struct drm_halter_ring_step *steps, u32 room)
 {
-	const struct halter_job *job = search->ring->job;
+	u32 i = halter_search_ring_length(search);
+	const struct halter_job *job = NULL;
 
 	if (room)
-		describe_step(&steps[0], job, search->ring);
+		describe_step(search, &steps[0], search->ring->job, search->ring);
 
-	for (u32 i = halter_search_ring_length(search) - 1; i; i--) {
-		if (i < room)
-			describe_step(&steps[i], job->vertex.waiter, job->vertex.wait);
-		job = job->vertex.waiter;
+	while ((job = trail_next(search, job))) {
+		if (--i < room)
+			describe_step(search, &steps[i], job->vertex.waiter, job->vertex.wait);
 	}
 }

@@ -25,8 +25,18 @@ struct halter_client;
 	X(QUEUE_ABORT, queue_abort, destroy)                 \
 	X(JOB_CANCEL, job_cancel, job_cancel)                \
 	X(JOB_PROGRESS, job_progress, job_progress)          \
+	X(CLIENT_CAP, client_cap, client_cap)                \
+	X(EVENTFD_ADD, eventfd_add, eventfd_add)             \
+	X(EVENTFD_CANCEL, eventfd_cancel, eventfd_cancel)    \
 	X(NOTICE_READ, notice_read, notice_read)             \
 	X(NOTICE_WAKE, notice_wake, notice_wake)
+
+/* Likewise for those that need more of Linux than the embedded device has. */
+#define HALTER_GLUE_IOCTLS(X)                                   \
+	X(POOL_EXPORT, pool_export, pool_export)                \
+	X(POOL_IMPORT, pool_import, pool_import)                \
+	X(SYNC_FILE_IMPORT, sync_file_import, sync_file_import) \
+	X(BUFFER_CREATE, buffer_create, buffer_create)
 
 #define HALTER_DECLARE_IOCTL(NAME, name, type) \
 	int halter_##name##_ioctl(struct halter_client *client, struct drm_halter_##type *args);

@@ -16,6 +16,7 @@
 #include "ioctl.h"
 #include "job.h"
 #include "notice.h"
+#include "watch.h"
 
 static void notice_free(struct halter_job *job)
 {
@@ -32,6 +33,25 @@ static void notices_free(struct list_head *notices)
 	INIT_LIST_HEAD(notices);
 }
 
+static void readers_wake(struct halter_client *client)
+{
+	struct halter_watch *watch, *next;
+
+	halter_wake(&client->readers, 0);
+	list_for_each_entry_safe(watch, next, &client->notice_watches, node)
+		halter_watch_meet(watch);
+}
+
+/* Has @watch met as soon as a read would not sleep, which may be at once. */
+void halter_notice_watch(struct halter_client *client, struct halter_watch *watch)
+{
+	lockdep_assert_held(&client->dev->lock);
+
+	list_add_tail(&watch->node, &client->notice_watches);
+	if (!list_empty(&client->notices) || client->reader_woken)
+		halter_watch_meet(watch);
+}
+
 /* Takes over a job that has finished. */
 void halter_notice_post(struct halter_job *job)
 {
@@ -44,7 +64,7 @@ void halter_notice_post(struct halter_job *job)
 		return;
 	}
 	list_add_tail(&job->node, &client->notices);
-	halter_wake(&client->readers, 0);
+	readers_wake(client);
 }
 
 void halter_notice_discard_all(struct halter_client *client)
@@ -108,7 +128,7 @@ static int notices_take(struct halter_client *client, struct drm_halter_notice_r
 
 	if (ret) {
 		list_splice(&taken, &client->notices);
-		halter_wake(&client->readers, 0);
+		readers_wake(client);
 		return ret;
 	}
 	notices_free(&taken);
@@ -149,7 +169,7 @@ int halter_notice_wake_ioctl(struct halter_client *client, struct drm_halter_not
 		return ret;
 
 	client->reader_woken = true;
-	halter_wake(&client->readers, 0);
+	readers_wake(client);
 	halter_client_unlock(client);
 	return 0;
 }

@@ -9,24 +9,39 @@
 /* Offsets are aligned for any page size, and stay below 4 GiB, where those of GEM begin. */
 #define MAP_OFFSET_SHIFT 16
 
-/* Allocates all that the object needs, its handle too, so call it without the device lock. */
+/* Reserves the object's handle, which may allocate, so call it without the device lock. */
+int halter_object_init_on(struct halter_object *object, const struct halter_object_kind *kind,
+			  struct halter_client *client, struct halter_area *area)
+{
+	int ret = xa_alloc(&client->objects, &object->handle, NULL, XA_LIMIT(1, HALTER_MAX_HANDLES),
+			   GFP_KERNEL_ACCOUNT);
+
+	if (ret)
+		return ret == -EBUSY ? -ENOSPC : ret;
+
+	kref_get(&area->ref);
+	object->kind = kind;
+	object->client = client;
+	object->area = area;
+	object->users = 1;
+	object->cost.of[HALTER_RESOURCE_QUEUES] = kind->is_queue;
+	object->cost.of[HALTER_RESOURCE_MEMORY] = area->size;
+	return 0;
+}
+
+/* Likewise, with a new status area. */
 int halter_object_init(struct halter_object *object, const struct halter_object_kind *kind,
 		       struct halter_client *client, size_t area_size)
 {
+	struct halter_area *area = halter_area_create(area_size);
 	int ret;
 
-	object->kind = kind;
-	object->client = client;
-	object->users = 1;
-	object->area = halter_area_create(area_size);
-	if (!object->area)
+	if (!area)
 		return -ENOMEM;
 
-	ret = xa_alloc(&client->objects, &object->handle, NULL,
-		       XA_LIMIT(1, HALTER_CLIENT_MAX_OBJECTS), GFP_KERNEL_ACCOUNT);
-	if (ret)
-		halter_area_put(object->area);
-	return ret == -EBUSY ? -ENOSPC : ret;
+	ret = halter_object_init_on(object, kind, client, area);
+	halter_area_put(area);
+	return ret;
 }
 
 /* Undoes halter_object_init(), for an object that was never added. */
@@ -36,12 +51,14 @@ void halter_object_fini(struct halter_object *object)
 	halter_area_put(object->area);
 }
 
-/* Makes the object's handle valid, which takes over the first reference. */
+/* Charges the object and makes its handle valid, which takes over the first reference. */
 int halter_object_add(struct halter_object *object, u32 *handle, u64 *map_offset)
 {
 	struct halter_client *client = object->client;
+	int ret = halter_cap_charge(client, &object->cost);
 
-	lockdep_assert_held(&client->dev->lock);
+	if (ret)
+		return ret;
 
 	/* The slot is reserved, so this allocates nothing. */
 	xa_store(&client->objects, object->handle, object, GFP_NOWAIT);
@@ -73,6 +90,7 @@ void halter_object_put(struct halter_object *object)
 
 	if (--object->users)
 		return;
+	halter_cap_uncharge(object->client, &object->cost);
 	halter_area_put(object->area);
 	object->kind->release(object);
 }
@@ -85,7 +103,7 @@ int halter_object_get_area(struct halter_client *client, u64 offset, size_t size
 	struct halter_object *object;
 	int ret;
 
-	if (handle << MAP_OFFSET_SHIFT != offset || handle > HALTER_CLIENT_MAX_OBJECTS)
+	if (handle << MAP_OFFSET_SHIFT != offset || handle > HALTER_MAX_HANDLES)
 		return -EINVAL;
 
 	ret = halter_client_lock(client);

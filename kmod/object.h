@@ -5,6 +5,7 @@
 #include <linux/types.h>
 
 #include "area.h"
+#include "cap.h"
 
 struct halter_client;
 struct halter_object;
@@ -18,10 +19,11 @@ struct halter_object_kind {
 };
 
 /**
- * struct halter_object - What queues, pools and executors share.
+ * struct halter_object - What queues, executors and the holders of pools share.
  * @kind: Which of them it is.
  * @client: Its owner.
  * @area: Its status area.
+ * @cost: What its client is charged. Its maker may add to that before it is added.
  * @users: References, counted under the device lock. The handle is one.
  * @handle: Its handle, or zero once that has been removed.
  */
@@ -29,12 +31,15 @@ struct halter_object {
 	const struct halter_object_kind *kind;
 	struct halter_client *client;
 	struct halter_area *area;
+	struct halter_amounts cost;
 	unsigned long users;
 	u32 handle;
 };
 
 int halter_object_init(struct halter_object *object, const struct halter_object_kind *kind,
 		       struct halter_client *client, size_t area_size);
+int halter_object_init_on(struct halter_object *object, const struct halter_object_kind *kind,
+			  struct halter_client *client, struct halter_area *area);
 void halter_object_fini(struct halter_object *object);
 int halter_object_add(struct halter_object *object, u32 *handle, u64 *map_offset);
 void halter_object_remove(struct halter_object *object);

@@ -47,7 +47,7 @@ struct halter_batch {
 	struct drm_halter_submit *args;
 	struct list_head jobs;
 	u32 nr_attached;
-	u32 nr_links;
+	u64 nr_links;
 	u64 widest;
 	struct drm_halter_ring_step *steps;
 	u32 room;
@@ -95,6 +95,7 @@ static int job_read_links(struct halter_job *job, const struct drm_halter_array 
 
 static int batch_read_job(struct halter_batch *batch, u32 index)
 {
+	struct halter_amounts cost;
 	struct drm_halter_job desc;
 	struct halter_job *job;
 	int ret;
@@ -104,7 +105,8 @@ static int batch_read_job(struct halter_batch *batch, u32 index)
 		return ret;
 
 	batch->nr_links += desc.fence_ops.count;
-	if (batch->nr_links > HALTER_CLIENT_MAX_LINKS)
+	cost = halter_cap_cost_of_jobs(batch->args->jobs.count, batch->nr_links);
+	if (!halter_cap_could_admit(batch->client, &cost))
 		return -ENOSPC;
 	if (desc.flags & HALTER_JOB_COOPERATIVE)
 		batch->widest = max_t(u64, batch->widest, desc.units);
@@ -118,16 +120,14 @@ static int batch_read_job(struct halter_batch *batch, u32 index)
 
 static int batch_check(struct halter_batch *batch, struct halter_queue *queue)
 {
-	struct halter_client *client = batch->client;
+	struct halter_amounts cost =
+		halter_cap_cost_of_jobs(batch->args->jobs.count, batch->nr_links);
 
 	if (!queue)
 		return -ENOENT;
 	if (batch->widest > queue->runqueue->nr_residents)
 		return -EINVAL;
-	if (batch->args->jobs.count > HALTER_CLIENT_MAX_JOBS - client->nr_jobs ||
-	    batch->nr_links > HALTER_CLIENT_MAX_LINKS - client->nr_links)
-		return -ENOSPC;
-	return 0;
+	return halter_cap_check(batch->client, &cost);
 }
 
 static int batch_attach(struct halter_batch *batch, struct halter_queue *queue)

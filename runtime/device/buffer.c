@@ -37,9 +37,6 @@ static int handle_get(struct halter_device *device, unsigned long request, void 
 	struct halter_buffer_table *table = &device->buffers;
 	int ret;
 
-	if (device->embedded)
-		return -EOPNOTSUPP;
-
 	pthread_mutex_lock(&table->lock);
 	ret = halter_device_call(device, request, args);
 	if (!ret && *handle >= table->size) {

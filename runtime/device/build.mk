@@ -7,8 +7,7 @@ DEVICE_CFLAGS := -Iuapi -Iruntime \
 DEVICE_LIBS := $(shell pkg-config --libs libdrm liburing 2>/dev/null) -pthread
 
 DEVICE_CLIENT_OBJS := $(patsubst %.c,$(O)/%.o,$(wildcard runtime/device/*.c))
-EMBEDDED_SOURCES := $(filter-out kmod/drv.c,$(wildcard kmod/*.c)) \
-	$(wildcard runtime/device/embedded/*.c)
+EMBEDDED_SOURCES := $(wildcard kmod/*.c) $(wildcard runtime/device/embedded/*.c)
 EMBEDDED_OBJS := $(EMBEDDED_SOURCES:%.c=$(O)/%.o)
 DEVICE_OBJS := $(DEVICE_CLIENT_OBJS) $(O)/runtime/device/embedded.o
 

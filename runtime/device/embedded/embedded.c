@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* What kmod/drv.c is to the module: the way from a file's operations to the scheduler. */
+/* What kmod/glue/ is to the module: the way from a file's operations to the scheduler. */
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -125,6 +125,8 @@ void halter_embedded_close(struct halter_embedded_file *file)
 	case DRM_IOCTL_HALTER_##NAME: \
 		return halter_##name##_ioctl(file->client, args);
 
+#define LACKING(NAME, name, type) case DRM_IOCTL_HALTER_##NAME:
+
 int halter_embedded_ioctl(struct halter_embedded_file *file, unsigned long request, void *args)
 {
 	if (file->owner != generation)
@@ -134,6 +136,11 @@ int halter_embedded_ioctl(struct halter_embedded_file *file, unsigned long reque
 
 	switch (request) {
 		HALTER_IOCTLS(DISPATCH)
+		HALTER_GLUE_IOCTLS(LACKING)
+	case DRM_IOCTL_GEM_CLOSE:
+	case DRM_IOCTL_PRIME_FD_TO_HANDLE:
+	case DRM_IOCTL_PRIME_HANDLE_TO_FD:
+		return -EOPNOTSUPP;
 	default:
 		return -EINVAL;
 	}
