@@ -42,19 +42,44 @@ static bool is_for_program(const siginfo_t *signal, pid_t child)
 	return signal->si_pid != child;
 }
 
-/* Passes on the blocked @signals until the child ends, and stops when it stops. */
+static bool is_terminal_stop(int number)
+{
+	return number == SIGTSTP || number == SIGTTIN || number == SIGTTOU;
+}
+
+/*
+ * Whoever stops the program alone will continue it alone, and would leave this process stopped. So
+ * it follows only if it was @asked to stop too, or if the program, as an editor does, has suspended
+ * itself while it had the terminal. @number is the signal that has stopped the program, or 0.
+ */
+static bool must_follow(int number, bool asked)
+{
+	return number && (asked || (number == SIGTSTP && tcgetpgrp(STDIN_FILENO) == getpgrp()));
+}
+
+/* Passes on the blocked @signals until the child ends. */
 static int relay(pid_t child, const sigset_t *signals)
 {
+	bool asked = false;
+	int stopped_by = 0;
+
 	for (;;) {
 		siginfo_t signal;
 		int status;
 
-		if (waitpid(child, &status, WNOHANG | WUNTRACED) == child) {
-			if (!WIFSTOPPED(status))
+		if (waitpid(child, &status, WNOHANG | WUNTRACED | WCONTINUED) == child) {
+			if (WIFEXITED(status) || WIFSIGNALED(status))
 				return status;
-			raise(SIGSTOP);
+			stopped_by = WIFSTOPPED(status) ? WSTOPSIG(status) : 0;
 		}
-		if (sigwaitinfo(signals, &signal) > 0 && is_for_program(&signal, child))
+		if (must_follow(stopped_by, asked)) {
+			raise(SIGSTOP);
+			stopped_by = 0;
+		}
+		if (sigwaitinfo(signals, &signal) < 0)
+			continue;
+		asked = signal.si_signo != SIGCONT && (asked || is_terminal_stop(signal.si_signo));
+		if (is_for_program(&signal, child))
 			kill(child, signal.si_signo);
 	}
 }

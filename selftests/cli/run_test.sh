@@ -57,6 +57,58 @@ test_a_signal_reaches_the_program() {
 	done
 }
 
+# await_stop PID
+await_stop() {
+	until grep -q '^State:.T' "/proc/$1/status"; do
+		sleep 0.01
+	done
+}
+
+# Starts a job, whose program is $program and ends with status 5 when it is given a line on "go".
+start_job() {
+	enter_empty_directory
+	mkfifo ready go
+	set -m
+	halter run --error-exitcode=9 sh -c 'echo $$ >ready; read -r line <go; exit 5' </dev/null &
+	set +m
+	read -r program <ready
+}
+
+# A halter that stays stopped is killed, and so gives another status.
+end_job() {
+	local status=0
+
+	echo >go
+	timeout 20 tail -s 0.01 --pid $! -f /dev/null || kill -KILL $!
+	wait -f $! || status=$?
+	((status == 5)) || fail "status $status"
+}
+
+test_the_program_alone_is_stopped_and_continued() {
+	for signal in STOP TSTP; do
+		start_job
+		kill "-$signal" "$program"
+		await_stop "$program"
+		sleep 0.05
+		kill -CONT "$program"
+		end_job
+	done
+}
+
+test_a_stop_of_the_job_stops_both() {
+	start_job
+	for target in "-$!" "$!"; do
+		kill -TSTP -- "$target"
+		await_stop "$program"
+		await_stop $!
+		kill -CONT -- "$target"
+		while grep -q '^State:.T' "/proc/$program/status"; do
+			sleep 0.01
+		done
+	done
+	end_job
+}
+
 test_exit_with_a_kernel_running() {
 	expect_output '' timeout 20 halter run "$probe" -x -n 3 "$endless"
 }
