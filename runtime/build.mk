@@ -21,6 +21,12 @@ RUNTIME_MAP := $(wildcard runtime/halter.map)
 LIBRARY_LDFLAGS = -shared -Wl,-soname,$(SONAME) -Wl,-Bsymbolic -Wl,-z,nodelete -Wl,--build-id \
 	$(if $(SANITIZE),,-Wl,-z,defs) $(RUNTIME_MAP:%=-Wl,--version-script=%)
 
+# What halter-cc runs and loads, for the cache's keys. The libraries are named by their own paths,
+# since the links to them come only with the development packages.
+COMPILER_PARTS = $(LLVM_DIR)/bin/clang $(LLVM_DIR)/bin/ld.lld \
+	$(sort $(realpath $(LLVM_DIR)/lib/libLLVM.so $(wildcard $(LLVM_DIR)/lib/libclang-cpp.so*)))
+$(O)/runtime/core/compiler.o: RUNTIME_CFLAGS += -DCOMPILER_PARTS='$(COMPILER_PARTS:%="%",)'
+
 $(RUNTIME_OBJS): $(O)/%.o: %.c
 	$(call say,CC)$(CC) $(BASE_CFLAGS) $(RUNTIME_CFLAGS) -fPIC -fno-semantic-interposition \
 		$(CPPFLAGS) $(CFLAGS) $(SANITIZERS) -c $< -o $@

@@ -34,6 +34,9 @@ struct call {
 /* Relative to the library: in the build directory, and installed. */
 static const char *const places[] = { "halter-cc", "halter/halter-cc" };
 
+/* The programs and libraries that halter-cc runs and loads. */
+static const char *const parts[] = { COMPILER_PARTS };
+
 char *core_compiler_path(const char *directory)
 {
 	for (size_t i = 0; i < CORE_COUNT(places); i++) {
@@ -54,23 +57,37 @@ static int cannot_run(const struct call *call, int err, char **log)
 }
 
 /*
- * Checks that the @count arguments were all made, and finds the key. The compiler is known by size
- * and time, which unlike its path and inode are the same from a container or a virtual machine.
+ * A file is known by size and time, which unlike its path and inode are the same from a container
+ * or a virtual machine.
  */
-static int identify(struct call *call, size_t count, const struct core_key *input, char **log)
+static int add_identity(struct core_key *key, const char *path)
 {
 	struct stat status;
+
+	if (stat(path, &status))
+		return -errno;
+	core_key_add(key, &status.st_size, sizeof(status.st_size));
+	core_key_add(key, &status.st_mtim, sizeof(status.st_mtim));
+	return 0;
+}
+
+/* Checks that the @count arguments were all made, and finds the key. */
+static int identify(struct call *call, size_t count, const struct core_key *input, char **log)
+{
+	int err;
 
 	for (size_t i = 0; i < count; i++) {
 		if (!call->argv[i])
 			return -ENOMEM;
 	}
-	if (stat(call->argv[0], &status))
-		return cannot_run(call, -errno, log);
 	call->key = *input;
 	core_key_add_text(&call->key, HALTER_VERSION);
-	core_key_add(&call->key, &status.st_size, sizeof(status.st_size));
-	core_key_add(&call->key, &status.st_mtim, sizeof(status.st_mtim));
+	err = add_identity(&call->key, call->argv[0]);
+	if (err)
+		return cannot_run(call, err, log);
+	/* halter-cc itself names a part that it needs and cannot find. */
+	for (size_t i = 0; i < CORE_COUNT(parts); i++)
+		add_identity(&call->key, parts[i]);
 	for (size_t i = 1; i < count; i++)
 		core_key_add_text(&call->key, call->argv[i]);
 	return 0;
