@@ -74,6 +74,12 @@ test_the_key_has_options_instruction_set_and_compiler() {
 	expect_starts 0
 }
 
+test_t3_time_compiling_is_not_counted() {
+	copy_halter
+	write_compiler "[ \$1 = kernel ] && sleep 1.1; exec '$BUILD_DIR/halter-cc' \"\$@\""
+	expect_output 42 halter run --timeout 1s "$probe" "$answer"
+}
+
 test_headers_are_watched() {
 	local -a run=(halter run "$probe" -o '-I first -I second' $'#include "n.h"\n'"${answer/42/N}")
 
