@@ -31,6 +31,7 @@ struct core_callback {
 
 struct timer {
 	int64_t due;
+	int64_t earliest; /* for a sweep that is asked for */
 	uint64_t pause;
 };
 
@@ -128,7 +129,7 @@ static struct core_callback *take_due(struct core_event *event, enum core_status
 
 static void answer_watch(struct core_event *event)
 {
-	enum core_status status = core_event_status(event);
+	enum core_status status = core_event_settle(event);
 	struct core_callback *callback;
 
 	while ((callback = take_due(event, status))) {
@@ -158,15 +159,22 @@ static bool answer_notices(struct core_session *session, const struct drm_halter
 static void sweep(struct core_session *session, struct timer *timer)
 {
 	struct core_sweep found;
+	int64_t now;
 
 	/* Cleared first, so that a command which the sweep misses sets it again. */
-	session->sweeping = false;
+	session->sweep_asked = false;
 	found = core_retire_all(session);
-	if (found.left)
-		session->sweeping = true;
+	now = halter_device_now();
 	timer->pause = found.retired ? SHORTEST_PAUSE : core_min(2 * timer->pause, LONGEST_PAUSE);
-	timer->due = halter_device_now() +
-		     (int64_t)core_max(timer->pause, found.left * PAUSE_PER_COMMAND);
+	timer->earliest = now + (int64_t)(found.left * PAUSE_PER_COMMAND);
+	timer->due = found.left ? core_max(now + timer->pause, timer->earliest) : HALTER_FOREVER;
+}
+
+static void hasten(struct timer *timer)
+{
+	timer->pause = SHORTEST_PAUSE;
+	timer->due = core_min(timer->due,
+			      core_max(halter_device_now() + SHORTEST_PAUSE, timer->earliest));
 }
 
 static void *run_thread(void *data)
@@ -178,11 +186,8 @@ static void *run_thread(void *data)
 	for (;;) {
 		int count;
 
-		if (!session->sweeping)
-			timer.due = HALTER_FOREVER;
-		else if (timer.due == HALTER_FOREVER)
-			timer = (struct timer){ halter_device_now() + (int64_t)SHORTEST_PAUSE,
-						SHORTEST_PAUSE };
+		if (session->sweep_asked)
+			hasten(&timer);
 		count = halter_device_notice_read(session->device, notices, NOTICE_BATCH,
 						  timer.due);
 		if (count < 0 && count != -ETIME && count != -ENOMEM)
@@ -192,9 +197,9 @@ static void *run_thread(void *data)
 	}
 }
 
-void core_callback_expect_work(struct core_session *session)
+void core_callback_ask_sweep(struct core_session *session)
 {
-	if (!session->sweeping && !atomic_exchange(&session->sweeping, true))
+	if (!session->sweep_asked && !atomic_exchange(&session->sweep_asked, true))
 		halter_device_notice_wake(session->device);
 }
 

@@ -8,8 +8,8 @@
 
 int core_callback_start(struct core_session *session);
 
-/* Called after a command has joined its queue's list. */
-void core_callback_expect_work(struct core_session *session);
+/* Has the thread look, within a few milliseconds, for commands to retire. */
+void core_callback_ask_sweep(struct core_session *session);
 
 /* Called by an executor before each slice of @command. */
 void core_callback_note_start(struct core_event *command);

@@ -16,12 +16,12 @@ struct core_variant {
 	/* Set once, and last, so that a launch needs no lock. */
 	const struct halter_code *_Atomic code;
 	uint64_t local_size[3];
-	void *library;
+	struct core_library *library;
 };
 
 struct core_code {
 	struct core_code_request request;
-	pthread_mutex_t lock; /* held while a variant is made */
+	pthread_mutex_t lock; /* held while a variant is compiled or set, but not loaded */
 	struct core_variant variants[CORE_EXACT_VARIANTS + 2];
 };
 

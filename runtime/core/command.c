@@ -163,7 +163,7 @@ int core_command_submit(const struct core_submit *submit, struct core_event *com
 	}
 	if (submit->event)
 		*submit->event = command;
-	core_callback_expect_work(session);
+	core_callback_ask_sweep(session);
 	return 0;
 }
 

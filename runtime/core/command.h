@@ -4,8 +4,8 @@
  * returns without waiting. Any may fail with -ENOMEM, with -ENOSPC when the device takes no more,
  * or with -ENODEV when the device is lost, as it is to a forked child's inherited queue.
  *
- * A command retires after it has ended, whether or not anything waits for it: its report goes out,
- * it drops what it holds, and its event's status becomes final.
+ * A command retires after it has ended, whether or not anything waits for it: its report goes to
+ * the listener, and it drops what it holds.
  */
 #ifndef HALTER_CORE_COMMAND_H
 #define HALTER_CORE_COMMAND_H

@@ -43,8 +43,8 @@ struct core_device {
 };
 
 /*
- * Returns the device, which lasts as long as the process, and starts no thread. Returns NULL, after
- * a report of the cause, if a setting is bad or the chosen kind of device cannot be opened.
+ * Returns the device, which lasts as long as the process. Returns NULL, after a report of the
+ * cause, if a setting is bad or the chosen kind of device cannot be opened.
  */
 const struct core_device *core_device_get(void);
 

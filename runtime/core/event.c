@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "core/callback.h"
 #include "core/job.h"
 #include "core/util.h"
 
@@ -80,16 +81,36 @@ static bool is_in_order(const struct core_event *event)
 	return event->queue && !(event->queue->flags & CORE_QUEUE_OUT_OF_ORDER);
 }
 
-enum core_status core_event_status(struct core_event *event)
+static bool is_unretired(const struct core_event *event)
+{
+	return event->queue && event->outcome < CORE_COMPLETE && !event->session->inherited;
+}
+
+static enum core_status peek(const struct core_event *event)
 {
 	enum core_status status = event->outcome;
 
 	if (status >= CORE_COMPLETE)
 		return status;
-	if (event->session->inherited)
-		return CORE_FAILED_DEVICE;
-	status = core_fence_status(event);
-	if (status >= CORE_COMPLETE && event->queue)
+	return event->session->inherited ? CORE_FAILED_DEVICE : core_fence_status(event);
+}
+
+enum core_status core_event_status(struct core_event *event)
+{
+	enum core_status status = peek(event);
+
+	if (status >= CORE_COMPLETE && is_unretired(event)) {
+		core_failure_log(event);
+		core_callback_ask_sweep(event->session);
+	}
+	return status;
+}
+
+enum core_status core_event_settle(struct core_event *event)
+{
+	enum core_status status = peek(event);
+
+	if (status >= CORE_COMPLETE && is_unretired(event))
 		core_retire(event->queue, is_in_order(event) ? event->seqno : 0, event);
 	return status;
 }
@@ -114,7 +135,7 @@ int core_event_wait(struct core_event *const *events, unsigned int count)
 {
 	/* The last is likely to end last, and then one sleep serves for all. */
 	while (count--) {
-		while (core_event_status(events[count]) < CORE_COMPLETE) {
+		while (core_event_settle(events[count]) < CORE_COMPLETE) {
 			int err = await(events[count]);
 
 			if (err)

@@ -41,10 +41,13 @@ void core_event_get(struct core_event *event);
 /* A host's event that loses its last reference unsignalled fails, and its waiters with it. */
 void core_event_put(struct core_event *event);
 
-/* Once a status is final, the command's report is out and the command has retired. */
+/*
+ * Neither runs the application's code nor waits for it. So a command whose status is final has its
+ * report in the log, but may not have retired yet.
+ */
 enum core_status core_event_status(struct core_event *event);
 
-/* Waits until the status of each is final. A failed event is no error here. */
+/* Waits until each has ended and retired. A failed event is no error here. */
 int core_event_wait(struct core_event *const *events, unsigned int count);
 
 /* Returns -ENODATA unless @event is CORE_COMPLETE and from a queue with CORE_QUEUE_PROFILING. */

@@ -70,6 +70,7 @@ struct core_event {
 	uint64_t seqno;
 	bool claimed; /* a thread is retiring it */
 	bool is_brief; /* it is one slice, which a thread that waits for it may as well run */
+	bool logged; /* its failure is in the log; the session's log_lock guards this */
 	char *report; /* for the listener */
 	uint64_t queued_ns, submitted_ns;
 	const char *call;
@@ -109,11 +110,17 @@ int core_command_submit(const struct core_submit *submit, struct core_event *com
 
 void core_command_drop_holds(struct core_event *command);
 
+/* If the command has failed in a way that the log must hear of, returns once it has. */
+void core_failure_log(struct core_event *command);
+
 /*
  * Retires @also, which may be NULL, and the commands up to @seqno, all of which have ended. Waits
  * for those that another thread is retiring.
  */
 void core_retire(struct core_queue *queue, uint64_t seqno, struct core_event *also);
+
+/* Retires @event, if it is a command that has ended. Returns its status. */
+enum core_status core_event_settle(struct core_event *event);
 
 struct core_sweep {
 	size_t retired;
@@ -122,6 +129,9 @@ struct core_sweep {
 
 /* Retires whatever has ended, in all queues. */
 struct core_sweep core_retire_all(struct core_session *session);
+
+/* Trades the reference on @queue, which may be NULL, for one on the session's next. */
+struct core_queue *core_queue_next(struct core_session *session, struct core_queue *queue);
 
 /* Waits until the jobs up to @seqno have ended. The last of them is brief if @is_brief. */
 int core_queue_await(struct core_queue *queue, uint64_t seqno, bool is_brief);

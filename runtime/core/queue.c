@@ -62,6 +62,20 @@ void core_queue_destroy(struct core_queue *queue)
 	core_ref_put(&queue->ref);
 }
 
+struct core_queue *core_queue_next(struct core_session *session, struct core_queue *queue)
+{
+	struct core_queue *next;
+
+	pthread_mutex_lock(&session->lock);
+	next = queue ? LIST_NEXT(queue, link) : LIST_FIRST(&session->queues);
+	while (next && !core_ref_get_unless_zero(&next->ref))
+		next = LIST_NEXT(next, link);
+	pthread_mutex_unlock(&session->lock);
+	if (queue)
+		core_ref_put(&queue->ref);
+	return next;
+}
+
 int core_queue_await(struct core_queue *queue, uint64_t seqno, bool is_brief)
 {
 	/* With more outstanding, the wake of a resident is small beside the work. */

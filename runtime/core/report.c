@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "core/report.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <link.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdbool.h>
@@ -60,24 +58,6 @@ char *core_escape(const char *text)
 	}
 	*out = '\0';
 	return escaped;
-}
-
-void core_describe_site(char *text, size_t size, const void *address)
-{
-	const char *call = address;
-	struct link_map *object;
-	size_t offset;
-	Dl_info info;
-
-	*text = '\0';
-	/* The address after a call may belong to the next line, or to the next function. */
-	if (!call || !dladdr1(--call, &info, (void **)&object, RTLD_DL_LINKMAP))
-		return;
-	offset = (uintptr_t)call - object->l_addr;
-	if (info.dli_sname)
-		snprintf(text, size, "%s (%s+%#zx)", info.dli_sname, info.dli_fname, offset);
-	else
-		snprintf(text, size, "%s+%#zx", info.dli_fname, offset);
 }
 
 /* Standard error may be a pipe with no reader, and that must not end the application. */

@@ -34,7 +34,4 @@ char *core_report_to_log(enum core_report_kind kind, const char *message);
 /* Returns a copy of @text with its control characters as \xNN, or NULL. The caller frees it. */
 char *core_escape(const char *text);
 
-/* Writes where the call that returns to @address is, as well as symbols allow; or else "". */
-void core_describe_site(char *text, size_t size, const void *address);
-
 #endif

@@ -63,6 +63,7 @@ static int open_session(void)
 		free(session);
 		return err;
 	}
+	pthread_mutex_init(&session->log_lock, NULL);
 	pthread_mutex_init(&session->lock, NULL);
 	session->parent = current;
 	current = session;

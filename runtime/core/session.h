@@ -28,9 +28,11 @@ struct core_session {
 	unsigned int resident_count;
 	bool has_callback_thread;
 
-	/* The callback thread's: jobs that wake it, and whether it will wake by itself. */
+	/* The callback thread's: jobs that wake it, and whether a sweep has been asked for. */
 	struct halter_device_queue watches;
-	atomic_bool sweeping;
+	atomic_bool sweep_asked;
+
+	pthread_mutex_t log_lock; /* held while a command's failure is logged; taken first */
 
 	pthread_mutex_t lock; /* guards what follows, and each event's callbacks */
 	LIST_HEAD(, core_queue) queues;

@@ -18,12 +18,10 @@ static const struct {
 	NAMED(CL_MEM_OBJECT_ALLOCATION_FAILURE),
 	NAMED(CL_OUT_OF_RESOURCES),
 	NAMED(CL_OUT_OF_HOST_MEMORY),
-	NAMED(CL_PROFILING_INFO_NOT_AVAILABLE),
 	NAMED(CL_MEM_COPY_OVERLAP),
 	NAMED(CL_BUILD_PROGRAM_FAILURE),
 	NAMED(CL_MISALIGNED_SUB_BUFFER_OFFSET),
 	NAMED(CL_LINKER_NOT_AVAILABLE),
-	NAMED(CL_KERNEL_ARG_INFO_NOT_AVAILABLE),
 	NAMED(CL_INVALID_VALUE),
 	NAMED(CL_INVALID_DEVICE_TYPE),
 	NAMED(CL_INVALID_PLATFORM),
@@ -67,19 +65,14 @@ static const char *code_name(cl_int code)
 void ocl_explain(const struct ocl_call *call, cl_int code, const char *format, ...)
 {
 	struct core_listener *listener = call->context ? &call->context->listener : NULL;
-	char cause[512], text[768];
+	char cause[512];
 	va_list args;
 
 	va_start(args, format);
 	vsnprintf(cause, sizeof(cause), format, args);
 	va_end(args);
-
-	snprintf(text, sizeof(text), "%s%s: %s (%s)", call->is_query ? "halter: error: " : "",
-		 call->name, cause, code_name(code));
-	if (!call->is_query)
-		core_report(listener, CORE_REPORT_ERROR, "%s", text);
-	else if (listener)
-		listener->notify(listener, text);
+	core_report(call->is_query ? NULL : listener, CORE_REPORT_ERROR, "%s: %s (%s)", call->name,
+		    cause, code_name(code));
 }
 
 cl_int ocl_from_core(const struct ocl_call *call, int error)

@@ -12,7 +12,10 @@ struct ocl_call {
 	const void *site;
 	/* That of the call's first valid object. Its callback is told why the call is refused. */
 	cl_context context;
-	/* Correct programs probe with queries, so the log hears nothing of those that fail. */
+	/*
+	 * A query runs none of the application's code, so only the log hears why it is refused.
+	 * Correct programs ask for answers that there may not be, and get only the code.
+	 */
 	bool is_query;
 };
 

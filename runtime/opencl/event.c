@@ -246,15 +246,6 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t size, void *val
 	return reply(&call, OCL_QUERY(name, size, value, size_ret), event);
 }
 
-static const char *why_no_times(cl_event event)
-{
-	if (!event->queue)
-		return "a user event has no timestamps";
-	if (!(event->queue->properties & CL_QUEUE_PROFILING_ENABLE))
-		return "the queue was made without CL_QUEUE_PROFILING_ENABLE";
-	return "the command has not completed";
-}
-
 static cl_int reply_time(const struct ocl_call *call, const struct ocl_query *query, cl_event event)
 {
 	struct core_times times;
@@ -267,7 +258,7 @@ static cl_int reply_time(const struct ocl_call *call, const struct ocl_query *qu
 	};
 
 	if (core_event_times(event->core, &times))
-		return ocl_refuse(call, CL_PROFILING_INFO_NOT_AVAILABLE, "%s", why_no_times(event));
+		return CL_PROFILING_INFO_NOT_AVAILABLE;
 	return ocl_reply_from(call, query, answers);
 }
 

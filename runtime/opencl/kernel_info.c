@@ -66,8 +66,7 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info na
 	if (err)
 		return err;
 	if (!kernel->core->has_arg_info)
-		return ocl_refuse(&call, CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
-				  "the program was built without -cl-kernel-arg-info");
+		return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
 	return reply_arg(&call, OCL_QUERY(name, size, value, size_ret), &kernel->core->args[index]);
 }
 

@@ -86,8 +86,7 @@ static cl_int reply_program(const struct ocl_call *call, const struct ocl_query 
 		return reply_binary(call, query, now);
 	if (!now->core &&
 	    (query->name == CL_PROGRAM_NUM_KERNELS || query->name == CL_PROGRAM_KERNEL_NAMES))
-		return ocl_refuse(call, CL_INVALID_PROGRAM_EXECUTABLE,
-				  "the program has not been built with success");
+		return CL_INVALID_PROGRAM_EXECUTABLE;
 	return ocl_reply_from(call, query, answers);
 }
 

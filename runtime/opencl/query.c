@@ -18,7 +18,7 @@ cl_int ocl_reply(const struct ocl_call *call, const struct ocl_query *query,
 	size_t size;
 
 	if (!answer)
-		return ocl_refuse(call, CL_INVALID_VALUE, "there is no query %#x", query->name);
+		return CL_INVALID_VALUE;
 	size = answer->size == OCL_TEXT_SIZE ? strlen(answer->value) + 1 : answer->size;
 	if (query->value && query->size < size)
 		return ocl_refuse(call, CL_INVALID_VALUE,

@@ -144,9 +144,9 @@ static cl_int reply(const struct ocl_call *call, const struct ocl_query *query,
 		OCL_VALUE(CL_QUEUE_DEVICE_DEFAULT, cl_command_queue, NULL),
 	};
 
+	/* Only a queue on the device has a size. */
 	if (query->name == CL_QUEUE_SIZE)
-		return ocl_refuse(call, CL_INVALID_COMMAND_QUEUE,
-				  "only a queue on the device has a size");
+		return CL_INVALID_COMMAND_QUEUE;
 	return ocl_reply_from(call, query, answers);
 }
 

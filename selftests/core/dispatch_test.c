@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "rig.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <xmmintrin.h>
 
 #include "core/arena.h"
@@ -124,6 +126,38 @@ TEST_F(rig, a_timeout_is_reported_before_the_wait_returns)
 		ASSERT_EQ(CORE_FAILED_TIMEOUT, core_event_status(self->event));
 		core_event_put(self->event);
 	}
+}
+
+TEST_F(rig, a_timeout_is_logged_before_a_query_shows_it)
+{
+	static int never;
+
+	self->submit.event = &self->event;
+	ASSERT_EQ(0, launch(&self->submit, find(_metadata, "until"), &never, 1, 1500000));
+	while (core_event_status(self->event) != CORE_FAILED_TIMEOUT)
+		sched_yield();
+	EXPECT_STREQ(TIMEOUT_REPORT, scratch_read("log"));
+	EXPECT_EQ(0, core_event_wait(&self->event, 1));
+	core_event_put(self->event);
+}
+
+TEST_F(rig, a_log_that_blocks_holds_up_no_enqueue)
+{
+	char text[sizeof(TIMEOUT_REPORT)] = "";
+	static int never;
+	int fd;
+
+	ASSERT_EQ(0, mkfifo("log", 0600));
+	ASSERT_EQ(0, launch(&self->submit, find(_metadata, "until"), &never, 1, 1500000));
+	for (int i = 0; i < 50; i++) {
+		usleep(1000);
+		ASSERT_EQ(0, core_enqueue_nop(&self->submit, 0));
+	}
+	fd = open("log", O_RDONLY);
+	EXPECT_LT(0, read(fd, text, sizeof(text) - 1));
+	EXPECT_STREQ(TIMEOUT_REPORT, text);
+	EXPECT_EQ(0, core_queue_drain(self->submit.queue));
+	close(fd);
 }
 
 TEST_F(rig, a_timeout_is_reported_with_no_event_and_no_wait)

@@ -31,8 +31,8 @@ TEST_F(cl, images_samplers_and_pipes)
 			clCreateImage(rig->context, 0, &format, &shape, NULL, &self->status));
 	EXPECT_NOT_MADE(CL_INVALID_OPERATION, "samplers",
 			clCreateSamplerWithProperties(rig->context, NULL, &self->status));
-	EXPECT_REFUSED(CL_INVALID_MEM_OBJECT, "no images",
-		       clGetImageInfo(cell_new(rig), CL_IMAGE_WIDTH, 0, NULL, NULL));
+	EXPECT_EQ(CL_INVALID_MEM_OBJECT,
+		  clGetImageInfo(cell_new(rig), CL_IMAGE_WIDTH, 0, NULL, NULL));
 	EXPECT_FALSE(QUERY(cl_bool, Device, rig->device, CL_DEVICE_PIPE_SUPPORT));
 	EXPECT_NOT_MADE(CL_INVALID_OPERATION, "no pipes",
 			clCreatePipe(rig->context, 0, 4, 4, NULL, &self->status));

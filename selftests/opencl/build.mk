@@ -13,3 +13,13 @@ $(LINKED_DEMOS): $(O)/selftests/opencl/demo_%: samples/demo.c | $(O)/libhalter.s
 		-L$(O) -Wl,-rpath,'$$ORIGIN/../..' $(LINK_$*)
 
 TEST_PROGRAMS += $(LINKED_DEMOS)
+
+# reentry_test loads this.
+PLUGIN := $(O)/selftests/opencl/plugin.so
+
+$(PLUGIN): selftests/opencl/plugin/plugin.c
+	$(call say,CC)$(CC) $(BASE_CFLAGS) $(call test_flags,$<) $(CFLAGS) $(LDFLAGS) -fPIC -shared \
+		-o $@ $< -lOpenCL
+
+$(O)/selftests/opencl/reentry_test: private LDFLAGS += -Wl,--export-dynamic-symbol=on_plugin_load
+$(O)/selftests/opencl/reentry_test: | $(PLUGIN)

@@ -25,8 +25,8 @@ TEST_F(cl, answer_that_does_not_fit_is_not_written)
 	EXPECT_STREQ("------", name);
 	CHECK(clGetPlatformInfo(self->rig.platform, CL_PLATFORM_NAME, 7, name, NULL));
 	EXPECT_STREQ("Halter", name);
-	EXPECT_REFUSED(CL_INVALID_VALUE, "needs 8 bytes, not 7",
-		       clGetContextInfo(self->rig.context, CL_CONTEXT_DEVICES, 7, name, NULL));
+	EXPECT_EQ(CL_INVALID_VALUE,
+		  clGetContextInfo(self->rig.context, CL_CONTEXT_DEVICES, 7, name, NULL));
 }
 
 /* Appends a line that fails the build unless the compiler defines each name of a device's list. */

@@ -151,8 +151,8 @@ TEST_F(cl, argument_info)
 			  QUERY(cl_bitfield, KernelArg, kernel, i, CL_KERNEL_ARG_TYPE_QUALIFIER));
 	}
 	kernel = rig_kernel(&self->rig, source, "fixed", NULL);
-	EXPECT_REFUSED(CL_KERNEL_ARG_INFO_NOT_AVAILABLE, "-cl-kernel-arg-info",
-		       clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, 0, NULL, NULL));
+	EXPECT_EQ(CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
+		  clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, 0, NULL, NULL));
 }
 
 TEST_F(cl, required_size_is_reported_used_and_enforced)

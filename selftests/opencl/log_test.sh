@@ -33,9 +33,19 @@ test_clinfo_gets_every_answer_in_silence() {
 	fi
 }
 
-test_queries_that_fail_are_not_logged() {
+test_queries_that_have_no_answer_are_not_logged() {
 	expect_silence context device_answers_every_query_of_opencl_3
 	expect_silence profiling times_that_are_not_there
+}
+
+test_a_query_with_too_little_room_is_logged() {
+	expect_match "$(reports reentry a_failed_query_calls_no_callback)" \
+		'^halter: error: clGetEventInfo: .* needs 4 bytes, not 1 '
+}
+
+test_a_call_site_in_a_library_is_named() {
+	expect_match "$(reports reentry a_constructor_may_wait_for_a_timeout)" \
+		'^halter: timeout: .* called from plugin_launch \(.*/plugin\.so\+0x[0-9a-f]+\)$'
 }
 
 test_failing_a_user_event_is_not_logged() {

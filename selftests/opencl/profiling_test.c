@@ -78,12 +78,11 @@ TEST_F(cl, times_that_are_not_there)
 	cl_event gated = step_store(rig, rig->queue, cell_new(rig), 1, gate);
 	cl_event plain = step_store(rig, rig_queue(rig, 0), cell_new(rig), 1, NULL);
 
-	EXPECT_REFUSED(CL_PROFILING_INFO_NOT_AVAILABLE, "has not completed", ask_end(gated));
+	EXPECT_EQ(CL_PROFILING_INFO_NOT_AVAILABLE, ask_end(gated));
 	CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
-	EXPECT_REFUSED(CL_PROFILING_INFO_NOT_AVAILABLE, "user event", ask_end(gate));
+	EXPECT_EQ(CL_PROFILING_INFO_NOT_AVAILABLE, ask_end(gate));
 	EXPECT_EQ(CL_COMPLETE, final_status(plain));
-	EXPECT_REFUSED(CL_PROFILING_INFO_NOT_AVAILABLE, "CL_QUEUE_PROFILING_ENABLE",
-		       ask_end(plain));
+	EXPECT_EQ(CL_PROFILING_INFO_NOT_AVAILABLE, ask_end(plain));
 }
 
 TEST_HARNESS_MAIN

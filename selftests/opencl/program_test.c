@@ -75,8 +75,8 @@ TEST_F(cl, queries_before_and_after_the_build)
 	EXPECT_EQ(CL_BUILD_NONE, BUILD_STATUS(program));
 	EXPECT_EQ(0, QUERY(size_t, Program, program, CL_PROGRAM_BINARY_SIZES));
 	EXPECT_STREQ("", rig_build_log(rig, program));
-	EXPECT_REFUSED(CL_INVALID_PROGRAM_EXECUTABLE, "not been built",
-		       clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, 0, NULL, &size));
+	EXPECT_EQ(CL_INVALID_PROGRAM_EXECUTABLE,
+		  clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, 0, NULL, &size));
 
 	CHECK(build(program, "-DVALUE=1"));
 	EXPECT_EQ(CL_BUILD_SUCCESS, BUILD_STATUS(program));

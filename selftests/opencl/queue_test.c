@@ -111,8 +111,8 @@ TEST_F(cl, queries)
 	EXPECT_EQ(LIMITED, properties);
 	EXPECT_REFUSED(CL_INVALID_QUEUE_PROPERTIES, "keeps the properties",
 		       clSetCommandQueueProperty(old, OUT_OF_ORDER, CL_TRUE, NULL));
-	EXPECT_REFUSED(CL_INVALID_COMMAND_QUEUE, "has a size",
-		       clGetCommandQueueInfo(old, CL_QUEUE_SIZE, 0, NULL, &size));
+	EXPECT_EQ(CL_INVALID_COMMAND_QUEUE,
+		  clGetCommandQueueInfo(old, CL_QUEUE_SIZE, 0, NULL, &size));
 	CHECK(clReleaseCommandQueue(old));
 
 	CHECK(clGetCommandQueueInfo(rig->queue, CL_QUEUE_PROPERTIES_ARRAY, sizeof(list), list,

@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The log's account of a command that has failed. It is written once, by the first thread that
+ * comes upon the failure. Others wait for that thread, which runs none of the application's code.
+ */
+#include <stdlib.h>
+#include <time.h>
+
+#include "core/file.h"
+#include "core/job.h"
+#include "core/settings.h"
+#include "core/site.h"
+
+/* Any other failure is the application's own doing, or follows from one that has been reported. */
+static bool is_reportable(enum core_status status)
+{
+	return status == CORE_FAILED_TIMEOUT || status == CORE_FAILED_DEVICE;
+}
+
+static char *describe_timeout(const struct core_event *command, const char *origin)
+{
+	const struct core_launch *launch = &command->launch;
+	char limit[32];
+
+	core_format_duration(limit, sizeof(limit), launch->limit_ns);
+	return core_format("kernel '%s' was stopped at its limit of %s%s; %s", launch->kernel->name,
+			   limit, launch->limit_is_default ? " (HALTER_TIMEOUT)" : "", origin);
+}
+
+/* Returns the text for the listener. */
+static char *write_log(const struct core_event *command)
+{
+	bool timed_out = core_fence_status(command) == CORE_FAILED_TIMEOUT;
+	char *origin, *message, *text;
+	char site[512];
+
+	core_describe_site(site, sizeof(site), command->call_site);
+	origin = core_format("enqueued by %s%s%s", command->call ?: "the application",
+			     *site ? ", called from " : "", site);
+	if (!origin)
+		return NULL;
+	if (timed_out)
+		message = describe_timeout(command, origin);
+	else
+		message = core_format("the device had no memory to run a command; %s", origin);
+	text = core_report_to_log(timed_out ? CORE_REPORT_TIMEOUT : CORE_REPORT_ERROR,
+				  message ?: origin);
+	free(message);
+	free(origin);
+	return text;
+}
+
+/* Called with the session's log_lock held. */
+static void log_once(struct core_event *command)
+{
+	if (command->logged)
+		return;
+	command->report = write_log(command);
+	command->logged = true;
+}
+
+void core_failure_log(struct core_event *command)
+{
+	if (!is_reportable(core_fence_status(command)))
+		return;
+	pthread_mutex_lock(&command->session->log_lock);
+	log_once(command);
+	pthread_mutex_unlock(&command->session->log_lock);
+}
+
+/* While the log_lock is held, a command that is not logged cannot retire, and so stays listed. */
+static void log_queue(struct core_queue *queue, const struct timespec *deadline)
+{
+	if (pthread_mutex_timedlock(&queue->lock, deadline))
+		return;
+	for (struct core_event *command = TAILQ_FIRST(&queue->commands); command;
+	     command = TAILQ_NEXT(command, link)) {
+		if (command->logged || !is_reportable(core_fence_status(command)))
+			continue;
+		pthread_mutex_unlock(&queue->lock);
+		log_once(command);
+		pthread_mutex_lock(&queue->lock);
+	}
+	pthread_mutex_unlock(&queue->lock);
+}
+
+/*
+ * The callback thread may be behind when the process exits. The application is past being called,
+ * so only the log is written. exit() may come from a signal handler that has interrupted the holder
+ * of a lock, hence the deadline.
+ */
+__attribute__((destructor)) static void log_at_exit(void)
+{
+	struct core_session *session = core_session_peek();
+	struct timespec deadline = { .tv_sec = time(NULL) + 2 };
+
+	if (!session || pthread_mutex_timedlock(&session->log_lock, &deadline))
+		return;
+	if (!pthread_mutex_timedlock(&session->lock, &deadline)) {
+		for (struct core_queue *queue = LIST_FIRST(&session->queues); queue;
+		     queue = LIST_NEXT(queue, link))
+			log_queue(queue, &deadline);
+		pthread_mutex_unlock(&session->lock);
+	}
+	pthread_mutex_unlock(&session->log_lock);
+}
