@@ -23,6 +23,7 @@
 #include "compat.h"
 #include "cu.h"
 #include "dev.h"
+#include "executor.h"
 #include "job.h"
 #include "trace.h"
 
@@ -80,6 +81,12 @@ static void cu_clear_deadlines(struct halter_cu *cu)
 	cu->limit_ns = HALTER_NEVER;
 	cu->yield_ns = HALTER_NEVER;
 	cu->grace_ns = HALTER_NEVER;
+}
+
+static void cu_end_wait(struct halter_cu *cu, u64 now)
+{
+	if (cu->awaited)
+		cu->awaited->seat->late_ns += now - cu->awaited_ns;
 	cu->awaited = NULL;
 }
 
@@ -162,6 +169,7 @@ void halter_cu_lease(struct halter_cu *cu, struct halter_slice *slice, u64 yield
 
 	cu_disarm(cu);
 	cu_clear_deadlines(cu);
+	cu_end_wait(cu, slice->start_ns);
 	cu->lease = slice;
 	cu->yield_ns = yield_ns;
 	if (job->limit_ns) {
@@ -200,14 +208,21 @@ void halter_cu_yield_by(struct halter_cu *cu, u64 yield_ns)
 	cu_arm(cu);
 }
 
-/* Gives @executor the grace to come and take the free CU. NULL waits for nobody any more. */
+/*
+ * Gives @executor the grace to come and take the free CU, less what it has had since it was woken.
+ * NULL waits for nobody any more.
+ */
 void halter_cu_await(struct halter_cu *cu, struct halter_executor *executor)
 {
+	u64 now = ktime_get_ns();
+
 	cu_disarm(cu);
 	cu_clear_deadlines(cu);
+	cu_end_wait(cu, now);
 	cu->awaited = executor;
+	cu->awaited_ns = now;
 	if (executor)
-		cu_start_grace(cu, ktime_get_ns());
+		cu_start_grace(cu, now - executor->seat->late_ns);
 	cu_arm(cu);
 }
 

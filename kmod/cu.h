@@ -26,7 +26,9 @@ struct halter_seat;
  * @seat: Its client's seat at @cu.
  * @stop: The executor's stop word.
  * @start_ns: When its lease began.
- * @level: Its client's priority then.
+ * @owed_ns: Since when the lease counts against its shares.
+ * @level: Its client's priority at @start_ns.
+ * @rival_weight: The weights of the other clients that then had work for @cu.
  */
 struct halter_slice {
 	struct halter_job *job;
@@ -39,7 +41,9 @@ struct halter_slice {
 	struct halter_seat *seat;
 	u32 *stop;
 	u64 start_ns;
+	u64 owed_ns;
 	u32 level;
+	u32 rival_weight;
 };
 
 /**
@@ -52,6 +56,7 @@ struct halter_slice {
  * @incumbent: The seat whose turn it is, or was last.
  * @turn_ns: When that turn began.
  * @awaited: The resident that has been woken to take the CU while others wait, if any.
+ * @awaited_ns: Since when.
  * @unrivalled_node: In &halter_engine.unrivalled, or empty.
  * @lease: The slice that runs here, if any.
  * @limit_ns: When the clock of @lease runs out.
@@ -70,6 +75,7 @@ struct halter_cu {
 	const struct halter_seat *incumbent;
 	u64 turn_ns;
 	struct halter_executor *awaited;
+	u64 awaited_ns;
 	struct list_head unrivalled_node;
 	struct halter_slice *lease;
 	u64 limit_ns;

@@ -3,8 +3,8 @@
 /**
  * DOC: Run queues
  *
- * Which of a client's work runs next on a CU. The three priorities share the client's time. Within
- * one, ready queues and the units parked on that CU take turns, in the order of their tickets, and
+ * Which of a client's work runs next on a CU. The three priorities share the client's time there.
+ * Within one, ready queues and the units parked on that CU take turns, in order of tickets, and
  * within a queue the ready jobs do, a quantum each. Nothing here looks at more than the heads of
  * three lists and a CU's slots, however many queues there are.
  *
@@ -216,7 +216,6 @@ static struct halter_choice level_choose(const struct halter_seat *seat, u32 lev
 
 struct halter_choice halter_seat_choose(const struct halter_seat *seat)
 {
-	const struct halter_runqueue *runqueue = seat->runqueue;
 	struct halter_choice best = {};
 	s64 least = 0;
 
@@ -226,7 +225,7 @@ struct halter_choice halter_seat_choose(const struct halter_seat *seat)
 
 		if (!choice.job)
 			continue;
-		lead = halter_share_lead(runqueue->levels[level].vtime, runqueue->vclock);
+		lead = halter_share_lead(seat->level_vtimes[level], seat->level_vclock);
 		if (!best.job || lead < least) {
 			best = choice;
 			least = lead;

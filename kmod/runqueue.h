@@ -18,16 +18,26 @@ struct halter_queue;
  * @cu: The CU.
  * @resident: The client's executor there, or NULL.
  * @vtime: The client's virtual time on the CU.
+ * @level_vtimes: Those of its queues of each priority, within its time there.
+ * @level_vclock: The clock for @level_vtimes.
+ * @late_ns: How long the free CU has waited for @resident since that was last charged.
  * @parked: The units that are parked here, the oldest first.
  * @used_slots: A bit for each slot that holds a slice or a parked unit.
+ * @summoned: @resident has been woken for a turn, and has not yet tried to take it.
+ * @passed_over: It had work when the last turn on the CU went to another client.
  */
 struct halter_seat {
 	struct halter_runqueue *runqueue;
 	struct halter_cu *cu;
 	struct halter_executor *resident;
 	u64 vtime;
+	u64 level_vtimes[HALTER_LEVELS];
+	u64 level_vclock;
+	u64 late_ns;
 	struct list_head parked;
 	u32 used_slots;
+	bool summoned;
+	bool passed_over;
 };
 
 /**
@@ -53,12 +63,10 @@ struct halter_parked {
 /**
  * struct halter_level - A client's queues of one priority.
  * @queues: Those that have ready jobs and do not rest, in the order of their turns.
- * @vtime: Their virtual time within the client.
  * @nr_leases: The CUs that they hold.
  */
 struct halter_level {
 	struct list_head queues;
-	u64 vtime;
 	u32 nr_leases;
 };
 
@@ -67,7 +75,6 @@ struct halter_level {
  * @engine: The engine.
  * @seats: One for each CU.
  * @levels: Its ready work, by priority.
- * @vclock: The clock for the virtual times of @levels.
  * @tickets: The last ticket given out.
  * @busy_ns: The length of its leases that have ended.
  * @gang: The one cooperative job that may have some of its units started and others not.
@@ -84,7 +91,6 @@ struct halter_runqueue {
 	struct halter_engine *engine;
 	struct halter_seat *seats;
 	struct halter_level levels[HALTER_LEVELS];
-	u64 vclock;
 	u64 tickets;
 	u64 busy_ns;
 	struct halter_job *gang;

@@ -83,11 +83,18 @@ bool halter_sched_is_busy(const struct halter_job *job)
 	       !list_empty(&job->work.parked);
 }
 
+/* To fail a job visits all its slices, so each of those must not do it again. */
+static void job_fail_once(struct halter_job *job, u32 error)
+{
+	if (!job->error)
+		halter_job_fail(job, error);
+}
+
 void halter_sched_time_out(struct halter_job *job)
 {
 	if (!job->error)
 		trace_halter_timeout(job);
-	halter_job_fail(job, HALTER_ERROR_TIMEOUT);
+	job_fail_once(job, HALTER_ERROR_TIMEOUT);
 }
 
 /* Only such a job uses up its queue's turn. Units that others have parked have turns of their own. */
@@ -156,15 +163,18 @@ static void executor_start(struct halter_executor *executor, struct halter_seat 
 bool halter_sched_take(struct halter_executor *executor)
 {
 	struct halter_cu *cu = executor->cu;
+	struct halter_seat *seat = executor->seat;
 	u64 now = ktime_get_ns();
 
 	lockdep_assert_held(&cu->dev->lock);
 
-	if (cu->lease || halter_sched_next(cu, now) != executor)
-		return false;
+	if (!cu->lease && halter_sched_has_turn(executor, now))
+		executor_start(executor, seat, halter_seat_choose(seat), now);
+	seat->summoned = false;
 
-	executor_start(executor, executor->seat, halter_seat_choose(executor->seat), now);
-	return true;
+	/* No sooner, or the wait for an executor could cost it the turn that it was woken for. */
+	halter_sched_charge_wait(seat);
+	return executor->slice.job;
 }
 
 /* Another client that wants the CU keeps a guest out unless its own resident is next in line. */
@@ -225,17 +235,14 @@ static void cu_end_lease(struct halter_cu *cu, u64 now)
 	struct halter_slice *slice = cu->lease;
 	struct halter_runqueue *runqueue = slice->seat->runqueue;
 	struct halter_job *job = slice->job;
-	struct halter_level *level = &runqueue->levels[job->queue->level];
 	u64 ran_ns = now - slice->start_ns;
 
 	runqueue->busy_ns += ran_ns;
-	slice->seat->vtime += halter_share_cost(ran_ns, slice->level);
-	level->vtime += halter_share_cost(ran_ns, job->queue->level);
 	job->work.turn_ns += ran_ns;
+	halter_sched_end_turn(slice, now);
 
 	runqueue->engine->nr_leases[slice->level]--;
-	level->nr_leases--;
-	list_del_init(&cu->unrivalled_node);
+	runqueue->levels[job->queue->level].nr_leases--;
 	if (halter_cu_release(cu, now))
 		halter_sched_time_out(job);
 }
@@ -243,12 +250,10 @@ static void cu_end_lease(struct halter_cu *cu, u64 now)
 /* The executor that has the CU, or that was woken to take it, has not answered. */
 void halter_sched_revoke(struct halter_cu *cu, u64 now)
 {
-	if (cu->lease) {
+	if (cu->lease)
 		cu_end_lease(cu, now);
-	} else {
-		cu->awaited->absent = true;
-		halter_cu_await(cu, NULL);
-	}
+	else
+		halter_sched_pass_over(cu);
 	halter_sched_offer(cu);
 }
 
@@ -321,7 +326,7 @@ void halter_sched_put(struct halter_executor *executor, u32 outcome, u64 done)
 			halter_work_measure(&job->work, done, now - slice->start_ns);
 	}
 	if (outcome == HALTER_OUTCOME_FAILED || (parks && !slice->seat->resident))
-		halter_job_fail(job, HALTER_ERROR_EXECUTOR);
+		job_fail_once(job, HALTER_ERROR_EXECUTOR);
 	if (!job->error)
 		slice_account(executor, outcome, done);
 	if (job->error || !parks)

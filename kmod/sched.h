@@ -50,7 +50,11 @@ void halter_sched_revoke(struct halter_cu *cu, u64 now);
 
 /* turn.c */
 struct halter_executor *halter_sched_next(struct halter_cu *cu, u64 now);
+bool halter_sched_has_turn(struct halter_executor *executor, u64 now);
 u64 halter_sched_begin_turn(struct halter_slice *slice);
+void halter_sched_end_turn(struct halter_slice *slice, u64 now);
+void halter_sched_charge_wait(struct halter_seat *seat);
+void halter_sched_pass_over(struct halter_cu *cu);
 void halter_sched_offer(struct halter_cu *cu);
 int halter_sched_idle(struct halter_executor *executor, s64 deadline_ns);
 void halter_sched_kick(struct halter_dev *dev);

@@ -5,12 +5,16 @@
 /**
  * DOC: Shares
  *
- * Clients share each CU, and the priorities within a client share its time, by one rule. Each
- * contender has a virtual time, which runs while it holds a CU, and faster the lower its priority.
+ * Clients share each CU, and the priorities within a client share its time there, by one rule. Each
+ * contender has a virtual time, which runs while it holds the CU, and faster the lower its priority.
  * The one that is furthest behind goes next, so nobody starves. One that had nothing to run is
- * only allowed to fall a little behind, and so cannot save up for a long stay.
+ * only allowed to fall a little behind a clock, and so cannot save up for a long stay.
+ *
+ * The clock is never behind a turn that has begun. Among clients it also runs while they contend,
+ * or one newcomer after another could keep a CU for ever, each starting as far behind as the last.
  */
 
+#include <linux/math64.h>
 #include <linux/minmax.h>
 #include <linux/types.h>
 
@@ -37,7 +41,21 @@ static inline u64 halter_share_cost(u64 ns, u32 level)
 	return ns << HALTER_LEVEL_SHIFT * (HALTER_LEVELS - 1 - level);
 }
 
-/* How far @vtime is ahead of @clock, which is the latest at which anyone has had a turn. */
+static inline u32 halter_share_weight(u32 level)
+{
+	return 1u << HALTER_LEVEL_SHIFT * level;
+}
+
+/*
+ * How far the clock runs in @ns, among contenders of @weight in all. It is a little slower than
+ * they are, so that those who stay use up their credit, and a newcomer's stands out.
+ */
+static inline u64 halter_share_drift(u64 ns, u32 weight)
+{
+	return div_u64(3 * halter_share_cost(ns, 0), 4 * weight);
+}
+
+/* How far @vtime is ahead of @clock. */
 static inline s64 halter_share_lead(u64 vtime, u64 clock)
 {
 	s64 credit = halter_share_cost(HALTER_CREDIT_QUANTA * halter_quantum_ns(),

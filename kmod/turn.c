@@ -16,6 +16,9 @@
  * A slice gets a quantum only once something else waits for its CU. Until then the CU is on the
  * engine's list of the unrivalled, which a kick looks through if it cannot place new work. So a lone
  * job is never interrupted, and under contention that list is short.
+ *
+ * A client pays for the time that it keeps from others. That includes the time for which a free CU
+ * waits for its thread, but not a long slice's time before anything else wanted the CU.
  */
 
 #include <linux/ktime.h>
@@ -39,6 +42,14 @@ static bool keeps_turn(const struct halter_executor *incumbent, const struct hal
 	       now - incumbent->cu->turn_ns < halter_quantum_ns() / 2;
 }
 
+/* Between equals, the line decides. Those that have waited go first, so that none waits for ever. */
+static bool wins_tie(const struct halter_executor *later, const struct halter_executor *earlier)
+{
+	if (earlier->seat->passed_over)
+		return false;
+	return later->seat->passed_over || later->runqueue->priority > earlier->runqueue->priority;
+}
+
 /* The resident in line that should have the CU next, if any. */
 struct halter_executor *halter_sched_next(struct halter_cu *cu, u64 now)
 {
@@ -52,13 +63,24 @@ struct halter_executor *halter_sched_next(struct halter_cu *cu, u64 now)
 			continue;
 		if (executor->seat == cu->incumbent)
 			incumbent = executor;
-		if (!best || lead < least ||
-		    (lead == least && executor->runqueue->priority > best->runqueue->priority)) {
+		if (!best || lead < least || (lead == least && wins_tie(executor, best))) {
 			best = executor;
 			least = lead;
 		}
 	}
 	return incumbent && keeps_turn(incumbent, best, now) ? incumbent : best;
+}
+
+/*
+ * Whether a resident may take its free CU. One that was woken for a turn keeps that against all but
+ * a higher priority, or two that are slow to come could each always find that it is the other's.
+ */
+bool halter_sched_has_turn(struct halter_executor *executor, u64 now)
+{
+	struct halter_executor *next = halter_sched_next(executor->cu, now);
+
+	return next == executor || (executor->seat->summoned && executor_wants_cu(executor) &&
+				    executor->runqueue->priority >= next->runqueue->priority);
 }
 
 static bool slice_has_rival(const struct halter_slice *slice)
@@ -72,28 +94,92 @@ static bool slice_has_rival(const struct halter_slice *slice)
 	return halter_seat_has_other_work(slice->seat, slice->job);
 }
 
+/* Marks the other clients that want the seat's CU, and returns the sum of their weights. */
+static u32 seat_overtake(struct halter_seat *seat)
+{
+	struct halter_executor *executor;
+	u32 weight = 0;
+
+	list_for_each_entry(executor, &seat->cu->line, line_node) {
+		executor->seat->passed_over = executor->seat != seat && executor_wants_cu(executor);
+		if (executor->seat->passed_over)
+			weight += halter_share_weight(HALTER_LEVEL(executor->runqueue->priority));
+	}
+	return weight;
+}
+
 /* The slice is about to get its CU. Returns when it must yield. */
 u64 halter_sched_begin_turn(struct halter_slice *slice)
 {
-	struct halter_runqueue *runqueue = slice->seat->runqueue;
 	struct halter_queue *queue = slice->job->queue;
 	u64 now = slice->start_ns, yield_ns = HALTER_NEVER;
+	struct halter_seat *seat = slice->seat;
 	struct halter_cu *cu = slice->cu;
 
-	halter_share_begin_turn(&slice->seat->vtime, &cu->vclock);
-	halter_share_begin_turn(&runqueue->levels[queue->level].vtime, &runqueue->vclock);
-	if (cu->incumbent != slice->seat || now - cu->turn_ns >= halter_quantum_ns() / 2) {
-		cu->incumbent = slice->seat;
+	halter_share_begin_turn(&seat->vtime, &cu->vclock);
+	halter_share_begin_turn(&seat->level_vtimes[queue->level], &seat->level_vclock);
+	if (cu->incumbent != seat || now - cu->turn_ns >= halter_quantum_ns() / 2) {
+		cu->incumbent = seat;
 		cu->turn_ns = now;
 	}
 
-	if (slice_has_rival(slice))
+	slice->owed_ns = now;
+	slice->rival_weight = seat_overtake(seat);
+	if (slice->rival_weight || halter_seat_has_other_work(seat, slice->job))
 		yield_ns = now + halter_quantum_ns();
 	else
-		list_add_tail(&cu->unrivalled_node, &runqueue->engine->unrivalled);
+		list_add_tail(&cu->unrivalled_node, &seat->runqueue->engine->unrivalled);
 	if (queue->throttle)
 		yield_ns = min(yield_ns, halter_throttle_deadline(queue, now));
 	return yield_ns;
+}
+
+static void cu_end_solitude(struct halter_cu *cu, u64 now)
+{
+	list_del_init(&cu->unrivalled_node);
+	if (now - cu->lease->owed_ns > halter_quantum_ns())
+		cu->lease->owed_ns = now - halter_quantum_ns();
+}
+
+/* The slice is about to lose its CU. */
+void halter_sched_end_turn(struct halter_slice *slice, u64 now)
+{
+	u32 level = slice->job->queue->level;
+	struct halter_seat *seat = slice->seat;
+	struct halter_cu *cu = slice->cu;
+	u64 ns;
+
+	if (!list_empty(&cu->unrivalled_node))
+		cu_end_solitude(cu, now);
+
+	ns = now - slice->owed_ns;
+	seat->vtime += halter_share_cost(ns, slice->level);
+	seat->level_vtimes[level] += halter_share_cost(ns, level);
+	if (slice->rival_weight)
+		cu->vclock += halter_share_drift(ns, slice->rival_weight +
+							     halter_share_weight(slice->level));
+}
+
+/* Charges the time for which the seat's CU has stood idle, waiting for its resident. */
+void halter_sched_charge_wait(struct halter_seat *seat)
+{
+	u64 clock = seat->cu->vclock;
+
+	if (!seat->late_ns)
+		return;
+	seat->vtime = clock + halter_share_lead(seat->vtime, clock) +
+		      halter_share_cost(seat->late_ns, HALTER_LEVEL(seat->runqueue->priority));
+	seat->late_ns = 0;
+}
+
+/* The resident that was woken for the free CU has not come. */
+void halter_sched_pass_over(struct halter_cu *cu)
+{
+	struct halter_executor *executor = cu->awaited;
+
+	executor->absent = true;
+	halter_cu_await(cu, NULL);
+	halter_sched_charge_wait(executor->seat);
 }
 
 static void cu_check_rivals(struct halter_cu *cu)
@@ -101,7 +187,7 @@ static void cu_check_rivals(struct halter_cu *cu)
 	if (list_empty(&cu->unrivalled_node) || !slice_has_rival(cu->lease))
 		return;
 
-	list_del_init(&cu->unrivalled_node);
+	cu_end_solitude(cu, ktime_get_ns());
 	halter_cu_yield_by(cu, cu->lease->start_ns + halter_quantum_ns());
 }
 
@@ -131,6 +217,7 @@ static void executor_wake(struct halter_executor *executor)
 
 	executor_set_idle(executor, false);
 	executor->woken = true;
+	executor->seat->summoned = true;
 	executor->runqueue->nr_woken++;
 	halter_wake(&executor->sleeper, 0);
 }
@@ -159,11 +246,14 @@ void halter_sched_offer(struct halter_cu *cu)
 int halter_sched_idle(struct halter_executor *executor, s64 deadline_ns)
 {
 	struct halter_runqueue *runqueue = executor->runqueue;
-	int ret;
+	int ret = 0;
 
 	executor->asleep = true;
 	halter_sched_offer(executor->cu);
-	ret = halter_client_sleep(executor->object.client, &executor->sleeper, 0, deadline_ns);
+	/* Turns end with time, so its own may have come since it looked. */
+	if (!executor->woken)
+		ret = halter_client_sleep(executor->object.client, &executor->sleeper, 0,
+					  deadline_ns);
 
 	if (executor->cu->awaited == executor)
 		halter_cu_await(executor->cu, NULL);
