@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: MIT
+/* How jobs are stopped. That no limit fires early, or late in leased time, is checked throughout. */
+
+#include "meter.h"
+#include "scenario.h"
+
+#define LIMIT_NS (10 * MS)
+
+DEVICE_FIXTURE(limit);
+DEVICE_VARIANT(limit, 256);
+
+static struct job *submit_limited(struct queue *queue, struct job_model model)
+{
+	model.limit_ns = LIMIT_NS;
+	return job_submit(queue, model);
+}
+
+TEST_F(limit, stops_a_lone_job)
+{
+	struct queue *queue = plain_queue(plain_client());
+	struct job *endless = submit_limited(queue, ENDLESS_JOB);
+	struct job *huge = submit_limited(queue, HUGE_JOB);
+
+	sim_finish(3 * LIMIT_NS);
+	EXPECT_EQ(HALTER_ERROR_TIMEOUT, endless->error);
+	EXPECT_EQ(HALTER_ERROR_TIMEOUT, huge->error);
+	EXPECT_BETWEEN(LIMIT_NS, endless->end_ns - endless->submit_ns, LIMIT_NS + 2 * SWITCH_NS);
+	EXPECT_BETWEEN(LIMIT_NS - SWITCH_NS, huge->end_ns - endless->end_ns,
+		       LIMIT_NS + 2 * SWITCH_NS);
+}
+
+TEST_F(limit, stops_each_cu_once_though_all_run_out_together)
+{
+	struct meter_record record = {};
+
+	submit_limited(plain_queue(plain_client()), ENDLESS_JOB);
+	machine_run(QUANTUM_NS);
+	meter = &record;
+	sim_finish(2 * LIMIT_NS);
+	meter = NULL;
+	EXPECT_GE(4 * variant->nr_cus, record.nr_timer_starts);
+}
+
+TEST_F(limit, does_not_count_time_parked)
+{
+	struct job *job = submit_limited(plain_queue(plain_client()), ENDLESS_JOB);
+
+	busy_queue(plain_client(), 0, ENDLESS_JOB);
+	busy_queue(plain_client(), 0, HUGE_JOB);
+	machine_run(4 * LIMIT_NS);
+	EXPECT_EQ(HALTER_ERROR_TIMEOUT, job->error);
+	EXPECT_LE(5 * LIMIT_NS / 2, job->end_ns - job->submit_ns);
+}
+
+TEST_F(limit, does_not_count_time_throttled)
+{
+	struct job *job = submit_limited(queue_create(plain_client(), 0, 75), ENDLESS_JOB);
+
+	sim_finish(6 * LIMIT_NS);
+	EXPECT_EQ(HALTER_ERROR_TIMEOUT, job->error);
+	EXPECT_LE(3 * LIMIT_NS, job->end_ns - job->submit_ns);
+}
+
+TEST_F(limit, does_not_count_time_after_a_revocation)
+{
+	struct job_model model = { variant->nr_cus, QUANTUM_NS, .limit_ns = 2 * GRACE_NS };
+	struct client *client = plain_client();
+	struct job *job = job_submit(plain_queue(client), model);
+	struct queue *other;
+
+	machine_run(QUANTUM_NS / 2);
+	client_stop(client);
+	other = busy_queue(plain_client(), 0, HUGE_JOB);
+	machine_run(3 * GRACE_NS);
+	queue_abort(other);
+	client_continue(client);
+	sim_finish(3 * QUANTUM_NS);
+	EXPECT_EQ(variant->nr_cus, sim.nr_revoked);
+	EXPECT_EQ(HALTER_ERROR_NONE, job->error);
+}
+
+TEST_F(limit, a_failed_job_gives_up_its_slots)
+{
+	struct client *client = client_create((struct client_model){ .nr_cus = 1 });
+	struct job *job;
+
+	for (int i = 0; i < HALTER_SLOTS; i++)
+		busy_queue(client, 0, BOUNDLESS_JOB);
+	machine_run(2 * HALTER_SLOTS * QUANTUM_NS);
+	job = job_submit(plain_queue(client), TINY_JOB);
+	machine_run(2 * QUANTUM_NS);
+	EXPECT_EQ(0, job->end_ns);
+
+	queue_abort(client->queues[0]);
+	machine_run(HALTER_SLOTS * (QUANTUM_NS + SWITCH_NS));
+	EXPECT_EQ(1, job->queue->nr_completed);
+}
+
+TEST_F(limit, a_cancelled_job_ends_at_once_though_it_is_parked)
+{
+	struct client *client = plain_client();
+	struct job *job = job_submit(queue_create(client, HALTER_PRIORITY_LOW, 0), ENDLESS_JOB);
+
+	machine_run(QUANTUM_NS);
+	busy_queue(client, HALTER_PRIORITY_HIGH, ENDLESS_JOB);
+	machine_run(2 * QUANTUM_NS);
+	EXPECT_EQ(variant->nr_cus, job->queue->nr_parks);
+
+	job_cancel(job);
+	machine_run(DEFAULT_WAKE_NS);
+	EXPECT_EQ(HALTER_ERROR_CANCELED, job->error);
+}
+
+TEST_HARNESS_MAIN
