@@ -1,37 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* Each bad call differs from a good one in one field, and the good one still works afterwards. */
 
+#include <sys/eventfd.h>
+
 #include "fixture.h"
-
-#define BAD_HANDLE 0x7777
-#define BAD_FLAG (1u << 31)
-
-#define CALL(name, args) halter_device_call(rig->device, DRM_IOCTL_HALTER_##name, args)
-
-/* Makes the call with @field, which is in or reached from @args, set to @value for the moment. */
-#define REFUSES(name, args, field, value, error)       \
-	do {                                           \
-		__typeof__(field) good = (field);      \
-		(field) = (value);                     \
-		EXPECT_EQ(-(error), CALL(name, args)); \
-		(field) = good;                        \
-	} while (0)
-
-#define REFUSES_BAD_ARRAY(name, args, array)                                     \
-	do {                                                                     \
-		REFUSES(name, args, (array).pointer, 0, EFAULT);                 \
-		REFUSES(name, args, (array).stride, 0, EINVAL);                  \
-		REFUSES(name, args, (array).stride, (array).stride - 8, EINVAL); \
-		REFUSES(name, args, (array).stride, (array).stride + 4, EINVAL); \
-		REFUSES(name, args, (array).stride, 4104, EINVAL);               \
-	} while (0)
-
-#define REFUSES_BAD_FENCE(name, args, fence)                                      \
-	do {                                                                      \
-		REFUSES(name, args, (fence).pool, 0, ENOENT);                     \
-		REFUSES(name, args, (fence).pool, rig->queues[0].handle, ENOENT); \
-		REFUSES(name, args, (fence).index, RIG_FENCES, EINVAL);           \
-	} while (0)
+#include "refuse.h"
 
 TEST_F(device, unknown_call)
 {
@@ -353,6 +326,42 @@ TEST_F(device, map)
 	EXPECT_EQ(-EINVAL, halter_device_map(rig->device, pool.map_offset, page + 1, &mapping));
 	EXPECT_EQ(0, halter_device_map(rig->device, pool.map_offset, page, &mapping));
 	halter_device_unmap(&mapping);
+}
+
+TEST_F(device, client_cap)
+{
+	struct drm_halter_client_cap args = { .flags = HALTER_CAP_LOWER, .cap = 5 };
+	uint64_t cap, used;
+
+	REFUSES(CLIENT_CAP, &args, args.resource, HALTER_RESOURCE_MEMORY + 1, EINVAL);
+	REFUSES(CLIENT_CAP, &args, args.flags, HALTER_CAP_LOWER | BAD_FLAG, EINVAL);
+	REFUSES(CLIENT_CAP, &args, args.cap, UINT64_MAX, EPERM);
+	MUST(halter_device_cap(rig->device, HALTER_RESOURCE_QUEUES, &cap, &used));
+	EXPECT_LT(5, cap);
+
+	EXPECT_EQ(0, CALL(CLIENT_CAP, &args));
+	EXPECT_EQ(COUNT(rig->queues), args.used);
+	REFUSES(CLIENT_CAP, &args, args.cap, 6, EPERM);
+}
+
+TEST_F(device, eventfd_add_and_cancel)
+{
+	struct drm_halter_eventfd_add add = { .watch = rig_watch(rig, 0), .fd = eventfd(0, 0) };
+	struct drm_halter_eventfd_cancel cancel = {};
+
+	REFUSES_BAD_FENCE(EVENTFD_ADD, &add, add.watch);
+	REFUSES(EVENTFD_ADD, &add, add.watch.pad, 1, EINVAL);
+	REFUSES(EVENTFD_ADD, &add, add.fd, -1, EBADF);
+	REFUSES(EVENTFD_ADD, &add, add.fd, STDOUT_FILENO, EINVAL);
+	REFUSES(EVENTFD_ADD, &add, add.flags, 1, EINVAL);
+	EXPECT_EQ(0, rig_used(rig, HALTER_RESOURCE_JOBS));
+	EXPECT_EQ(0, CALL(EVENTFD_ADD, &add));
+
+	REFUSES(EVENTFD_CANCEL, &cancel, cancel.cookie, 1, ENOENT);
+	REFUSES(EVENTFD_CANCEL, &cancel, cancel.flags, 1, EINVAL);
+	REFUSES(EVENTFD_CANCEL, &cancel, cancel.pad, 1, EINVAL);
+	EXPECT_EQ(0, CALL(EVENTFD_CANCEL, &cancel));
+	EXPECT_EQ(-ENOENT, CALL(EVENTFD_CANCEL, &cancel));
 }
 
 TEST_HARNESS_MAIN

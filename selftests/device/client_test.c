@@ -2,17 +2,12 @@
 /* Whom a client belongs to, and how it ends. */
 
 #include <dirent.h>
+#include <sched.h>
 #include <signal.h>
-#include <sys/wait.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
 
 #include "fixture.h"
-
-static bool exits_cleanly(pid_t child)
-{
-	int status;
-
-	return waitpid(child, &status, 0) == child && WIFEXITED(status) && !WEXITSTATUS(status);
-}
 
 TEST_F(device, says_which_device_and_why)
 {
@@ -37,6 +32,28 @@ TEST_F(device, says_which_device_and_why)
 
 	EXPECT_EQ(-EINVAL, halter_device_open(HALTER_DEVICE_EMBEDDED, 0, &device, reason));
 	EXPECT_NE(NULL, strstr(reason, "0 compute units"));
+}
+
+/* Gives the caller, and no one else, an empty /dev/accel. */
+static bool hide_nodes(void)
+{
+	return !unshare(CLONE_NEWNS) && !mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) &&
+	       !mount("none", "/dev", "tmpfs", 0, NULL) && !mkdir("/dev/accel", 0755);
+}
+
+TEST_F(device, another_drivers_node_is_not_blamed)
+{
+	bool loaded = !access("/sys/module/" HALTER_DRIVER_NAME, F_OK);
+	char reason[HALTER_DEVICE_REASON_SIZE];
+	struct halter_device *device;
+
+	if (!hide_nodes())
+		SKIP(return, "no mount namespace can be had");
+	MUST(mknod("/dev/accel/accel0", S_IFREG, 0));
+	MUST(seteuid(NOBODY));
+	EXPECT_EQ(-ENODEV, halter_device_open(HALTER_DEVICE_MODULE, 1, &device, reason));
+	MUST(seteuid(getuid()));
+	EXPECT_NE(NULL, strstr(reason, loaded ? "has no node" : "halter.ko is not loaded"));
 }
 
 TEST_F(device, handles_are_the_clients_own)

@@ -66,6 +66,17 @@ TEST_F(node, mapping_is_read_only_and_not_inherited)
 	munmap(status, page);
 }
 
+TEST_F(node, own_node_that_cannot_be_opened_is_named)
+{
+	char reason[HALTER_DEVICE_REASON_SIZE];
+	struct halter_device *device;
+
+	MUST(seteuid(NOBODY));
+	EXPECT_EQ(-EACCES, halter_device_open(HALTER_DEVICE_MODULE, 1, &device, reason));
+	MUST(seteuid(getuid()));
+	EXPECT_NE(NULL, strstr(reason, halter_device_node(rig->device)));
+}
+
 TEST_F(node, closing_any_descriptor_ends_the_client)
 {
 	struct drm_halter_engine_info info = {};
@@ -73,15 +84,6 @@ TEST_F(node, closing_any_descriptor_ends_the_client)
 	ASSERT_EQ(0, close(dup(self->fd)));
 	EXPECT_EQ(-1, drmIoctl(self->fd, DRM_IOCTL_HALTER_ENGINE_INFO, &info));
 	EXPECT_EQ(ESHUTDOWN, errno);
-}
-
-/* The descriptor that the next open() will get. */
-static int next_descriptor(void)
-{
-	int fd = open("/dev/null", O_RDONLY);
-
-	close(fd);
-	return fd;
 }
 
 TEST_F(node, closing_turns_blocked_calls_out)

@@ -1,8 +1,13 @@
 // SPDX-License-Identifier: MIT
 
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -127,6 +132,32 @@ uint32_t rig_count(struct rig *self, uint32_t fence)
 	return HALTER_FENCE_COUNT(halter_device_fence_word(&self->pool.fences[fence]));
 }
 
+struct drm_halter_fence_watch rig_watch(struct rig *self, uint32_t fence)
+{
+	return (struct drm_halter_fence_watch){
+		.pool = self->pool.handle,
+		.index = fence,
+		.count = rig_count(self, fence),
+	};
+}
+
+uint64_t rig_used(struct rig *self, uint32_t resource)
+{
+	uint64_t cap, used;
+
+	MUST(halter_device_cap(self->device, resource, &cap, &used));
+	return used;
+}
+
+void rig_import_pool(struct rig *self, int fd)
+{
+	uint32_t count;
+
+	MUST(halter_device_pool_destroy(self->device, &self->pool));
+	MUST(halter_device_pool_import(self->device, fd, &self->pool, &count));
+	MUST(count != RIG_FENCES);
+}
+
 struct drm_halter_executor_next rig_take(struct rig *self, int cu)
 {
 	struct drm_halter_executor_next args = { .executor = self->executors[cu].handle };
@@ -174,6 +205,70 @@ uint32_t rig_await_stop(struct rig *self, int cu)
 	while (!rig_stop_word(self, cu))
 		nap(MS / 10);
 	return rig_stop_word(self, cu);
+}
+
+int next_descriptor(void)
+{
+	int fd = open("/dev/null", O_RDONLY);
+
+	close(fd);
+	return fd;
+}
+
+bool exits_cleanly(pid_t child)
+{
+	int status;
+
+	return waitpid(child, &status, 0) == child && WIFEXITED(status) && !WEXITSTATUS(status);
+}
+
+bool is_readable(int fd)
+{
+	return poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, 0) == 1;
+}
+
+static int open_formatted(int flags, const char *format, va_list args)
+{
+	char path[PATH_MAX];
+
+	vsnprintf(path, sizeof(path), format, args);
+	return open(path, flags);
+}
+
+const char *text_of(const char *path, ...)
+{
+	static char text[1 << 16];
+	size_t length = 0;
+	va_list args;
+	ssize_t got;
+	int fd;
+
+	va_start(args, path);
+	fd = open_formatted(O_RDONLY, path, args);
+	va_end(args);
+	must(fd < 0 ? -errno : 0, path, __FILE__, __LINE__);
+
+	while ((got = read(fd, text + length, sizeof(text) - 1 - length)) > 0)
+		length += got;
+	text[length] = '\0';
+	close(fd);
+	return text;
+}
+
+int write_text(const char *text, const char *path, ...)
+{
+	va_list args;
+	int fd, ret;
+
+	va_start(args, path);
+	fd = open_formatted(O_WRONLY, path, args);
+	va_end(args);
+	if (fd < 0)
+		return -errno;
+
+	ret = write(fd, text, strlen(text)) < 0 ? -errno : 0;
+	close(fd);
+	return ret;
 }
 
 void thread_status(pid_t tid, const char *name, char value[32])

@@ -16,6 +16,7 @@
 #define RIG_CUS 2
 #define RIG_FENCES 16
 #define RIG_RING_ROOM 64
+#define NOBODY 65534
 #define MS 1000000LL
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -67,6 +68,12 @@ uint32_t rig_state(struct rig *self, uint32_t fence);
 uint32_t rig_error(struct rig *self, uint32_t fence);
 uint32_t rig_count(struct rig *self, uint32_t fence);
 
+/* For the fence's next signal, or its last if it is not pending. */
+struct drm_halter_fence_watch rig_watch(struct rig *self, uint32_t fence);
+uint64_t rig_used(struct rig *self, uint32_t resource);
+/* Replaces the rig's pool by the one that @fd stands for. */
+void rig_import_pool(struct rig *self, int fd);
+
 /* These do not block. Where there is no slice to take, its cookie is zero. */
 struct drm_halter_executor_next rig_take(struct rig *self, int cu);
 void rig_report(struct rig *self, int cu, uint32_t outcome, uint64_t done);
@@ -93,6 +100,16 @@ void sleeper_start(struct sleeper *sleeper, struct rig *owner, unsigned long req
 /* Waits until the thread is asleep, and returns how often it has gone to sleep. */
 long sleeper_settle(struct sleeper *sleeper);
 int sleeper_join(struct sleeper *sleeper);
+
+/* The descriptor that the next open() will get. */
+int next_descriptor(void);
+bool is_readable(int fd);
+bool exits_cleanly(pid_t child);
+
+/* Returns the start of a file, which stays until the next call. */
+__attribute__((format(printf, 1, 2))) const char *text_of(const char *path, ...);
+/* Returns zero or a negative errno. */
+__attribute__((format(printf, 2, 3))) int write_text(const char *text, const char *path, ...);
 
 /* Reads one field of a thread's status, as /proc shows it. */
 void thread_status(pid_t tid, const char *name, char value[32]);
