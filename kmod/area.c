@@ -5,16 +5,17 @@
 #include <linux/vmalloc.h>
 
 #include "area.h"
+#include "gfp.h"
 
 struct halter_area *halter_area_create(size_t size)
 {
-	struct halter_area *area = kzalloc(sizeof(*area), GFP_KERNEL_ACCOUNT);
+	struct halter_area *area = kzalloc(sizeof(*area), HALTER_GFP);
 
 	if (!area)
 		return NULL;
 
 	area->size = PAGE_ALIGN(size);
-	area->memory = __vmalloc(area->size, GFP_KERNEL_ACCOUNT | __GFP_ZERO);
+	area->memory = __vmalloc(area->size, HALTER_GFP | __GFP_ZERO);
 	if (!area->memory) {
 		kfree(area);
 		return NULL;

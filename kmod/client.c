@@ -37,7 +37,7 @@ static void client_release(struct halter_client *client)
 
 struct halter_client *halter_client_create(struct halter_dev *dev)
 {
-	struct halter_client *client = kzalloc(sizeof(*client), GFP_KERNEL_ACCOUNT);
+	struct halter_client *client = kzalloc(sizeof(*client), HALTER_GFP);
 
 	if (!client)
 		return NULL;

@@ -7,6 +7,7 @@
 
 #include "cap.h"
 #include "dev.h"
+#include "gfp.h"
 
 /**
  * struct halter_client - One opener of the device.

@@ -52,7 +52,7 @@ int halter_eventfd_add_ioctl(struct halter_client *client, struct drm_halter_eve
 	if (IS_ERR(ctx))
 		return PTR_ERR(ctx);
 
-	wait = kzalloc(sizeof(*wait), GFP_KERNEL_ACCOUNT);
+	wait = kzalloc(sizeof(*wait), HALTER_GFP);
 	if (!wait) {
 		eventfd_ctx_put(ctx);
 		return -ENOMEM;

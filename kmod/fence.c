@@ -163,7 +163,7 @@ int halter_fence_set_ioctl(struct halter_client *client, struct drm_halter_fence
 	if (ret)
 		return ret;
 
-	ops = kvcalloc(count, sizeof(*ops), GFP_KERNEL_ACCOUNT);
+	ops = kvcalloc(count, sizeof(*ops), HALTER_GFP);
 	if (!ops)
 		return -ENOMEM;
 

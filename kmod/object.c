@@ -14,7 +14,7 @@ int halter_object_init_on(struct halter_object *object, const struct halter_obje
 			  struct halter_client *client, struct halter_area *area)
 {
 	int ret = xa_alloc(&client->objects, &object->handle, NULL, XA_LIMIT(1, HALTER_MAX_HANDLES),
-			   GFP_KERNEL_ACCOUNT);
+			   HALTER_GFP);
 
 	if (ret)
 		return ret == -EBUSY ? -ENOSPC : ret;

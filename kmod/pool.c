@@ -28,7 +28,7 @@ static struct halter_pool *pool_create(struct halter_dev *dev, u32 count)
 	struct drm_halter_fence_status *status;
 	struct halter_pool *pool;
 
-	pool = kvzalloc(struct_size(pool, fences, count), GFP_KERNEL_ACCOUNT);
+	pool = kvzalloc(struct_size(pool, fences, count), HALTER_GFP);
 	if (!pool)
 		return NULL;
 
@@ -95,7 +95,7 @@ static int holder_add(struct halter_holder *holder, u32 *handle, u64 *map_offset
 int halter_pool_add_holder(struct halter_pool *pool, struct halter_client *client, u32 *handle,
 			   u64 *map_offset)
 {
-	struct halter_holder *holder = kzalloc(sizeof(*holder), GFP_KERNEL_ACCOUNT);
+	struct halter_holder *holder = kzalloc(sizeof(*holder), HALTER_GFP);
 	int ret;
 
 	if (!holder)

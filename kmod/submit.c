@@ -236,7 +236,7 @@ static int batch_submit_unless_ring(struct halter_batch *batch)
 
 		kvfree(batch->steps);
 		batch->room = max_t(u32, batch->nr_steps, 2 * batch->room);
-		batch->steps = kvcalloc(batch->room, sizeof(*batch->steps), GFP_KERNEL_ACCOUNT);
+		batch->steps = kvcalloc(batch->room, sizeof(*batch->steps), HALTER_GFP);
 		if (!batch->steps)
 			return -ENOMEM;
 	}

@@ -133,7 +133,7 @@ int halter_fence_wait_ioctl(struct halter_client *client, struct drm_halter_fenc
 	if (ret)
 		return ret;
 
-	hosts = kvcalloc(args->watches.count, sizeof(*hosts), GFP_KERNEL_ACCOUNT);
+	hosts = kvcalloc(args->watches.count, sizeof(*hosts), HALTER_GFP);
 	if (!hosts)
 		return -ENOMEM;
 

@@ -141,7 +141,7 @@ static const struct drm_gem_object_funcs buffer_funcs = {
 
 struct drm_gem_object *halter_buffer_alloc(struct drm_device *drm, size_t size)
 {
-	struct halter_buffer *buffer = kzalloc(sizeof(*buffer), GFP_KERNEL_ACCOUNT);
+	struct halter_buffer *buffer = kzalloc(sizeof(*buffer), HALTER_GFP);
 
 	if (!buffer)
 		return ERR_PTR(-ENOMEM);
@@ -180,8 +180,9 @@ int halter_buffer_create_ioctl(struct halter_file *file, struct drm_halter_buffe
 		return ret;
 
 	shmem = buffer_create(file, args->size);
+	/* Whatever shmem lacks, ENOSPC would tell the client that it is at its cap. */
 	if (IS_ERR(shmem))
-		return PTR_ERR(shmem);
+		return PTR_ERR(shmem) == -ENOSPC ? -ENOMEM : PTR_ERR(shmem);
 
 	args->map_offset = drm_vma_node_offset_addr(&shmem->base.vma_node);
 	ret = drm_gem_handle_create(file->drm, &shmem->base, &args->handle);

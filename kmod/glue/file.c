@@ -30,7 +30,7 @@ bool halter_file_is_callers(const struct halter_file *file)
 
 int halter_file_open(struct drm_device *drm, struct drm_file *drm_file)
 {
-	struct halter_file *file = kzalloc(sizeof(*file), GFP_KERNEL_ACCOUNT);
+	struct halter_file *file = kzalloc(sizeof(*file), HALTER_GFP);
 
 	if (!file)
 		return -ENOMEM;

@@ -109,7 +109,7 @@ int halter_sync_file_import_ioctl(struct halter_file *file,
 	if (args->flags)
 		return -EINVAL;
 
-	import = kzalloc(sizeof(*import), GFP_KERNEL_ACCOUNT);
+	import = kzalloc(sizeof(*import), HALTER_GFP);
 	if (!import)
 		return -ENOMEM;
 

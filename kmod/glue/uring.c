@@ -91,7 +91,7 @@ static int wait_start(struct halter_uring_wait *wait, const struct drm_halter_fe
 static int cmd_wait(struct halter_client *client, struct io_uring_cmd *cmd,
 		    const struct drm_halter_fence_watch *watch, unsigned int issue_flags)
 {
-	struct halter_uring_wait *wait = kzalloc(sizeof(*wait), GFP_KERNEL_ACCOUNT);
+	struct halter_uring_wait *wait = kzalloc(sizeof(*wait), HALTER_GFP);
 	int ret;
 
 	if (!wait)

@@ -8,6 +8,7 @@
 #include <linux/hrtimer.h>
 #include <linux/mutex.h>
 #include <linux/sched.h>
+#include <linux/slab.h>
 
 /* About what it costs to sleep and be woken, several times over. */
 #define SPIN_NS 50000
@@ -50,10 +51,12 @@ void mutex_lock(struct mutex *mutex)
 {
 	pthread_mutex_lock(&mutex->lock);
 	mutex->held = true;
+	mutexes_held++;
 }
 
 void mutex_unlock(struct mutex *mutex)
 {
+	mutexes_held--;
 	mutex->held = false;
 	pthread_mutex_unlock(&mutex->lock);
 	wake_deferred();

@@ -4,6 +4,7 @@
 
 #include <linux/errno.h>
 #include <linux/minmax.h>
+#include <linux/slab.h>
 #include <linux/xarray.h>
 
 static bool xa_is_taken(const struct xarray *xa, u32 index)
@@ -31,6 +32,7 @@ int xa_alloc(struct xarray *xa, u32 *id, void *entry, struct xa_limit limit, gfp
 	u32 index;
 	int ret;
 
+	might_alloc(flags);
 	pthread_mutex_lock(&xa->lock);
 	index = max(xa->lowest_free, limit.min);
 	while (xa_is_taken(xa, index))

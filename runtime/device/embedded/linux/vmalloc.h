@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include <linux/mm.h>
+#include <linux/slab.h>
 
 #define __GFP_ZERO 1u
 
@@ -13,6 +14,7 @@ static inline void *__vmalloc(size_t size, gfp_t flags)
 {
 	void *memory = aligned_alloc(PAGE_SIZE, size);
 
+	might_alloc(flags);
 	return memory ? memset(memory, 0, size) : NULL;
 }
 
