@@ -28,16 +28,18 @@ MODULE_PARM_DESC(units, "Number of compute units (default: one for each online C
 
 static struct halter_drm *halter;
 
-#define HALTER_DEFINE_IOCTL_ON(name, subject)                            \
-	static int halter_drm_##name(struct drm_device *drm, void *args, \
-				     struct drm_file *drm_file)          \
-	{                                                                \
-		struct halter_file *file = drm_file->driver_priv;        \
-                                                                         \
-		return halter_##name##_ioctl(subject, args);             \
+static struct halter_client *client_of(struct drm_file *drm_file)
+{
+	return ((struct halter_file *)drm_file->driver_priv)->client;
+}
+
+#define HALTER_DEFINE_IOCTL_ON(name, subject)                                                   \
+	static int halter_drm_##name(struct drm_device *drm, void *args, struct drm_file *from) \
+	{                                                                                       \
+		return halter_##name##_ioctl(subject, args);                                    \
 	}
-#define HALTER_DEFINE_IOCTL(NAME, name, type) HALTER_DEFINE_IOCTL_ON(name, file->client)
-#define HALTER_DEFINE_GLUE_IOCTL(NAME, name, type) HALTER_DEFINE_IOCTL_ON(name, file)
+#define HALTER_DEFINE_IOCTL(NAME, name, type) HALTER_DEFINE_IOCTL_ON(name, client_of(from))
+#define HALTER_DEFINE_GLUE_IOCTL(NAME, name, type) HALTER_DEFINE_IOCTL_ON(name, from->driver_priv)
 #define HALTER_LIST_IOCTL(NAME, name, type) DRM_IOCTL_DEF_DRV(HALTER_##NAME, halter_drm_##name, 0),
 
 /* clang-format off */

@@ -108,8 +108,9 @@ TEST_F(glue, debugfs_shows_leases_and_waits_to_root_alone)
 	EXPECT_TRUE(shows(text, client, ":2 of job %u:%u:1 "));
 	EXPECT_NE(NULL, strstr(text, "\"next\" waiting"));
 
-	MUST(stat(DEBUGFS "cus", &cus) || stat(DEBUGFS "graph", &graph));
-	EXPECT_EQ(0, (cus.st_mode | graph.st_mode) & (S_IRWXG | S_IRWXO));
+	MUST(stat(DEBUGFS "cus", &cus));
+	MUST(stat(DEBUGFS "graph", &graph));
+	EXPECT_EQ(0, (cus.st_mode | graph.st_mode) & 0077);
 }
 
 static void set_parameter(const char *name, uint64_t value)
