@@ -26,11 +26,16 @@ static void async_met(struct halter_watch *watch)
 static int async_add(struct halter_async *async)
 {
 	struct halter_amounts cost = halter_cap_cost_of_jobs(1, 0);
-	int ret = halter_cap_charge(async->client, &cost);
+	int ret;
 
+	/* This bounds the search for one to cancel. */
+	if (async->client->nr_asyncs == HALTER_MAX_PENDING_WAITS)
+		return -ENOSPC;
+	ret = halter_cap_charge(async->client, &cost);
 	if (ret)
 		return ret;
 
+	async->client->nr_asyncs++;
 	async->watch.met = async_met;
 	list_add_tail(&async->node, &async->client->asyncs);
 	return 0;
@@ -77,6 +82,7 @@ void halter_async_end(struct halter_async *async, int result)
 
 	lockdep_assert_held(&async->client->dev->lock);
 
+	async->client->nr_asyncs--;
 	list_del(&async->node);
 	list_del(&async->watch.node);
 	halter_cap_uncharge(async->client, &cost);
@@ -102,7 +108,6 @@ static struct halter_async *async_find(struct halter_client *client, const void 
 	list_for_each_entry(async, &client->asyncs, node) {
 		if (async->scope == scope && async->cookie == cookie)
 			return async;
-		cond_resched();
 	}
 	return NULL;
 }

@@ -25,7 +25,8 @@
  * @caps: What it may hold.
  * @charged: What it holds besides its jobs.
  * @nr_jobs: Jobs that are unfinished or on @notices.
- * @nr_links: Fence operations of its unfinished jobs.
+ * @nr_links: The fence operations of those jobs.
+ * @nr_asyncs: The number of @asyncs.
  * @search_credit: The steps that it may still spend on searching the graph.
  * @reader_woken: The next read of notices is not to sleep.
  * @ended: It has no jobs, and every call fails.
@@ -46,6 +47,7 @@ struct halter_client {
 	struct halter_amounts charged;
 	u64 nr_jobs;
 	u64 nr_links;
+	u32 nr_asyncs;
 	u32 search_credit;
 	bool reader_woken;
 	bool ended;

@@ -159,7 +159,7 @@ int halter_fence_set_ioctl(struct halter_client *client, struct drm_halter_fence
 
 	if (args->flags || args->pad)
 		return -EINVAL;
-	ret = halter_array_check(&args->ops, sizeof(ops->op), 1, HALTER_MAX_FENCE_OPS);
+	ret = halter_array_check(&args->ops, sizeof(ops->op), 1, HALTER_MAX_HOST_FENCES);
 	if (ret)
 		return ret;
 

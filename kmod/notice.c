@@ -9,6 +9,7 @@
 
 #include <linux/errno.h>
 #include <linux/limits.h>
+#include <linux/minmax.h>
 #include <linux/string.h>
 
 #include "array.h"
@@ -18,9 +19,13 @@
 #include "notice.h"
 #include "watch.h"
 
+/* Keeps a read from holding the device lock for long. */
+#define MAX_NOTICES_TAKEN 1024
+
 static void notice_free(struct halter_job *job)
 {
 	job->client->nr_jobs--;
+	job->client->nr_links -= job->nr_links;
 	halter_job_free(job);
 }
 
@@ -59,6 +64,8 @@ void halter_notice_post(struct halter_job *job)
 
 	lockdep_assert_held(&client->dev->lock);
 
+	/* Its links are done with, but their memory is held for as long as the job's. */
+	client->nr_links += job->nr_links;
 	if (client->ended || !(job->error || job->flags & HALTER_JOB_NOTIFY)) {
 		notice_free(job);
 		return;
@@ -115,11 +122,12 @@ static int notices_write(struct list_head *notices, const struct drm_halter_arra
 
 static int notices_take(struct halter_client *client, struct drm_halter_notice_read *args)
 {
+	u32 room = min_t(u32, args->notices.count, MAX_NOTICES_TAKEN);
 	LIST_HEAD(taken);
 	u32 count = 0;
 	int ret;
 
-	for (; count < args->notices.count && !list_empty(&client->notices); count++)
+	for (; count < room && !list_empty(&client->notices); count++)
 		list_move_tail(client->notices.next, &taken);
 
 	halter_client_unlock(client);

@@ -47,7 +47,7 @@ struct halter_batch {
 	struct drm_halter_submit *args;
 	struct list_head jobs;
 	u32 nr_attached;
-	u64 nr_links;
+	u32 nr_links;
 	u64 widest;
 	struct drm_halter_ring_step *steps;
 	u32 room;
@@ -105,6 +105,8 @@ static int batch_read_job(struct halter_batch *batch, u32 index)
 		return ret;
 
 	batch->nr_links += desc.fence_ops.count;
+	if (batch->nr_links > HALTER_MAX_BATCH_FENCE_OPS)
+		return -E2BIG;
 	cost = halter_cap_cost_of_jobs(batch->args->jobs.count, batch->nr_links);
 	if (!halter_cap_could_admit(batch->client, &cost))
 		return -ENOSPC;

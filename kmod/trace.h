@@ -12,6 +12,15 @@
 #include "pool.h"
 #include "queue.h"
 
+#ifndef TRACE_HEADER_MULTI_READ
+/* A client chooses its labels, and must not be able to forge a line of the trace with one. */
+static inline void halter_trace_label(char *to, const char *label)
+{
+	for (int i = 0; i < HALTER_LABEL_SIZE; i++)
+		to[i] = !label[i] || (label[i] >= ' ' && label[i] <= '~') ? label[i] : '?';
+}
+#endif
+
 /* clang-format off */
 DECLARE_EVENT_CLASS(halter_job_class,
 	TP_PROTO(const struct halter_job *job),
@@ -25,7 +34,7 @@ DECLARE_EVENT_CLASS(halter_job_class,
 		       __entry->seqno = job->seqno;
 		       __entry->limit_ns = job->limit_ns;
 		       __entry->queue = job->queue->object.handle;
-		       memcpy(__entry->label, job->label, HALTER_LABEL_SIZE);),
+		       halter_trace_label(__entry->label, job->label);),
 	TP_printk("client=%llu queue=%u seqno=%llu limit_ns=%llu label=%s", __entry->client,
 		  __entry->queue, __entry->seqno, __entry->limit_ns, __entry->label)
 );

@@ -129,7 +129,7 @@ int halter_fence_wait_ioctl(struct halter_client *client, struct drm_halter_fenc
 
 	if (args->flags & ~HALTER_FENCE_WAIT_ANY || args->deadline_ns < 0)
 		return -EINVAL;
-	ret = halter_array_check(&args->watches, sizeof(hosts->asked), 1, HALTER_MAX_FENCE_OPS);
+	ret = halter_array_check(&args->watches, sizeof(hosts->asked), 1, HALTER_MAX_HOST_FENCES);
 	if (ret)
 		return ret;
 

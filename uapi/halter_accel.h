@@ -37,7 +37,8 @@ extern "C" {
  * returns. A mapping outlives its object, and no child inherits it.
  *
  * A call gives ENOSPC if it would take the client past one of its caps (&enum drm_halter_resource),
- * or past %HALTER_MAX_HANDLES queues, pools and executors in all.
+ * past %HALTER_MAX_HANDLES queues, pools and executors in all, or past %HALTER_MAX_PENDING_WAITS
+ * eventfds, sync_files and io_uring commands in all.
  */
 
 #define HALTER_DRIVER_NAME "halter"
@@ -47,10 +48,13 @@ extern "C" {
 
 #define HALTER_LABEL_SIZE 32
 #define HALTER_MAX_HANDLES 0xffff
+#define HALTER_MAX_PENDING_WAITS (1u << 16)
 
 /* What one call may name. More gives E2BIG. */
 #define HALTER_MAX_BATCH_JOBS (1u << 20)
 #define HALTER_MAX_FENCE_OPS (1u << 20)
+#define HALTER_MAX_BATCH_FENCE_OPS (1u << 22)
+#define HALTER_MAX_HOST_FENCES (1u << 16)
 #define HALTER_MAX_POOL_FENCES (1u << 16)
 
 #define DRM_HALTER_ENGINE_INFO 0x00
@@ -417,7 +421,7 @@ struct drm_halter_fence_op {
  * struct drm_halter_fence_set - Signal, fail or reset fences from the host, in the order given.
  */
 struct drm_halter_fence_set {
-	/** @ops: From 1 to %HALTER_MAX_FENCE_OPS of &struct drm_halter_fence_op. */
+	/** @ops: From 1 to %HALTER_MAX_HOST_FENCES of &struct drm_halter_fence_op. */
 	struct drm_halter_array ops;
 	/** @flags: Must be zero. */
 	__u32 flags;
@@ -451,7 +455,7 @@ struct drm_halter_fence_watch {
  * Gives ETIME at the deadline. A failed fence is no error of this call: read its word.
  */
 struct drm_halter_fence_wait {
-	/** @watches: From 1 to %HALTER_MAX_FENCE_OPS of &struct drm_halter_fence_watch. */
+	/** @watches: From 1 to %HALTER_MAX_HOST_FENCES of &struct drm_halter_fence_watch. */
 	struct drm_halter_array watches;
 	/** @deadline_ns: When to give up. */
 	__s64 deadline_ns;
@@ -714,7 +718,10 @@ struct drm_halter_ring_step {
  * that exactly one unfinished operation signals and none resets. The host can still open it.
  */
 struct drm_halter_submit {
-	/** @jobs: From 1 to %HALTER_MAX_BATCH_JOBS of &struct drm_halter_job. */
+	/**
+	 * @jobs: From 1 to %HALTER_MAX_BATCH_JOBS of &struct drm_halter_job, with at most
+	 * %HALTER_MAX_BATCH_FENCE_OPS fence operations between them.
+	 */
 	struct drm_halter_array jobs;
 	/**
 	 * @ring: Room for any number of &struct drm_halter_ring_step. If the batch closes rings,
@@ -917,7 +924,7 @@ struct drm_halter_notice_read {
 	__s64 deadline_ns;
 	/** @flags: Must be zero. */
 	__u32 flags;
-	/** @count: Out: how many were written. Zero only after a wake. */
+	/** @count: Out: how many were written, which may leave some. Zero only after a wake. */
 	__u32 count;
 };
 

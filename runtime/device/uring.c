@@ -11,6 +11,9 @@
 
 #define COMMAND_SIZE 16
 
+/* io_uring adds its clock to a timeout, with no care for overflow. */
+#define LONGEST_SLEEP_NS (3600 * NS_PER_SECOND)
+
 /* A read with this deadline does not sleep, but unlike one with zero it takes a wake. */
 #define LONG_AGO 1
 
@@ -118,9 +121,11 @@ int halter_device_notice_wait(struct halter_device *device, struct drm_halter_no
 
 	while (device->notice_ring) {
 		int64_t now = halter_device_now();
+		int64_t latest = now + LONGEST_SLEEP_NS;
 		int ret;
 
-		if (now >= deadline_ns || !ring_sleep(device, deadline_ns - now))
+		if (now >= deadline_ns ||
+		    !ring_sleep(device, (deadline_ns < latest ? deadline_ns : latest) - now))
 			break;
 		ret = halter_device_notice_read(device, notices, room, LONG_AGO);
 		if (ret != -ETIME)

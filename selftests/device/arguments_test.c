@@ -92,7 +92,7 @@ TEST_F(device, fence_set)
 	REFUSES(FENCE_SET, &args, args.flags, 1, EINVAL);
 	REFUSES(FENCE_SET, &args, args.pad, 1, EINVAL);
 	REFUSES(FENCE_SET, &args, args.ops.count, 0, EINVAL);
-	REFUSES(FENCE_SET, &args, args.ops.count, HALTER_MAX_FENCE_OPS + 1, E2BIG);
+	REFUSES(FENCE_SET, &args, args.ops.count, HALTER_MAX_HOST_FENCES + 1, E2BIG);
 	REFUSES_BAD_ARRAY(FENCE_SET, &args, args.ops);
 	REFUSES_BAD_FENCE(FENCE_SET, &args, ops[1]);
 	REFUSES(FENCE_SET, &args, ops[1].type, HALTER_FENCE_OP_WAIT, EINVAL);
@@ -114,7 +114,7 @@ TEST_F(device, fence_wait)
 	REFUSES(FENCE_WAIT, &args, args.flags, HALTER_FENCE_WAIT_ANY << 1, EINVAL);
 	REFUSES(FENCE_WAIT, &args, args.deadline_ns, -1, EINVAL);
 	REFUSES(FENCE_WAIT, &args, args.watches.count, 0, EINVAL);
-	REFUSES(FENCE_WAIT, &args, args.watches.count, HALTER_MAX_FENCE_OPS + 1, E2BIG);
+	REFUSES(FENCE_WAIT, &args, args.watches.count, HALTER_MAX_HOST_FENCES + 1, E2BIG);
 	REFUSES_BAD_ARRAY(FENCE_WAIT, &args, args.watches);
 	REFUSES_BAD_FENCE(FENCE_WAIT, &args, watch);
 	REFUSES(FENCE_WAIT, &args, watch.pad, 1, EINVAL);

@@ -108,6 +108,19 @@ TEST_F(device, memory_bounds_objects_and_fence_operations)
 	EXPECT_EQ(0, rig_submit(rig, 0, JOBS(JOB(2, 1, OPS(SIGNAL(0)))), 0));
 }
 
+TEST_F(device, unread_notice_is_charged_all_of_its_job)
+{
+	uint64_t before = rig_used(rig, HALTER_RESOURCE_MEMORY), pending;
+	struct drm_halter_notice notice;
+
+	SUBMIT(rig, 0, JOB(1, 1, .flags = HALTER_JOB_NOTIFY, OPS(SIGNAL(0), SIGNAL(1))));
+	pending = rig_used(rig, HALTER_RESOURCE_MEMORY);
+	EXPECT_EQ(1, rig_run(rig));
+	EXPECT_EQ(pending, rig_used(rig, HALTER_RESOURCE_MEMORY));
+	EXPECT_EQ(1, halter_device_notice_read(rig->device, &notice, 1, 0));
+	EXPECT_EQ(before, rig_used(rig, HALTER_RESOURCE_MEMORY));
+}
+
 TEST_F(device, cap_below_what_is_held_takes_nothing_and_binds_no_other)
 {
 	struct rig *other;

@@ -69,7 +69,7 @@ TEST_F(glue, tracepoints_follow_a_job)
 	ASSERT_EQ(0, mkdir(INSTANCE, 0700) && errno != EEXIST);
 	MUST(write_text("1", INSTANCE "/events/halter/enable"));
 
-	SUBMIT(rig, 0, JOB(1, 1, .limit_ns = MS, .label = "late", OPS(SIGNAL(13))), JOB(2, 1));
+	SUBMIT(rig, 0, JOB(1, 1, .limit_ns = MS, .label = "la\nte", OPS(SIGNAL(13))), JOB(2, 1));
 	ASSERT_EQ(1, rig_take(rig, 0).cookie);
 	while (rig_await_stop(rig, 0) != HALTER_STOP_DROP)
 		nap(MS);
@@ -82,8 +82,9 @@ TEST_F(glue, tracepoints_follow_a_job)
 
 	trace = text_of(INSTANCE "/trace");
 	EXPECT_EQ(0, rmdir(INSTANCE));
-	EXPECT_TRUE(shows(trace, client,
-			  "halter_submit: client=%u queue=%u seqno=1 limit_ns=1000000 label=late"));
+	EXPECT_TRUE(
+		shows(trace, client,
+		      "halter_submit: client=%u queue=%u seqno=1 limit_ns=1000000 label=la?te"));
 	EXPECT_TRUE(shows(trace, client,
 			  "halter_slice: client=%u queue=%u seqno=1 cu=0 first=0 count=1"));
 	EXPECT_TRUE(shows(trace, client, "halter_timeout: client=%u queue=%u seqno=1 "));

@@ -2,6 +2,7 @@
 /* Waits in an application's own io_uring. */
 
 #include <liburing.h>
+#include <sys/eventfd.h>
 
 #include "glue.h"
 
@@ -135,6 +136,21 @@ TEST_F(glue, end_of_the_client_completes_its_waits)
 	EXPECT_EQ(-ESHUTDOWN, result_of(1));
 	prep_wait(&ring, 0, 2);
 	EXPECT_EQ(-ESHUTDOWN, result_of(2));
+}
+
+TEST_F(glue, pending_waits_of_all_kinds_share_one_limit)
+{
+	int fd = eventfd(0, 0);
+
+	for (uint32_t i = 0; i < HALTER_MAX_PENDING_WAITS; i++)
+		MUST(halter_device_eventfd_add(rig->device, rig_watch(rig, 0), fd, 0));
+	MUST(io_uring_queue_init(4, &ring, 0));
+	prep_wait(&ring, 0, 1);
+	EXPECT_EQ(-ENOSPC, result_of(1));
+
+	rig_set(rig, 0, HALTER_FENCE_OP_SIGNAL);
+	prep_wait(&ring, 0, 2);
+	EXPECT_EQ(0, result_of(2));
 }
 
 TEST_F(glue, forked_child_cannot_wait)
