@@ -31,7 +31,7 @@ struct halter_job *halter_job_create(struct halter_client *client,
 {
 	struct halter_job *job;
 
-	job = kvzalloc(struct_size(job, links, desc->fence_ops.count), GFP_KERNEL_ACCOUNT);
+	job = kvzalloc(struct_size(job, links, desc->fence_ops.count), HALTER_GFP);
 	if (!job)
 		return NULL;
 
@@ -278,7 +278,6 @@ static void job_finish(struct halter_job *job)
 	halter_job_release_fences(job, &search);
 	halter_search_end(&search);
 
-	client->nr_links -= job->nr_links;
 	halter_work_fini(&job->work);
 	halter_notice_post(job);
 }

@@ -64,8 +64,6 @@ void halter_notice_post(struct halter_job *job)
 
 	lockdep_assert_held(&client->dev->lock);
 
-	/* Its links are done with, but their memory is held for as long as the job's. */
-	client->nr_links += job->nr_links;
 	if (client->ended || !(job->error || job->flags & HALTER_JOB_NOTIFY)) {
 		notice_free(job);
 		return;

@@ -168,11 +168,19 @@ void halter_queue_retire(struct halter_job *job)
 	halter_object_put(&queue->object);
 }
 
+/* Failed jobs can stay queued for long, so each is visited only by the first abort. */
 void halter_queue_abort(struct halter_queue *queue)
 {
-	struct halter_job *job;
+	struct halter_job *job, *first = NULL;
 
-	list_for_each_entry(job, &queue->jobs, node) {
+	list_for_each_entry_reverse(job, &queue->jobs, node) {
+		if (job->seqno <= queue->aborted)
+			break;
+		first = job;
+	}
+	queue->aborted = queue->seqno;
+
+	for (job = first; job; job = job_after(job)) {
 		halter_job_fail(job, HALTER_ERROR_ABORTED);
 		cond_resched();
 	}
@@ -219,7 +227,7 @@ int halter_queue_create_ioctl(struct halter_client *client, struct drm_halter_qu
 	if (args->engine >= HALTER_NR_ENGINES)
 		return -ENOENT;
 
-	queue = kzalloc(sizeof(*queue), GFP_KERNEL_ACCOUNT);
+	queue = kzalloc(sizeof(*queue), HALTER_GFP);
 	if (!queue)
 		return -ENOMEM;
 

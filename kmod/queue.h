@@ -19,6 +19,7 @@ struct halter_runqueue;
  * @jobs: Its unfinished jobs, in order of submission.
  * @barrier: The last barrier among @jobs, if any.
  * @seqno: The sequence number of the last job submitted.
+ * @aborted: What @seqno was at the last abort.
  * @sleepers: Threads that wait for it, each with a sequence number as its threshold.
  * @ready: Its jobs that have units to hand out. The scheduler's.
  * @runqueue_node: In &halter_level.queues, while it has ready jobs and does not rest.
@@ -36,6 +37,7 @@ struct halter_queue {
 	struct list_head jobs;
 	struct halter_job *barrier;
 	u64 seqno;
+	u64 aborted;
 	struct list_head sleepers;
 	struct list_head ready;
 	struct list_head runqueue_node;

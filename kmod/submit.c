@@ -105,7 +105,7 @@ static int batch_read_job(struct halter_batch *batch, u32 index)
 		return ret;
 
 	batch->nr_links += desc.fence_ops.count;
-	if (batch->nr_links > HALTER_MAX_BATCH_FENCE_OPS)
+	if (batch->nr_links > HALTER_MAX_FENCE_OPS)
 		return -E2BIG;
 	cost = halter_cap_cost_of_jobs(batch->args->jobs.count, batch->nr_links);
 	if (!halter_cap_could_admit(batch->client, &cost))

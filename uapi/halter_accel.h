@@ -50,10 +50,9 @@ extern "C" {
 #define HALTER_MAX_HANDLES 0xffff
 #define HALTER_MAX_PENDING_WAITS (1u << 16)
 
-/* What one call may name. More gives E2BIG. */
-#define HALTER_MAX_BATCH_JOBS (1u << 20)
-#define HALTER_MAX_FENCE_OPS (1u << 20)
-#define HALTER_MAX_BATCH_FENCE_OPS (1u << 22)
+/* What one call may name, since other clients wait while it is dealt with. More gives E2BIG. */
+#define HALTER_MAX_BATCH_JOBS (1u << 17)
+#define HALTER_MAX_FENCE_OPS (1u << 18)
 #define HALTER_MAX_HOST_FENCES (1u << 16)
 #define HALTER_MAX_POOL_FENCES (1u << 16)
 
@@ -720,7 +719,7 @@ struct drm_halter_ring_step {
 struct drm_halter_submit {
 	/**
 	 * @jobs: From 1 to %HALTER_MAX_BATCH_JOBS of &struct drm_halter_job, with at most
-	 * %HALTER_MAX_BATCH_FENCE_OPS fence operations between them.
+	 * %HALTER_MAX_FENCE_OPS fence operations between them.
 	 */
 	struct drm_halter_array jobs;
 	/**

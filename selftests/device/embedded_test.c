@@ -60,15 +60,17 @@ TEST_F(lone, handles_of_all_kinds_share_one_limit)
 	EXPECT_EQ(0, CALL(QUEUE_CREATE, &queue));
 }
 
-TEST_F(lone, batch_has_a_limit_on_fence_operations)
+TEST_F(lone, batch_has_one_limit_on_fence_operations)
 {
-	struct drm_halter_job jobs[HALTER_MAX_BATCH_FENCE_OPS / HALTER_MAX_FENCE_OPS + 1] = {};
-	struct drm_halter_fence_op *ops = calloc(HALTER_MAX_FENCE_OPS, sizeof(*ops));
+	static struct drm_halter_fence_op ops[HALTER_MAX_FENCE_OPS];
+	struct drm_halter_job jobs[] = {
+		{ .fence_ops = HALTER_ARRAY(ops, 1) },
+		{ .fence_ops = HALTER_ARRAY(ops, HALTER_MAX_FENCE_OPS) },
+	};
 
-	for (size_t i = 0; i < COUNT(jobs); i++)
-		jobs[i].fence_ops = HALTER_ARRAY(ops, i ? HALTER_MAX_FENCE_OPS : 1);
-	EXPECT_EQ(-E2BIG, rig_submit(rig, 0, HALTER_ARRAY(jobs, COUNT(jobs)), 0));
-	free(ops);
+	EXPECT_EQ(-E2BIG, rig_submit(rig, 0, HALTER_ARRAY(jobs, 2), 0));
+	jobs[1].fence_ops.count--;
+	EXPECT_EQ(0, rig_submit(rig, 0, HALTER_ARRAY(jobs, 2), 0));
 }
 
 TEST_HARNESS_MAIN

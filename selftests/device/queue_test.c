@@ -126,4 +126,19 @@ TEST_F(device, aborted_queue_ends_once_executors_have_left)
 	EXPECT_EQ(HALTER_ERROR_DEPENDENCY, rig_error(rig, 2));
 }
 
+TEST_F(device, second_abort_fails_the_jobs_since_the_first)
+{
+	SUBMIT(rig, 0, JOB(1, 1), JOB(2, 1, OPS(SIGNAL(0))));
+	ASSERT_EQ(1, rig_take(rig, 0).cookie);
+	MUST(halter_device_queue_abort(rig->device, &rig->queues[0]));
+	SUBMIT(rig, 0, JOB(3, 1, OPS(SIGNAL(1))), JOB(4, 1, OPS(SIGNAL(2))));
+	MUST(halter_device_queue_abort(rig->device, &rig->queues[0]));
+	SUBMIT(rig, 0, JOB(5, 1));
+
+	rig_report(rig, 0, HALTER_OUTCOME_RAN, 0);
+	for (uint32_t fence = 0; fence < 3; fence++)
+		EXPECT_EQ(HALTER_ERROR_ABORTED, rig_error(rig, fence));
+	EXPECT_EQ(5, rig_run(rig));
+}
+
 TEST_HARNESS_MAIN
