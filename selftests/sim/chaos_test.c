@@ -169,6 +169,25 @@ TEST_F_TIMEOUT(chaos, keeps_the_invariants, 3600)
 	}
 }
 
+/* A client with brief jobs keeps its turn, and that may end just as another executor looks. */
+TEST(no_wake_is_lost_at_the_end_of_a_turn)
+{
+	struct client_model urgent = { .priority = HALTER_PRIORITY_HIGH, .wake_ns = 200 * US };
+	struct client_model patient = { .wake_ns = 80 * US };
+	struct job_model brief = { .units = 1, .unit_ns = QUANTUM_NS / 4 };
+	struct queue *queue;
+
+	sim_start((struct sim_options){
+		.seed = setting("SIM_SEED", 1), .nr_cus = 1, .race_ns = 10 * US });
+	stream_start(plain_queue(client_create(urgent)),
+		     (struct stream_model){ brief, U64_MAX, 20 * US, false });
+	queue = plain_queue(client_create(patient));
+	stream_start(queue, (struct stream_model){ TINY_JOB, U64_MAX, 4 * MS, false });
+	machine_run(5000 * MS);
+	EXPECT_GE(GRACE_NS, queue_longest_wait(queue));
+	sim_end();
+}
+
 TEST(the_seed_decides_everything)
 {
 	u64 history = chaos(1, 4);

@@ -96,6 +96,24 @@ TEST_F(limit, a_failed_job_gives_up_its_slots)
 	EXPECT_EQ(1, job->queue->nr_completed);
 }
 
+TEST_F(limit, a_slot_that_is_given_up_on_an_idle_cu_is_used_at_once)
+{
+	struct client *client = client_create((struct client_model){ .nr_cus = 1 });
+	struct job *job;
+
+	for (int i = 0; i < HALTER_SLOTS; i++)
+		job_submit(queue_create(client, 0, HALTER_MAX_THROTTLE), BOUNDLESS_JOB);
+	machine_run((HALTER_SLOTS + 1) * THROTTLE_PERIOD_NS + THROTTLE_PERIOD_NS / 2);
+	job = job_submit(plain_queue(client), TINY_JOB);
+	machine_run(SWITCH_NS);
+	EXPECT_EQ(NULL, sim.cus[0].holder);
+	EXPECT_EQ(0, job->end_ns);
+
+	queue_abort(client->queues[0]);
+	machine_run(SWITCH_NS);
+	EXPECT_EQ(1, job->queue->nr_completed);
+}
+
 TEST_F(limit, a_cancelled_job_ends_at_once_though_it_is_parked)
 {
 	struct client *client = plain_client();

@@ -24,7 +24,7 @@ struct thread {
 	struct process *process; /* NULL for one that is always punctual */
 	u64 woken_ns; /* when the scheduler last woke it */
 	u64 delayed_ns; /* the time that it has lost in the scheduler, other than asleep */
-	u64 *delay_account; /* where that is added too, as it happens, or NULL */
+	u64 *delay_account; /* where that is added too, until it next sleeps, or NULL */
 
 	void (*function)(void *argument); /* NULL once it has returned */
 	void *argument;

@@ -34,14 +34,22 @@ struct queue *queue_create(struct client *client, s32 priority, u32 throttle)
 	return queue;
 }
 
+/* Scenarios may still look at a job that has ended, but not at these. */
+static void job_close_books(struct job *job)
+{
+	free(job->clocks);
+	free(job->begun);
+	job->clocks = NULL;
+	job->begun = NULL;
+}
+
 void queue_free(struct queue *queue)
 {
 	struct job *job, *next;
 
 	list_splice(&queue->jobs, &queue->ended);
 	list_for_each_entry_safe(job, next, &queue->ended, node) {
-		free(job->clocks);
-		free(job->begun);
+		job_close_books(job);
 		free(job);
 	}
 	free(queue);
@@ -136,6 +144,7 @@ void notices_main(void *argument)
 
 		job->error = notice.error;
 		audit_notice(job);
+		job_close_books(job);
 		job->end_ns = machine_now();
 		job->queue->nr_completed += !job->error;
 		list_move_tail(&job->node, &job->queue->ended);

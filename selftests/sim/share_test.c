@@ -11,6 +11,9 @@
 DEVICE_FIXTURE(share);
 DEVICE_VARIANT(share, 256);
 
+/* For what takes long to show. */
+DEVICE_FIXTURE(long_run);
+
 TEST_F(share, a_lone_job_has_it_all_and_is_never_stopped)
 {
 	struct queue *queue = busy_queue(plain_client(), 0, HUGE_JOB);
@@ -59,7 +62,7 @@ TEST_F(share, clients_are_equal_on_each_cu_whatever_their_queues)
 	}
 }
 
-TEST_F(share, long_units_gain_a_client_nothing)
+TEST_F(long_run, long_units_gain_a_client_nothing)
 {
 	struct client *parks = plain_client(), *plain = plain_client();
 	struct client *overruns = client_create((struct client_model){ .never_parks = true });
@@ -87,7 +90,7 @@ static void expect_weights(struct __test_metadata *_metadata, const u64 ran_ns[3
 	}
 }
 
-TEST_F(share, clients_share_by_weight)
+TEST_F(long_run, clients_share_by_weight)
 {
 	struct client *clients[3];
 
@@ -116,12 +119,12 @@ static void queues_share_by_weight(struct __test_metadata *_metadata, struct job
 	EXPECT_GE(ROUNDS_NS, queue_longest_wait(low));
 }
 
-TEST_F(share, queues_share_by_weight)
+TEST_F(long_run, queues_share_by_weight)
 {
 	queues_share_by_weight(_metadata, HUGE_JOB);
 }
 
-TEST_F(share, queues_of_endless_units_share_by_weight)
+TEST_F(long_run, queues_of_endless_units_share_by_weight)
 {
 	queues_share_by_weight(_metadata, ENDLESS_JOB);
 }
@@ -167,7 +170,7 @@ TEST_F(share, a_long_lone_unit_is_not_held_against_its_client)
 	EXPECT_GE(CREDIT_NS + 3 * QUANTUM_NS, queue_longest_wait(old));
 }
 
-TEST_F(share, a_long_lone_unit_is_not_held_against_its_priority)
+TEST_F(long_run, a_long_lone_unit_is_not_held_against_its_priority)
 {
 	struct client *client = plain_client();
 	struct queue *old = busy_queue(client, HALTER_PRIORITY_HIGH, ENDLESS_JOB);
@@ -194,7 +197,7 @@ TEST_F(share, a_parked_unit_gets_its_share_of_its_cu)
 	EXPECT_GE(2 * CREDIT_NS, queue_longest_wait(low));
 }
 
-TEST_F(share, a_succession_of_newcomers_starves_nobody)
+TEST_F(long_run, a_succession_of_newcomers_starves_nobody)
 {
 	struct queue *old = busy_queue(plain_client(), 0, HUGE_JOB);
 	const u64 life_ns = CREDIT_NS / 2, nr_lives = 16;
@@ -211,7 +214,7 @@ TEST_F(share, a_succession_of_newcomers_starves_nobody)
 	EXPECT_LE(200, per_mille(old->ran_ns, nr_lives * life_ns));
 }
 
-TEST_F(share, a_client_that_is_slow_to_wake_pays_for_it)
+TEST_F(long_run, a_client_that_is_slow_to_wake_pays_for_it)
 {
 	struct client *slow = client_create((struct client_model){ .wake_ns = GRACE_NS / 4 });
 	struct client *other = plain_client();
@@ -259,7 +262,7 @@ TEST_F(share, a_throttled_queue_leaves_its_part)
 	throttle_leaves_its_part(_metadata, HUGE_JOB);
 }
 
-TEST_F(share, a_throttled_endless_job_leaves_its_part)
+TEST_F(long_run, a_throttled_endless_job_leaves_its_part)
 {
 	throttle_leaves_its_part(_metadata, ENDLESS_JOB);
 }

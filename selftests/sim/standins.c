@@ -218,6 +218,7 @@ void schedule_hrtimeout(const ktime_t *expires, enum hrtimer_mode mode)
 {
 	require(!kernel.nr_locks, "a thread sleeps with a mutex");
 	meter_enter(METER_OUTSIDE);
+	thread_self()->delay_account = NULL;
 	if (current->state != TASK_RUNNING)
 		thread_sleep_until(expires ? (u64)*expires : NEVER);
 	set_current_state(TASK_RUNNING);

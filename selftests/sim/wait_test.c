@@ -76,6 +76,28 @@ TEST_F(wait, not_at_all_for_a_guest_on_an_idle_device)
 	EXPECT_EQ(NR_PROBES, client->queues[0]->nr_guest_slices);
 }
 
+TEST_F(wait, not_for_a_cu_that_another_took_on_the_way)
+{
+	struct client *client = client_create((struct client_model){ .nr_cus = 2 });
+
+	/* Whichever CU the client is woken for, one of these rivals gets there first. */
+	for (u32 cu = 0; cu < 2; cu++) {
+		struct client *rival =
+			client_create((struct client_model){ .priority = HALTER_PRIORITY_HIGH,
+							     .first_cu = cu,
+							     .nr_cus = 1,
+							     .wake_ns = US });
+		struct queue *queue;
+
+		machine_run(QUANTUM_NS);
+		queue = busy_queue(client, 0, TINY_JOB);
+		busy_queue(rival, 0, ENDLESS_JOB);
+		machine_run(SWITCH_NS);
+		EXPECT_EQ(1, queue->nr_completed);
+		client_kill(rival);
+	}
+}
+
 /* Another client has the whole device, once the grace is over. */
 static void expect_takeover(struct __test_metadata *_metadata, u64 within_ns)
 {

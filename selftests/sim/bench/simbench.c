@@ -19,15 +19,15 @@
 #define LENGTH(array) (sizeof(array) / sizeof(*(array)))
 
 #define MAX_ROUNDS 31
-#define MAX_SPANS (1 << 20)
+#define MAX_SPANS (1 << 19)
 #define HUGE_PAGE_SIZE (2UL << 20)
-#define HEAP_SIZE (192UL << 20)
+#define HEAP_SIZE (256UL << 20)
 #define MAX_CLIENTS 4
 #define MEASURED_SLICES 10000
 #define CALIBRATION_SPANS 10000
 #define UNIT_NS (100 * US)
 
-static const u32 cu_counts[] = { 2, 16, 64, 256 };
+static const u32 cu_counts[] = { 2, 16, 256 };
 static const u32 queue_counts[] = { 1, 32, 1000 };
 static unsigned int nr_rounds = 5;
 
@@ -53,6 +53,8 @@ struct round {
 	u64 nr_slices;
 	u64 virtual_ns;
 };
+
+static struct round all_rounds[LENGTH(cu_counts)][MAX_ROUNDS];
 
 static void start_long(struct queue *queue)
 {
@@ -137,6 +139,8 @@ static void rounds_reset(struct round *rounds)
 	for (unsigned int i = 0; i < nr_rounds; i++) {
 		struct meter_span *spans = rounds[i].record.spans;
 
+		if (!spans)
+			spans = machine_alloc(MAX_SPANS, sizeof(*spans));
 		rounds[i].record = (struct meter_record){ .spans = spans, .room = MAX_SPANS };
 	}
 }
@@ -212,22 +216,24 @@ static struct figures rounds_figures(const struct round *rounds, double empty_ns
 	return figures;
 }
 
-/* Prints a row for each number of CUs, and returns the ratio of the last one's cost to the first's. */
-static double measure(struct round *rounds, const struct workload *workload, u32 nr_queues)
+/* Prints a row for each number of CUs. Returns the ratio of the last one's cost to the first's. */
+static double measure(const struct workload *workload, u32 nr_queues)
 {
-	double smallest_ns = 0, ratio = 0;
+	double empty_ns = empty_span_ns(all_rounds[0]), smallest_ns = 0, ratio = 0;
+
+	for (size_t i = 0; i < LENGTH(cu_counts); i++)
+		rounds_reset(all_rounds[i]);
+	/* The sizes take turns, so that a change in the machine's speed falls on all alike. */
+	for (unsigned int j = 0; j < nr_rounds; j++) {
+		for (size_t i = 0; i < LENGTH(cu_counts); i++)
+			round_run(&all_rounds[i][j], workload, cu_counts[i], nr_queues);
+	}
 
 	for (size_t i = 0; i < LENGTH(cu_counts); i++) {
-		double empty_ns = empty_span_ns(rounds);
-		struct figures f;
+		struct figures f = rounds_figures(all_rounds[i], empty_ns);
 
-		rounds_reset(rounds);
-		for (unsigned int j = 0; j < nr_rounds; j++)
-			round_run(&rounds[j], workload, cu_counts[i], nr_queues);
-		f = rounds_figures(rounds, empty_ns);
 		smallest_ns = i ? smallest_ns : f.slice_ns;
 		ratio = f.slice_ns / smallest_ns;
-
 		printf("| %s | %u | %u | %.0f | %.2f | %.0f | %.0f | %.0f | %.2f%% |",
 		       workload->name, nr_queues, cu_counts[i], f.slice_ns, ratio, f.mean_hold_ns,
 		       f.p99_hold_ns, f.max_hold_ns, 100 * f.busy);
@@ -266,15 +272,12 @@ static bool parse_rounds(const char *text)
 
 int main(int argc, char **argv)
 {
-	static struct round rounds[MAX_ROUNDS];
 	double worst = 0;
 
 	if (argc > 2 || (argc == 2 && !parse_rounds(argv[1]))) {
 		fprintf(stderr, "usage: simbench [ROUNDS], an odd number up to %d\n", MAX_ROUNDS);
 		return 2;
 	}
-	for (unsigned int i = 0; i < nr_rounds; i++)
-		rounds[i].record.spans = machine_alloc(MAX_SPANS, sizeof(struct meter_span));
 	if (!heap_use_huge_pages())
 		fputs("simbench: no huge pages, so large devices will seem slower\n", stderr);
 
@@ -282,13 +285,9 @@ int main(int argc, char **argv)
 	puts("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
 	for (size_t i = 0; i < LENGTH(workloads); i++) {
 		for (size_t j = 0; j < LENGTH(queue_counts); j++)
-			worst = max_t(double, worst,
-				      measure(rounds, &workloads[i], queue_counts[j]));
+			worst = max_t(double, worst, measure(&workloads[i], queue_counts[j]));
 	}
 	printf("\nAt worst, a slice costs %.2f times as much with %u CUs as with %u.\n", worst,
 	       cu_counts[LENGTH(cu_counts) - 1], cu_counts[0]);
-
-	for (unsigned int i = 0; i < nr_rounds; i++)
-		free(rounds[i].record.spans);
 	return 0;
 }
