@@ -35,7 +35,8 @@ bool executor_create(struct executor *executor, struct client *client, u32 cu);
 /* Serves @queue until it has retired @seqno. */
 void guest_serve(struct executor *guest, struct queue *queue, u64 seqno);
 
-void notices_main(void *client);
+/* A thread that reads the notices of the client that is its argument. */
+void notices_main(void *argument);
 void queue_free(struct queue *queue);
 
 static inline void job_excuse(struct job *job, u32 error)

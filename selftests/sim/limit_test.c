@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* How jobs are stopped. That no limit fires early, or late in leased time, is checked throughout. */
 
+#include "fixture.h"
 #include "meter.h"
-#include "scenario.h"
 
 #define LIMIT_NS (10 * MS)
 
-DEVICE_FIXTURE(limit);
-DEVICE_VARIANT(limit, 256);
+DEVICE_VARIANT(device, 256);
 
 static struct job *submit_limited(struct queue *queue, struct job_model model)
 {
@@ -15,7 +14,7 @@ static struct job *submit_limited(struct queue *queue, struct job_model model)
 	return job_submit(queue, model);
 }
 
-TEST_F(limit, stops_a_lone_job)
+TEST_F(device, stops_a_lone_job)
 {
 	struct queue *queue = plain_queue(plain_client());
 	struct job *endless = submit_limited(queue, ENDLESS_JOB);
@@ -29,7 +28,7 @@ TEST_F(limit, stops_a_lone_job)
 		       LIMIT_NS + 2 * SWITCH_NS);
 }
 
-TEST_F(limit, stops_each_cu_once_though_all_run_out_together)
+TEST_F(device, stops_each_cu_once_though_all_run_out_together)
 {
 	struct meter_record record = {};
 
@@ -41,7 +40,7 @@ TEST_F(limit, stops_each_cu_once_though_all_run_out_together)
 	EXPECT_GE(4 * variant->nr_cus, record.nr_timer_starts);
 }
 
-TEST_F(limit, does_not_count_time_parked)
+TEST_F(device, does_not_count_time_parked)
 {
 	struct job *job = submit_limited(plain_queue(plain_client()), ENDLESS_JOB);
 
@@ -52,7 +51,7 @@ TEST_F(limit, does_not_count_time_parked)
 	EXPECT_LE(5 * LIMIT_NS / 2, job->end_ns - job->submit_ns);
 }
 
-TEST_F(limit, does_not_count_time_throttled)
+TEST_F(device, does_not_count_time_throttled)
 {
 	struct job *job = submit_limited(queue_create(plain_client(), 0, 75), ENDLESS_JOB);
 
@@ -61,7 +60,7 @@ TEST_F(limit, does_not_count_time_throttled)
 	EXPECT_LE(3 * LIMIT_NS, job->end_ns - job->submit_ns);
 }
 
-TEST_F(limit, does_not_count_time_after_a_revocation)
+TEST_F(device, does_not_count_time_after_a_revocation)
 {
 	struct job_model model = { variant->nr_cus, QUANTUM_NS, .limit_ns = 2 * GRACE_NS };
 	struct client *client = plain_client();
@@ -79,7 +78,7 @@ TEST_F(limit, does_not_count_time_after_a_revocation)
 	EXPECT_EQ(HALTER_ERROR_NONE, job->error);
 }
 
-TEST_F(limit, a_failed_job_gives_up_its_slots)
+TEST_F(device, a_failed_job_gives_up_its_slots)
 {
 	struct client *client = client_create((struct client_model){ .nr_cus = 1 });
 	struct job *job;
@@ -96,7 +95,7 @@ TEST_F(limit, a_failed_job_gives_up_its_slots)
 	EXPECT_EQ(1, job->queue->nr_completed);
 }
 
-TEST_F(limit, a_slot_that_is_given_up_on_an_idle_cu_is_used_at_once)
+TEST_F(device, a_slot_that_is_given_up_on_an_idle_cu_is_used_at_once)
 {
 	struct client *client = client_create((struct client_model){ .nr_cus = 1 });
 	struct job *job;
@@ -114,7 +113,7 @@ TEST_F(limit, a_slot_that_is_given_up_on_an_idle_cu_is_used_at_once)
 	EXPECT_EQ(1, job->queue->nr_completed);
 }
 
-TEST_F(limit, a_cancelled_job_ends_at_once_though_it_is_parked)
+TEST_F(device, a_cancelled_job_ends_at_once_though_it_is_parked)
 {
 	struct client *client = plain_client();
 	struct job *job = job_submit(queue_create(client, HALTER_PRIORITY_LOW, 0), ENDLESS_JOB);

@@ -4,7 +4,6 @@
  * and runs it until it sleeps. Code takes no virtual time.
  */
 
-#include <sanitizer/common_interface_defs.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,7 +46,9 @@ __asm__(".pushsection .text\n"
 	"ret\n"
 	".popsection\n");
 
-#ifndef __SANITIZE_ADDRESS__
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/common_interface_defs.h>
+#else
 #define __sanitizer_start_switch_fiber(save, bottom, size) ((void)(save))
 #define __sanitizer_finish_switch_fiber(save, bottom, size) ((void)(save))
 #endif
@@ -83,7 +84,7 @@ u64 machine_random(u64 low, u64 high)
 	bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
 	bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
 	bits ^= bits >> 31;
-	return low + (u64)((unsigned __int128)bits * (high - low + 1) >> 64);
+	return low + (u64)((__uint128_t)bits * (high - low + 1) >> 64);
 }
 
 void machine_log(const char *format, ...)

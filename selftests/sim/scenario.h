@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What the tests share: a fixture for each size of device, and the commonest clients and jobs. */
+/* What the tests share: settings, and the commonest clients and jobs. */
 #ifndef SIM_SCENARIO_H
 #define SIM_SCENARIO_H
 
@@ -8,6 +8,9 @@
 
 /* From a stop word being set to the next slice running, for clients of the ordinary kind. */
 #define SWITCH_NS (DEFAULT_POLL_NS + DEFAULT_WAKE_NS + 50 * US)
+
+/* By when newcomers have used up their credit. */
+#define SETTLE_NS (2 * CREDIT_NS)
 
 #define UNIT_NS (100 * US)
 #define HUGE_JOB ((struct job_model){ .units = MANY_UNITS, .unit_ns = UNIT_NS })
@@ -41,24 +44,6 @@ static inline u64 setting(const char *name, u64 otherwise)
 	{                                     \
 		.nr_cus = (n)                 \
 	}
-
-#define DEVICE_FIXTURE(fixture)                                                 \
-	FIXTURE(fixture){};                                                     \
-	FIXTURE_VARIANT(fixture)                                                \
-	{                                                                       \
-		u32 nr_cus;                                                     \
-	};                                                                      \
-	FIXTURE_SETUP(fixture)                                                  \
-	{                                                                       \
-		sim_start((struct sim_options){ .seed = setting("SIM_SEED", 1), \
-						.nr_cus = variant->nr_cus });   \
-	}                                                                       \
-	FIXTURE_TEARDOWN(fixture)                                               \
-	{                                                                       \
-		sim_end();                                                      \
-	}                                                                       \
-	DEVICE_VARIANT(fixture, 2);                                             \
-	DEVICE_VARIANT(fixture, 13)
 
 static inline struct client *plain_client(void)
 {

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* How long work waits: behind hogs, behind clients that do not answer, and for its own like. */
 
-#include "scenario.h"
+#include "fixture.h"
 
 #define NR_PROBES 12
 
-DEVICE_FIXTURE(wait);
-DEVICE_VARIANT(wait, 256);
+DEVICE_VARIANT(device, 256);
 
 /* The longest wait of tiny jobs that come one at a time. */
 static u64 probe(struct client *client, s32 priority, bool guest)
@@ -35,22 +34,22 @@ static void probe_behind(struct __test_metadata *_metadata, struct job_model job
 	EXPECT_GE(SWITCH_NS, probe(client, HALTER_PRIORITY_NORMAL, false));
 }
 
-TEST_F(wait, behind_a_huge_job)
+TEST_F(device, behind_a_huge_job)
 {
 	probe_behind(_metadata, HUGE_JOB);
 }
 
-TEST_F(wait, behind_an_endless_unit_on_each_cu)
+TEST_F(device, behind_an_endless_unit_on_each_cu)
 {
 	probe_behind(_metadata, ENDLESS_JOB);
 }
 
-TEST_F(wait, behind_endless_units_without_number)
+TEST_F(device, behind_endless_units_without_number)
 {
 	probe_behind(_metadata, BOUNDLESS_JOB);
 }
 
-TEST_F(wait, behind_units_that_turn_slow)
+TEST_F(device, behind_units_that_turn_slow)
 {
 	struct job_model job = HUGE_JOB;
 
@@ -60,7 +59,7 @@ TEST_F(wait, behind_units_that_turn_slow)
 	probe_behind(_metadata, job);
 }
 
-TEST_F(wait, on_the_one_cu_that_a_client_has)
+TEST_F(device, on_the_one_cu_that_a_client_has)
 {
 	struct client_model model = { .first_cu = variant->nr_cus - 1 };
 
@@ -68,7 +67,7 @@ TEST_F(wait, on_the_one_cu_that_a_client_has)
 	EXPECT_GE(QUANTUM_NS + SWITCH_NS, probe(client_create(model), 0, false));
 }
 
-TEST_F(wait, not_at_all_for_a_guest_on_an_idle_device)
+TEST_F(device, not_at_all_for_a_guest_on_an_idle_device)
 {
 	struct client *client = plain_client();
 
@@ -76,7 +75,7 @@ TEST_F(wait, not_at_all_for_a_guest_on_an_idle_device)
 	EXPECT_EQ(NR_PROBES, client->queues[0]->nr_guest_slices);
 }
 
-TEST_F(wait, not_for_a_cu_that_another_took_on_the_way)
+TEST_F(device, not_for_a_cu_that_another_took_on_the_way)
 {
 	struct client *client = client_create((struct client_model){ .nr_cus = 2 });
 
@@ -109,7 +108,7 @@ static void expect_takeover(struct __test_metadata *_metadata, u64 within_ns)
 	queue_abort(queue);
 }
 
-TEST_F(wait, behind_a_deaf_client)
+TEST_F(device, behind_a_deaf_client)
 {
 	struct client *deaf = client_create((struct client_model){ .deaf = true });
 
@@ -119,7 +118,7 @@ TEST_F(wait, behind_a_deaf_client)
 	EXPECT_EQ(variant->nr_cus, sim.nr_revoked);
 }
 
-TEST_F(wait, behind_a_client_stopped_in_its_slices)
+TEST_F(device, behind_a_client_stopped_in_its_slices)
 {
 	struct client *client = plain_client();
 	struct job_model model = { .units = 40 * variant->nr_cus, .unit_ns = UNIT_NS };
@@ -133,7 +132,7 @@ TEST_F(wait, behind_a_client_stopped_in_its_slices)
 	EXPECT_EQ(HALTER_ERROR_NONE, job->error);
 }
 
-TEST_F(wait, behind_a_client_stopped_in_its_sleep)
+TEST_F(device, behind_a_client_stopped_in_its_sleep)
 {
 	struct client *client =
 		client_create((struct client_model){ .priority = HALTER_PRIORITY_HIGH });
@@ -149,7 +148,7 @@ TEST_F(wait, behind_a_client_stopped_in_its_sleep)
 	EXPECT_EQ(HALTER_ERROR_NONE, job->error);
 }
 
-TEST_F(wait, behind_a_stopped_client_while_an_urgent_one_comes_and_goes)
+TEST_F(device, behind_a_stopped_client_while_an_urgent_one_comes_and_goes)
 {
 	struct stream_model urgent = { .job = TINY_JOB,
 				       .nr_jobs = 100,
@@ -168,7 +167,7 @@ TEST_F(wait, behind_a_stopped_client_while_an_urgent_one_comes_and_goes)
 	EXPECT_LE(900, per_mille(queue->ran_ns, 10 * MS));
 }
 
-TEST_F(wait, behind_a_client_that_is_killed)
+TEST_F(device, behind_a_client_that_is_killed)
 {
 	struct client *client = client_create((struct client_model){ .deaf = true });
 	struct queue *queue = plain_queue(plain_client());
@@ -182,7 +181,7 @@ TEST_F(wait, behind_a_client_that_is_killed)
 	EXPECT_EQ(variant->nr_cus, queue->nr_held);
 }
 
-TEST_F(wait, behind_a_client_too_slow_to_wake)
+TEST_F(device, behind_a_client_too_slow_to_wake)
 {
 	struct client *slow = client_create((struct client_model){ .wake_ns = 3 * GRACE_NS });
 	struct queue *other;
@@ -198,7 +197,7 @@ TEST_F(wait, behind_a_client_too_slow_to_wake)
 	EXPECT_EQ(variant->nr_cus, slow->queues[0]->nr_held);
 }
 
-TEST_F(wait, behind_two_clients_too_slow_to_wake)
+TEST_F(device, behind_two_clients_too_slow_to_wake)
 {
 	struct queue *other = busy_queue(plain_client(), 0, HUGE_JOB);
 
@@ -209,7 +208,7 @@ TEST_F(wait, behind_two_clients_too_slow_to_wake)
 	EXPECT_LE(250, per_mille(other->ran_ns, 6 * GRACE_NS));
 }
 
-TEST_F(wait, two_clients_too_slow_to_wake_do_not_shut_each_other_out)
+TEST_F(device, two_clients_too_slow_to_wake_do_not_shut_each_other_out)
 {
 	struct job_model job = { .units = 20 * variant->nr_cus, .unit_ns = UNIT_NS };
 	struct client_model slow = { .wake_ns = 2 * GRACE_NS };
@@ -223,7 +222,7 @@ TEST_F(wait, two_clients_too_slow_to_wake_do_not_shut_each_other_out)
 	EXPECT_LT(0, clients[1]->ran_ns);
 }
 
-TEST_F(wait, cooperative_jobs_from_all_sides_finish)
+TEST_F(device, cooperative_jobs_from_all_sides_finish)
 {
 	struct stream_model stream = {
 		.job = { .unit_ns = 300 * US, .flags = HALTER_JOB_COOPERATIVE },
@@ -244,7 +243,7 @@ TEST_F(wait, cooperative_jobs_from_all_sides_finish)
 	EXPECT_EQ(0, sim.nr_revoked);
 }
 
-TEST_F(wait, more_cooperative_jobs_than_slots_finish)
+TEST_F(device, more_cooperative_jobs_than_slots_finish)
 {
 	struct job_model job = { variant->nr_cus, 2 * MS, .flags = HALTER_JOB_COOPERATIVE };
 	struct client *client = plain_client();
@@ -256,7 +255,7 @@ TEST_F(wait, more_cooperative_jobs_than_slots_finish)
 		EXPECT_EQ(1, client->queues[i]->nr_completed);
 }
 
-TEST_F(wait, more_parked_units_than_slots_finish)
+TEST_F(device, more_parked_units_than_slots_finish)
 {
 	struct job_model job = { .units = variant->nr_cus, .unit_ns = 3 * QUANTUM_NS / 2 };
 	struct client *client = plain_client();
