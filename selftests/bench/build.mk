@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: MIT
-# clbench and cllatency run on any implementation, so only cltimeout links against Halter.
+# Only cltimeout links against Halter. The others run on any implementation.
 
 BENCH := $(O)/selftests/bench
-BENCH_PROGRAMS := $(BENCH)/clbench $(BENCH)/cllatency $(BENCH)/cltimeout
+BENCH_PROGRAMS := $(BENCH)/clbench $(BENCH)/cllatency $(BENCH)/clslicing $(BENCH)/cltimeout
 
 TEST_CFLAGS_bench = $(OPENCL_APP_CFLAGS)
 BENCH_LIBS = -lOpenCL

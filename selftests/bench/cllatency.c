@@ -106,16 +106,30 @@ static size_t groups_lasting(cl_command_queue queue, cl_kernel busy, double seco
 struct long_job {
 	cl_command_queue queue;
 	cl_kernel kernel;
-	size_t groups;
+	size_t groups, local;
+	atomic_int *flag; /* if not NULL, the kernel runs until this is set */
 	double seconds;
 	atomic_bool done;
 };
 
+static void *set_flag_later(void *flag)
+{
+	pause_for(SIZE(2.0, 0.1));
+	atomic_store((atomic_int *)flag, 1);
+	return NULL;
+}
+
 static void *run_long_job(void *arg)
 {
 	struct long_job *job = arg;
+	pthread_t timer;
 
-	job->seconds = time_groups(job->queue, job->kernel, job->groups);
+	if (job->flag) {
+		require(!pthread_create(&timer, NULL, set_flag_later, job->flag),
+			"cannot start a thread");
+		pthread_detach(timer);
+	}
+	job->seconds = timed_launch(job->queue, job->kernel, job->groups * job->local, job->local);
 	atomic_store(&job->done, true);
 	return NULL;
 }
@@ -139,6 +153,29 @@ static size_t sample_beside(struct long_job *job, cl_command_queue queue, cl_ker
 	return count;
 }
 
+/* Reports how long a one-item kernel takes on the target's queue while @job runs on another. */
+static void report_beside(const struct target *target, const char *name, struct long_job *job)
+{
+	static const char source[] = "kernel void tick(global uint *n) { *n += 1; }";
+	static double samples[4096];
+	cl_kernel tiny = build_kernel(target, source, "tick");
+	cl_uint ticks = 0;
+	cl_mem counter;
+	size_t count;
+
+	counter = new_buffer(target, sizeof(ticks), &ticks);
+	SET_ARG(tiny, 0, counter);
+	timed_launch(target->queue, tiny, 1, 1);
+	count = sample_beside(job, target->queue, tiny, samples, ARRAY_SIZE(samples));
+	read_buffer(target->queue, counter, sizeof(ticks), &ticks);
+	require(ticks == count + 1, "a tiny kernel did not run");
+	report(name, "median", percentile(samples, count, 50), "ms");
+	report(name, "max", percentile(samples, count, 100), "ms");
+	report(name, "samples", count, "count");
+	CHECK(clReleaseKernel(tiny));
+	CHECK(clReleaseMemObject(counter));
+}
+
 /*
  * One thread runs a 2 s NDRange on queue A. From 100 ms in, this one runs a one-item kernel on
  * queue B, sleeps 10 ms, and repeats. A runtime that makes B wait for A yields one or two samples,
@@ -146,36 +183,50 @@ static size_t sample_beside(struct long_job *job, cl_command_queue queue, cl_ker
  */
 static void responsive(const struct target *target)
 {
-	static const char source[] = "kernel void tick(global uint *n) { *n += 1; }";
-	static double samples[4096];
-	cl_kernel tiny = build_kernel(target, source, "tick");
-	struct long_job job = {};
-	cl_mem sink, counter;
-	cl_uint ticks = 0;
+	struct long_job job = { .queue = new_queue(target, 0), .local = BUSY_GROUP };
 	double alone;
-	size_t count;
+	cl_mem sink;
 
-	counter = new_buffer(target, sizeof(ticks), &ticks);
-	SET_ARG(tiny, 0, counter);
-	timed_launch(target->queue, tiny, 1, 1);
-	job.queue = new_queue(target, 0);
 	job.kernel = busy_kernel(target, &sink);
 	job.groups = groups_lasting(target->queue, job.kernel, SIZE(2.0, 0.2));
 	alone = time_groups(job.queue, job.kernel, job.groups);
-
-	count = sample_beside(&job, target->queue, tiny, samples, ARRAY_SIZE(samples));
-	read_buffer(target->queue, counter, sizeof(ticks), &ticks);
-	require(ticks == count + 1, "a tiny kernel did not run");
-	report("responsive", "median", percentile(samples, count, 50), "ms");
-	report("responsive", "max", percentile(samples, count, 100), "ms");
-	report("responsive", "samples", count, "count");
+	report_beside(target, "responsive", &job);
 	report("responsive", "long_alone", 1e3 * alone, "ms");
 	report("responsive", "long_shared", 1e3 * job.seconds, "ms");
 
-	CHECK(clReleaseKernel(tiny));
 	CHECK(clReleaseKernel(job.kernel));
 	CHECK(clReleaseMemObject(sink));
-	CHECK(clReleaseMemObject(counter));
+	CHECK(clReleaseCommandQueue(job.queue));
+}
+
+/*
+ * The same behind one work-group for each unit, which spins until the host sets a flag after 2 s.
+ * A runtime that cannot preempt reports about that time, where it would otherwise never return.
+ * The device must see the host's store while the kernel runs, as CPU devices do.
+ */
+static void endless(const struct target *target)
+{
+	static const char source[] =
+		"kernel void spin(volatile global int *flag) { while (!*flag); }";
+	static _Alignas(4096) atomic_int flag;
+	struct long_job job = { .queue = new_queue(target, 0),
+				.groups = unit_count(target),
+				.local = 1,
+				.flag = &flag };
+	cl_int status;
+	cl_mem buffer;
+
+	flag = 1;
+	buffer = clCreateBuffer(target->context, CL_MEM_USE_HOST_PTR, sizeof(flag), &flag, &status);
+	CHECK(status);
+	job.kernel = build_kernel(target, source, "spin");
+	SET_ARG(job.kernel, 0, buffer);
+	timed_launch(job.queue, job.kernel, job.groups, 1);
+	flag = 0;
+	report_beside(target, "endless", &job);
+
+	CHECK(clReleaseKernel(job.kernel));
+	CHECK(clReleaseMemObject(buffer));
 	CHECK(clReleaseCommandQueue(job.queue));
 }
 
@@ -225,9 +276,13 @@ static const struct mode {
 	const char *name;
 	void (*measure)(const struct target *target);
 } modes[] = {
-	{ .name = "roundtrip", .measure = roundtrip },	 { .name = "burst", .measure = burst },
-	{ .name = "dag10k", .measure = dag10k },	 { .name = "dag100k", .measure = dag100k },
-	{ .name = "responsive", .measure = responsive }, { .name = "idle", .measure = idle },
+	{ .name = "roundtrip", .measure = roundtrip },
+	{ .name = "burst", .measure = burst },
+	{ .name = "dag10k", .measure = dag10k },
+	{ .name = "dag100k", .measure = dag100k },
+	{ .name = "responsive", .measure = responsive },
+	{ .name = "endless", .measure = endless },
+	{ .name = "idle", .measure = idle },
 	{ .name = "first", .measure = first },
 };
 

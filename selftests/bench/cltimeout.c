@@ -72,13 +72,10 @@ int main(void)
 	cl_command_queue queue;
 	struct target target;
 	cl_kernel endless;
-	cl_uint units;
 	size_t global;
 
 	open_target(&target);
-	CHECK(clGetDeviceInfo(target.device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(units), &units,
-			      NULL));
-	global = units * GROUPS_PER_UNIT * GROUP;
+	global = unit_count(&target) * GROUPS_PER_UNIT * GROUP;
 	queue = new_queue(&target,
 			  CL_QUEUE_KERNEL_TIMEOUT_COMPUTE_UNIT_TI | CL_QUEUE_PROFILING_ENABLE);
 	endless = build_kernel(&target, "kernel void endless(void) { for (;;); }", "endless");

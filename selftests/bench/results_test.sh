@@ -42,9 +42,15 @@ test_clbench_notices_a_wrong_result() {
 }
 
 test_cllatency() {
-	run "$programs/cllatency" first roundtrip burst dag10k dag100k responsive idle
+	run "$programs/cllatency" first roundtrip burst dag10k dag100k responsive endless idle
 	expect_figures first_result roundtrip_median burst_per_launch dag{10k,100k}_per_command \
-		responsive_max idle_cpu
+		responsive_max endless_max idle_cpu
+	expect_no_report
+}
+
+test_clslicing() {
+	run "$programs/clslicing"
+	expect_figures slicing_{sliced,whole,ratio}
 	expect_no_report
 }
 

@@ -18,7 +18,9 @@ compare() {
 echo "Kernels (ms)"
 compare -- "$programs/clbench"
 # The other figures describe the experiment, not its result.
-printf '\nOverheads (us; responsive and idle in ms)\n'
+printf '\nOverheads (us; responsive, endless and idle in ms)\n'
 compare --only 'median|p99|per_|max|cpu' -- "$programs/cllatency"
+printf '\nA lone dispatch in slices, against one slice for each unit\n'
+"$halter" run -- "$programs/clslicing"
 printf '\nOvershoot of a 10 ms limit\n'
 "$halter" run --log off -- "$programs/cltimeout"

@@ -41,6 +41,15 @@ cl_command_queue new_queue(const struct target *target, cl_command_queue_propert
 	return queue;
 }
 
+cl_uint unit_count(const struct target *target)
+{
+	cl_uint units;
+
+	CHECK(clGetDeviceInfo(target->device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof(units), &units,
+			      NULL));
+	return units;
+}
+
 cl_mem new_buffer(const struct target *target, size_t bytes, void *data)
 {
 	cl_mem_flags flags = CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR;

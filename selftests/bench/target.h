@@ -23,6 +23,8 @@ void close_target(const struct target *target);
 
 cl_command_queue new_queue(const struct target *target, cl_command_queue_properties properties);
 
+cl_uint unit_count(const struct target *target);
+
 /* A buffer that holds a copy of @data. */
 cl_mem new_buffer(const struct target *target, size_t bytes, void *data);
 void read_buffer(cl_command_queue queue, cl_mem buffer, size_t bytes, void *data);
