@@ -52,6 +52,8 @@ $(O)/halter.pc: runtime/halter.pc.in Makefile
 	$(call say,GEN)sed -e '/^#/d' -e 's|@VERSION@|$(VERSION)|' -e 's|@LIBDIR@|$(abspath $(O))|' \
 		-e 's|@INCLUDEDIR@|$(abspath runtime/include)|' $< >$@
 
+$(O)/samples/event_loop: private opencl_app_libs += -luring
+
 all: $(O)/libhalter.so $(O)/halter $(O)/halter.icd $(O)/halter.pc
 
 -include $(RUNTIME_OBJS:.o=.d)

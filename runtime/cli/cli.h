@@ -29,7 +29,7 @@ char *find_library(void);
 /* Points the loaders at Halter alone. Returns an exit status. */
 int select_library(void);
 
-/* Complains if the module was asked for and is not there. Returns an exit status. */
+/* Complains if the module or the priority asked for cannot be had. Returns an exit status. */
 int check_module(void);
 
 int command_run(const struct options *options);

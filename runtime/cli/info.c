@@ -40,11 +40,14 @@ static void print_settings(void)
 {
 	const struct core_settings *settings = core_settings();
 	char *cache = core_cache_directory();
-	char timeout[32] = "none";
+	char timeout[32] = "none", grace[32];
 
 	if (settings->timeout_ns)
 		core_format_duration(timeout, sizeof(timeout), settings->timeout_ns);
 	print_line("Timeout:", timeout);
+	print_line("Priority:", core_priority_names[settings->priority]);
+	core_format_duration(grace, sizeof(grace), settings->grace_ns);
+	print_line("Grace period:", grace);
 	print_line("Log:", settings->log ?: "standard error");
 	print_line("Cache:", cache ?: "none, since HOME is not set");
 	free(cache);

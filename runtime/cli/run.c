@@ -17,9 +17,9 @@
 #include "cli/cli.h"
 #include "core/file.h"
 #include "core/report.h"
+#include "core/session.h"
 #include "core/settings.h"
 #include "core/util.h"
-#include "device/device.h"
 
 static int become(char **program)
 {
@@ -162,15 +162,16 @@ static int run_watched(const struct options *options)
 	return failures.st_size ? options->error_exitcode : WEXITSTATUS(status);
 }
 
-/* To the program, a module that is not there would only be a platform with no device. */
+/* To the program, a module that is absent or refuses would only be a platform with no device. */
 int check_module(void)
 {
+	const struct core_settings *settings = core_settings();
 	char reason[HALTER_DEVICE_REASON_SIZE];
 	struct halter_device *device;
 
-	if (core_settings()->device != CORE_DEVICE_MODULE)
+	if (settings->device != CORE_DEVICE_MODULE && settings->priority != CORE_PRIORITY_HIGH)
 		return 0;
-	if (halter_device_open(HALTER_DEVICE_MODULE, 1, &device, reason))
+	if (core_open_client(1, &device, reason))
 		return complain("no device: %s", reason);
 	halter_device_close(device);
 	return 0;

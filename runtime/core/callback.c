@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * The thread sleeps on the device's notices. A watch is a job of no units that leaves one, at once
- * or when an event has ended; the thread then calls those of the event's callbacks that are due.
+ * The thread sleeps on the device's notices, in an io_uring where it can. A watch is a job of no
+ * units that leaves one, at once or when an event has ended; the thread then calls those of the
+ * event's callbacks that are due.
  *
  * A notice for every command would cost each launch a wake. So commands that succeed unobserved are
  * swept up from a timer, which slows while none ends and stops when none is outstanding.
@@ -11,6 +12,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "core/cap.h"
 #include "core/job.h"
 #include "core/thread.h"
 #include "core/util.h"
@@ -74,10 +76,24 @@ static void insert(struct core_event *event, struct core_callback *callback)
 	*link = callback;
 }
 
+/* The lock keeps the thread from answering the watch before the callback is listed. */
+static int enlist(struct core_event *event, struct core_callback *callback)
+{
+	int err;
+
+	pthread_mutex_lock(&event->session->lock);
+	err = watch(event, callback->status > CORE_SUBMITTED);
+	if (!err)
+		insert(event, callback);
+	pthread_mutex_unlock(&event->session->lock);
+	return err;
+}
+
 int core_event_notify(struct core_event *event, enum core_status status, core_event_fn *fn,
 		      void *data)
 {
 	struct core_session *session = event->session;
+	struct core_patience patience = {};
 	struct core_callback *callback;
 	int err;
 
@@ -88,12 +104,9 @@ int core_event_notify(struct core_event *event, enum core_status status, core_ev
 		return -ENOMEM;
 	*callback = (struct core_callback){ .status = status, .fn = fn, .data = data };
 
-	/* The lock keeps the thread from answering the watch before the callback is listed. */
-	pthread_mutex_lock(&session->lock);
-	err = watch(event, status > CORE_SUBMITTED);
-	if (!err)
-		insert(event, callback);
-	pthread_mutex_unlock(&session->lock);
+	do {
+		err = enlist(event, callback);
+	} while (core_wait_for_room(session, &patience, err));
 	if (err) {
 		free(callback);
 		return err;
@@ -188,7 +201,7 @@ static void *run_thread(void *data)
 
 		if (session->sweep_asked)
 			hasten(&timer);
-		count = halter_device_notice_read(session->device, notices, NOTICE_BATCH,
+		count = halter_device_notice_wait(session->device, notices, NOTICE_BATCH,
 						  timer.due);
 		if (count < 0 && count != -ETIME && count != -ENOMEM)
 			return NULL;

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "core/callback.h"
+#include "core/cap.h"
 #include "core/job.h"
 #include "core/util.h"
 
@@ -111,7 +112,7 @@ static int append(struct core_event *command, struct drm_halter_job *job)
 	if (command->queued_ns)
 		command->submitted_ns = core_device_time();
 	pthread_mutex_lock(&queue->lock);
-	err = halter_device_submit(queue->session->device, &args);
+	err = queue->aborted_ns ? -ECANCELED : halter_device_submit(queue->session->device, &args);
 	if (!err) {
 		command->seqno = args.seqno;
 		TAILQ_INSERT_TAIL(&queue->commands, command, link);
@@ -119,6 +120,18 @@ static int append(struct core_event *command, struct drm_halter_job *job)
 		queue->last_is_brief = command->is_brief;
 	}
 	pthread_mutex_unlock(&queue->lock);
+	return err;
+}
+
+static int append_when_room(struct core_event *command, struct drm_halter_job *job)
+{
+	struct core_session *session = command->session;
+	struct core_patience patience = {};
+	int err;
+
+	do {
+		err = append(command, job);
+	} while (core_wait_for_room(session, &patience, err));
 	return err == -E2BIG ? -ENOSPC : err;
 }
 
@@ -132,7 +145,7 @@ static int submit_job(const struct core_submit *submit, struct core_event *comma
 		ops = calloc((size_t)submit->wait_count + 1, sizeof(*ops));
 	if (!ops)
 		return -ENOMEM;
-	err = list_ops(submit, command, ops, job) ?: append(command, job);
+	err = list_ops(submit, command, ops, job) ?: append_when_room(command, job);
 	job->fence_ops = (struct drm_halter_array){};
 	if (ops != inline_ops)
 		free(ops);
@@ -150,6 +163,7 @@ int core_command_submit(const struct core_submit *submit, struct core_event *com
 		job->flags = 0;
 	if (!*job->label && submit->call)
 		strncat(job->label, submit->call, sizeof(job->label) - 1);
+	command->units = job->units;
 	command->is_brief = job->units && job->units <= job->grain;
 	if (submit->event)
 		core_event_get(command);

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/executor.h"
 #include "core/group.h"
 #include "core/job.h"
 #include "core/kernel.h"
@@ -15,7 +14,11 @@
 /* Of one work-group's private arrays, and of its saved values. */
 #define MAX_GROUP_BYTES (256 * MIB)
 
-/* No slice is smaller than this part of a unit's share: a finer one would balance nothing. */
+/* A grain has enough work-items to be worth a call to the device, however light they are. */
+#define GRAIN_ITEMS 16384
+_Static_assert(GRAIN_ITEMS >= HALTER_MAX_GROUP_SIZE, "a grain has at least one work-group");
+
+/* A small dispatch has a finer one, this part of a unit's share, so that the units end together. */
 #define FINEST_PART 64
 
 static int refuse(const struct core_submit *submit, const struct core_kernel *kernel, int err,
@@ -140,10 +143,13 @@ static int plan(const struct core_submit *submit, const struct core_dispatch *di
 	return 0;
 }
 
-static int64_t run_launch(struct core_event *command, struct core_executor *executor,
-			  uint64_t first, uint64_t count)
+/* The device starts with one grain, and then sizes slices by the time that they take. */
+static uint64_t choose_grain(const struct core_device *device, const struct halter_dispatch *range)
 {
-	return core_lane_run(executor->lane, &command->launch, executor->handle.stop, first, count);
+	uint64_t part =
+		core_div_up(product(range->group_count), (uint64_t)device->units * FINEST_PART);
+
+	return core_min(part, GRAIN_ITEMS / product(range->local_size));
 }
 
 int core_enqueue_dispatch(const struct core_submit *submit, const struct core_dispatch *dispatch)
@@ -170,10 +176,10 @@ int core_enqueue_dispatch(const struct core_submit *submit, const struct core_di
 	core_kernel_place_locals(kernel, command->data);
 	launch.dispatch.args = command->data;
 	command->launch = launch;
-	command->run = run_launch;
+	command->run = core_lane_run;
 
 	job.units = product(launch.dispatch.group_count);
-	job.grain = core_div_up(job.units, (uint64_t)submit->queue->device->units * FINEST_PART);
+	job.grain = choose_grain(submit->queue->device, &launch.dispatch);
 	job.limit_ns = launch.limit_ns;
 	strncat(job.label, kernel->name, sizeof(job.label) - 1);
 	return core_command_submit(submit, command, &job);

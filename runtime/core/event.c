@@ -4,8 +4,17 @@
 #include <errno.h>
 
 #include "core/callback.h"
+#include "core/cap.h"
 #include "core/job.h"
 #include "core/util.h"
+
+/* A command may fail through what it waits for, in the moment before its own queue is aborted. */
+static bool ended_after_abort(const struct core_event *event)
+{
+	uint64_t aborted_ns = event->queue ? event->queue->aborted_ns : 0;
+
+	return aborted_ns && event->fence->end_ns >= aborted_ns;
+}
 
 enum core_status core_fence_status(const struct core_event *event)
 {
@@ -19,7 +28,11 @@ enum core_status core_fence_status(const struct core_event *event)
 	case HALTER_ERROR_TIMEOUT:
 		return CORE_FAILED_TIMEOUT;
 	case HALTER_ERROR_DEPENDENCY:
-		return CORE_FAILED_DEPENDENCY;
+		return ended_after_abort(event) ? CORE_FAILED_ABORTED : CORE_FAILED_DEPENDENCY;
+	case HALTER_ERROR_ABORTED:
+		return ended_after_abort(event) ? CORE_FAILED_ABORTED : CORE_FAILED_DEVICE;
+	case HALTER_ERROR_CANCELED:
+		return CORE_FAILED_CANCELED;
 	case HALTER_ERROR_HOST:
 		return CORE_FAILED_HOST;
 	default:
@@ -115,17 +128,20 @@ enum core_status core_event_settle(struct core_event *event)
 	return status;
 }
 
-static int await(struct core_event *event)
+/* It is met when the event has ended, even if the fence has gone on to another use by then. */
+static struct drm_halter_fence_watch watch_of(const struct core_event *event)
 {
-	uint64_t word = halter_device_fence_word(event->fence);
-	struct drm_halter_fence_watch watch = {
+	return (struct drm_halter_fence_watch){
 		.pool = event->pool,
 		.index = event->index,
-		.count = HALTER_FENCE_COUNT(word),
+		.count = HALTER_FENCE_COUNT(halter_device_fence_word(event->fence)),
 	};
+}
 
-	if (HALTER_FENCE_STATE(word) != HALTER_FENCE_PENDING)
-		return 0;
+static int await(struct core_event *event)
+{
+	struct drm_halter_fence_watch watch = watch_of(event);
+
 	if (is_in_order(event))
 		return core_queue_await(event->queue, event->seqno, event->is_brief);
 	return halter_device_fence_wait(event->session->device, &watch, 1, 0, HALTER_FOREVER, NULL);
@@ -155,4 +171,59 @@ int core_event_times(struct core_event *event, struct core_times *times)
 	times->started = core_max(times->submitted, event->fence->start_ns ?: event->fence->end_ns);
 	times->ended = core_max(times->started, event->fence->end_ns);
 	return 0;
+}
+
+static struct drm_halter_job_name job_of(const struct core_event *command)
+{
+	return (struct drm_halter_job_name){
+		.cookie = (uintptr_t)command,
+		.pool = command->pool,
+		.index = command->index,
+	};
+}
+
+int core_event_cancel(struct core_event *event)
+{
+	int err;
+
+	if (event->session->inherited)
+		return -ENODEV;
+	err = halter_device_job_cancel(event->session->device, job_of(event));
+	return err == -ESRCH ? 0 : err;
+}
+
+/* The device forgets a job that has ended, so the last of its answers is kept. */
+static void update_progress(struct core_event *event)
+{
+	uint64_t seen = event->units_seen;
+	uint64_t done, units;
+
+	if (halter_device_job_progress(event->session->device, job_of(event), &done, &units))
+		return;
+	while (seen < done && !atomic_compare_exchange_weak(&event->units_seen, &seen, done))
+		;
+}
+
+struct core_progress core_event_progress(struct core_event *event)
+{
+	if (event->units && peek(event) == CORE_RUNNING)
+		update_progress(event);
+	return (struct core_progress){
+		.done = peek(event) == CORE_COMPLETE ? event->units : event->units_seen,
+		.total = event->units,
+	};
+}
+
+int core_event_open_fd(struct core_event *event)
+{
+	struct core_session *session = event->session;
+	struct core_patience patience = {};
+	int fd;
+
+	if (session->inherited)
+		return -ENODEV;
+	do {
+		fd = halter_device_fence_fd(session->device, watch_of(event), (uintptr_t)event);
+	} while (core_wait_for_room(session, &patience, fd));
+	return fd;
 }

@@ -17,6 +17,8 @@ enum core_status {
 	CORE_FAILED_TIMEOUT, /* the kernel was stopped at its limit */
 	CORE_FAILED_DEPENDENCY, /* it never ran, because an event in its wait list failed */
 	CORE_FAILED_HOST, /* core_event_signal() failed it */
+	CORE_FAILED_CANCELED, /* by core_event_cancel() */
+	CORE_FAILED_ABORTED, /* by core_queue_abort_all() */
 	CORE_FAILED_DEVICE, /* the device lacked resources, or was lost */
 };
 
@@ -52,6 +54,23 @@ int core_event_wait(struct core_event *const *events, unsigned int count);
 
 /* Returns -ENODATA unless @event is CORE_COMPLETE and from a queue with CORE_QUEUE_PROFILING. */
 int core_event_times(struct core_event *event, struct core_times *times);
+
+/*
+ * Has the command of @event end as CORE_FAILED_CANCELED, unless it has ended or failed already.
+ * It does so once the commands that its queue orders before it have. Does not wait.
+ */
+int core_event_cancel(struct core_event *event);
+
+/* In units: for a dispatch, work-groups. A host's event, and a command with no work, have none. */
+struct core_progress {
+	uint64_t done; /* never falls; once the command has failed, it no longer rises either */
+	uint64_t total;
+};
+
+struct core_progress core_event_progress(struct core_event *event);
+
+/* Returns a new eventfd, the caller's, that becomes readable when the status is final. */
+int core_event_open_fd(struct core_event *event);
 
 /* @status is the event's status at the time of the call. */
 typedef void core_event_fn(void *data, enum core_status status);

@@ -8,38 +8,28 @@
 
 #include "core/callback.h"
 #include "core/job.h"
-#include "core/lane.h"
 #include "core/thread.h"
 
 static int create(struct core_session *session, uint32_t flags, struct core_executor **result)
 {
 	struct core_executor *executor = calloc(1, sizeof(*executor));
-	int err = -ENOMEM;
+	int err;
 
 	if (!executor)
-		return err;
+		return -ENOMEM;
 	executor->session = session;
-	executor->lane = core_lane_create();
-	if (!executor->lane)
-		goto free_executor;
 	err = halter_device_executor_create(session->device, CORE_HOST_ENGINE, HALTER_CU_ANY, flags,
 					    &executor->handle);
 	if (err)
-		goto free_lane;
-	*result = executor;
-	return 0;
-
-free_lane:
-	core_lane_destroy(executor->lane);
-free_executor:
-	free(executor);
+		free(executor);
+	else
+		*result = executor;
 	return err;
 }
 
 static void destroy(struct core_executor *executor)
 {
 	halter_device_executor_destroy(executor->session->device, &executor->handle);
-	core_lane_destroy(executor->lane);
 	free(executor);
 }
 
@@ -47,12 +37,20 @@ static void destroy(struct core_executor *executor)
 static void run_slice(struct core_executor *executor, struct drm_halter_executor_next *next)
 {
 	struct core_event *command = core_cookie_event(next->cookie);
-	int64_t done;
+	struct core_slice slice = {
+		.first = next->first,
+		.count = next->count,
+		.stop = executor->handle.stop,
+		.lane = &executor->session->lanes[next->cu][next->slot],
+		.resumes = next->type == HALTER_SLICE_RESUME,
+	};
 
 	core_callback_note_start(command);
-	done = command->run(command, executor, next->first, next->count);
-	next->outcome = done < 0 ? HALTER_OUTCOME_FAILED : HALTER_OUTCOME_RAN;
-	next->done = done < 0 ? 0 : done;
+	if (command->run(command, &slice))
+		next->outcome = HALTER_OUTCOME_FAILED;
+	else
+		next->outcome = slice.parked ? HALTER_OUTCOME_PARKED : HALTER_OUTCOME_RAN;
+	next->done = slice.done;
 }
 
 /* A resident gives no queue, and returns only with an error. */

@@ -8,7 +8,6 @@
 struct core_executor {
 	struct core_session *session;
 	struct halter_device_executor handle;
-	struct core_lane *lane;
 	SLIST_ENTRY(core_executor) link;
 };
 
@@ -20,10 +19,5 @@ int core_executor_start(struct core_session *session);
  * ended. It may return early, so the caller still waits.
  */
 void core_executor_help(struct core_session *session, uint32_t queue, uint64_t seqno);
-
-static inline bool core_executor_must_stop(const struct core_executor *executor)
-{
-	return __atomic_load_n(executor->handle.stop, __ATOMIC_RELAXED);
-}
 
 #endif

@@ -12,8 +12,6 @@
 
 #define CORE_INLINE_BYTES 256
 
-struct core_executor;
-
 struct core_queue {
 	struct core_ref ref; /* the caller's handle, and each command's event */
 	struct core_session *session;
@@ -22,6 +20,7 @@ struct core_queue {
 	unsigned int flags;
 	struct halter_device_queue handle;
 	LIST_ENTRY(core_queue) link;
+	_Atomic uint64_t aborted_ns; /* 0, or when it was aborted; set under the lock */
 
 	pthread_mutex_t lock; /* guards what follows, and the commands' seqno and claimed */
 	pthread_cond_t retired;
@@ -46,9 +45,25 @@ struct core_fill {
 	size_t size;
 };
 
-/* Runs units from @first, and returns how many, or a negative errno to fail the command. */
-typedef int64_t core_run_fn(struct core_event *command, struct core_executor *executor,
-			    uint64_t first, uint64_t count);
+/* Units of a command, which the device has given to an executor. */
+struct core_slice {
+	uint64_t first, count;
+	const uint32_t *stop;
+	struct core_lane **lane; /* that of its slot, which is made at its first use */
+	bool resumes; /* the first unit is parked in the lane */
+
+	/* The outcome. */
+	uint64_t done;
+	bool parked; /* the unit after those is now parked in the lane */
+};
+
+static inline enum drm_halter_stop core_slice_stop(const struct core_slice *slice)
+{
+	return __atomic_load_n(slice->stop, __ATOMIC_RELAXED);
+}
+
+/* Runs the slice to its end, or until its stop word is set. An error fails the command. */
+typedef int core_run_fn(struct core_event *command, struct core_slice *slice);
 
 struct core_event {
 	/* These belong to the pool, and last from one use to the next. */
@@ -68,6 +83,8 @@ struct core_event {
 	struct core_queue *queue; /* NULL for a host's event, which has nothing below */
 	TAILQ_ENTRY(core_event) link;
 	uint64_t seqno;
+	uint64_t units;
+	_Atomic uint64_t units_seen; /* the most that a query has found done */
 	bool claimed; /* a thread is retiring it */
 	bool is_brief; /* it is one slice, which a thread that waits for it may as well run */
 	bool logged; /* its failure is in the log; the session's log_lock guards this */
@@ -93,7 +110,10 @@ static inline struct core_event *core_cookie_event(uint64_t cookie)
 	return (struct core_event *)(uintptr_t)cookie;
 }
 
-/* Events come from a pool, each with its fence, which shows its last use until it is reset. */
+/*
+ * Events come from a pool, each with its fence, which shows its last use until it is reset. At the
+ * device's cap on fences, the caller is held back.
+ */
 int core_pool_take(struct core_session *session, struct core_event **result);
 void core_pool_return(struct core_event *event);
 

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: MIT
 /*
  * A kernel runs as a coroutine on its lane's stack. When it leaves in the midst of a work-group,
- * all of that group's state is in the lane, so the thread may go on to anything else. A dropped
- * group is never switched back to, and the next slice starts the stack afresh.
+ * all of that group's state is in the lane, so the thread may go on to anything else, and any other
+ * may resume it. If its job fails it is never switched back to, and the lane's next slice starts the
+ * stack afresh.
  */
 #include "core/lane.h"
 
@@ -22,6 +23,7 @@ struct core_lane {
 	struct halter_worker worker;
 	const struct core_launch *launch;
 	uint64_t next_group;
+	bool in_group; /* the kernel has left in the midst of next_group */
 	void *kernel_context, *host_context;
 	struct core_span stack, saved, local, private;
 };
@@ -70,9 +72,9 @@ CORE_UNSANITIZED static void yield(struct halter_worker *worker)
 {
 	struct core_lane *lane = core_container_of(worker, struct core_lane, worker);
 
-	if (__atomic_load_n(worker->stop, __ATOMIC_RELAXED) == HALTER_STOP_DROP)
-		core_lane_switch(&lane->kernel_context, lane->host_context);
-	worker->end = worker->group + 1;
+	lane->next_group = worker->group;
+	lane->in_group = true;
+	core_lane_switch(&lane->kernel_context, lane->host_context);
 }
 
 CORE_UNSANITIZED static void run_kernel(struct core_lane *lane)
@@ -83,20 +85,6 @@ CORE_UNSANITIZED static void run_kernel(struct core_lane *lane)
 		launch->code->run(&launch->dispatch, &lane->worker, lane->local.start,
 				  lane->private.start, lane->saved.start, lane->next_group);
 	core_lane_switch(&lane->kernel_context, lane->host_context);
-}
-
-struct core_lane *core_lane_create(void)
-{
-	return calloc(1, sizeof(struct core_lane));
-}
-
-void core_lane_destroy(struct core_lane *lane)
-{
-	core_span_unmap(&lane->private);
-	core_span_unmap(&lane->local);
-	core_span_unmap(&lane->saved);
-	core_span_unmap(&lane->stack);
-	free(lane);
 }
 
 /* Grows by powers of two, so that a series of ever larger kernels seldom pays for it. */
@@ -113,45 +101,52 @@ static int provide(struct core_span *span, size_t size,
 	return map(span, room, CORE_PAGE);
 }
 
-static void start_afresh(struct core_lane *lane)
+static int start_afresh(struct core_lane *lane, const struct core_launch *launch, uint64_t first)
 {
-	struct context_frame *frame = (void *)(lane->stack.start + lane->stack.size);
+	struct context_frame *frame;
 
+	if (provide(&lane->stack, STACK_BYTES, core_guarded_map) ||
+	    provide(&lane->saved, launch->saved_bytes, core_guarded_map) ||
+	    provide(&lane->local, launch->local_bytes, core_arena_map) ||
+	    provide(&lane->private, launch->private_bytes, core_arena_map))
+		return -ENOMEM;
+	frame = (void *)(lane->stack.start + lane->stack.size);
 	*--frame = (struct context_frame){
 		.r12 = run_kernel,
 		.rbx = lane,
 		.resume = core_lane_enter,
 	};
 	lane->kernel_context = frame;
+	lane->worker = (struct halter_worker){ .yield = yield, .group = first };
+	lane->launch = launch;
+	lane->next_group = first;
+	return 0;
 }
 
 /* The thread may be the application's, or have inherited its floating-point mode. */
-static void resume(struct core_lane *lane)
+static void resume(struct core_lane *lane, const struct core_slice *slice)
 {
 	unsigned int mode = _mm_getcsr();
 
+	lane->worker.stop = slice->stop;
+	lane->worker.end = slice->first + slice->count;
+	lane->in_group = false;
 	_mm_setcsr(DEFAULT_MXCSR);
 	core_lane_switch(&lane->host_context, lane->kernel_context);
 	_mm_setcsr(mode);
 }
 
-int64_t core_lane_run(struct core_lane *lane, const struct core_launch *launch,
-		      const uint32_t *stop, uint64_t first, uint64_t count)
+int core_lane_run(struct core_event *command, struct core_slice *slice)
 {
-	if (provide(&lane->stack, STACK_BYTES, core_guarded_map) ||
-	    provide(&lane->saved, launch->saved_bytes, core_guarded_map) ||
-	    provide(&lane->local, launch->local_bytes, core_arena_map) ||
-	    provide(&lane->private, launch->private_bytes, core_arena_map))
+	struct core_lane *lane;
+
+	if (!*slice->lane)
+		*slice->lane = calloc(1, sizeof(*lane));
+	lane = *slice->lane;
+	if (!lane || (!slice->resumes && start_afresh(lane, &command->launch, slice->first)))
 		return -ENOMEM;
-	lane->worker = (struct halter_worker){
-		.stop = stop,
-		.yield = yield,
-		.group = first,
-		.end = first + count,
-	};
-	lane->launch = launch;
-	lane->next_group = first;
-	start_afresh(lane);
-	resume(lane);
-	return (int64_t)(lane->next_group - first);
+	resume(lane, slice);
+	slice->done = lane->next_group - slice->first;
+	slice->parked = lane->in_group && core_slice_stop(slice) != HALTER_STOP_DROP;
+	return 0;
 }

@@ -1,20 +1,14 @@
 /* SPDX-License-Identifier: MIT */
-/* A lane is all that a work-group needs to run: its stack, its memories and its place. */
+/*
+ * A lane is all that a work-group needs to run: its stack, its memories and its place. There is one
+ * for each slot of each CU, and it belongs to whichever executor has a slice in that slot.
+ */
 #ifndef HALTER_CORE_LANE_H
 #define HALTER_CORE_LANE_H
 
 #include "core/job.h"
 
-struct core_lane;
-
-struct core_lane *core_lane_create(void);
-void core_lane_destroy(struct core_lane *lane);
-
-/*
- * Runs work-groups of @launch from @first until @count are done or *@stop ends the slice. Returns
- * how many were done, or -ENOMEM.
- */
-int64_t core_lane_run(struct core_lane *lane, const struct core_launch *launch,
-		      const uint32_t *stop, uint64_t first, uint64_t count);
+/* Runs a slice of the command's launch, or resumes the work-group that is parked in its slot. */
+core_run_fn core_lane_run;
 
 #endif

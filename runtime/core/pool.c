@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/cap.h"
 #include "core/job.h"
 #include "core/util.h"
 
@@ -74,19 +75,30 @@ static void release(struct core_ref *ref)
 		core_ref_put(&queue->ref);
 }
 
-int core_pool_take(struct core_session *session, struct core_event **result)
+static int take_any(struct core_session *session, struct core_event **event)
 {
-	const size_t kept = offsetof(struct core_event, ref);
-	struct core_event *event;
 	int err = 0;
 
 	pthread_mutex_lock(&session->lock);
-	event = SLIST_FIRST(&session->free_events);
-	if (event)
+	*event = SLIST_FIRST(&session->free_events);
+	if (*event)
 		SLIST_REMOVE_HEAD(&session->free_events, next);
 	else
-		err = take_unused(session, &event);
+		err = take_unused(session, event);
 	pthread_mutex_unlock(&session->lock);
+	return err;
+}
+
+int core_pool_take(struct core_session *session, struct core_event **result)
+{
+	const size_t kept = offsetof(struct core_event, ref);
+	struct core_patience patience = {};
+	struct core_event *event;
+	int err;
+
+	do {
+		err = take_any(session, &event);
+	} while (core_wait_for_room(session, &patience, err));
 	if (err)
 		return err;
 	memset((char *)event + kept, 0, sizeof(*event) - kept);

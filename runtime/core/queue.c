@@ -6,6 +6,9 @@
 
 #include "core/executor.h"
 #include "core/job.h"
+#include "core/util.h"
+
+#define THROTTLE_PERCENT 50
 
 static void release(struct core_ref *ref)
 {
@@ -23,6 +26,13 @@ static void release(struct core_ref *ref)
 	free(queue);
 }
 
+static int32_t priority_of(unsigned int flags)
+{
+	if (flags & CORE_QUEUE_HIGH_PRIORITY)
+		return HALTER_PRIORITY_HIGH;
+	return flags & CORE_QUEUE_LOW_PRIORITY ? HALTER_PRIORITY_LOW : HALTER_PRIORITY_NORMAL;
+}
+
 int core_queue_create(const struct core_device *device, unsigned int flags,
 		      struct core_listener *listener, struct core_queue **queue)
 {
@@ -36,7 +46,9 @@ int core_queue_create(const struct core_device *device, unsigned int flags,
 	made = calloc(1, sizeof(*made));
 	if (!made)
 		return -ENOMEM;
-	err = halter_device_queue_create(session->device, CORE_HOST_ENGINE, &made->handle);
+	err = halter_device_queue_create_with(session->device, CORE_HOST_ENGINE, priority_of(flags),
+					      flags & CORE_QUEUE_THROTTLED ? THROTTLE_PERCENT : 0,
+					      &made->handle);
 	if (err) {
 		free(made);
 		return err;
@@ -104,5 +116,42 @@ int core_queue_drain(struct core_queue *queue)
 	if (!err)
 		core_retire(queue, seqno, NULL);
 	core_ref_put(&queue->ref);
+	return err;
+}
+
+static int close_queue(struct core_queue *queue)
+{
+	pthread_mutex_lock(&queue->lock);
+	if (!queue->aborted_ns)
+		queue->aborted_ns = core_device_time();
+	pthread_mutex_unlock(&queue->lock);
+	return 0;
+}
+
+static int abort_jobs(struct core_queue *queue)
+{
+	return halter_device_queue_abort(queue->session->device, &queue->handle);
+}
+
+/* A queue that was made meanwhile has not been closed. In one that has, last_seqno is fixed. */
+static int await_jobs(struct core_queue *queue)
+{
+	return queue->aborted_ns ? core_queue_await(queue, queue->last_seqno, false) : 0;
+}
+
+int core_queue_abort_all(const struct core_listener *listener)
+{
+	/* One queue's jobs may wait for another's, so each step is taken for all before the next. */
+	static int (*const steps[])(struct core_queue *) = { close_queue, abort_jobs, await_jobs };
+	struct core_session *session = core_session_peek();
+	struct core_queue *queue = NULL;
+	int err = 0;
+
+	for (size_t i = 0; session && i < CORE_COUNT(steps); i++) {
+		while ((queue = core_queue_next(session, queue))) {
+			if (queue->listener == listener && !err)
+				err = steps[i](queue);
+		}
+	}
 	return err;
 }

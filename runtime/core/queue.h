@@ -10,6 +10,11 @@
 #define CORE_QUEUE_OUT_OF_ORDER (1u << 0)
 /* Events keep timestamps. */
 #define CORE_QUEUE_PROFILING (1u << 1)
+/* Against the process's other queues. At most one of the two. */
+#define CORE_QUEUE_LOW_PRIORITY (1u << 2)
+#define CORE_QUEUE_HIGH_PRIORITY (1u << 3)
+/* Its commands leave half of each unit's time unused. */
+#define CORE_QUEUE_THROTTLED (1u << 4)
 
 struct core_queue;
 
@@ -25,5 +30,11 @@ void core_queue_destroy(struct core_queue *queue);
 
 /* Waits until all commands enqueued so far have retired, whether they failed or not. */
 int core_queue_drain(struct core_queue *queue);
+
+/*
+ * Aborts the queues that were made with @listener, destroyed or not: their outstanding commands end
+ * as CORE_FAILED_ABORTED, and they take no more. Returns once all have ended, and retires none.
+ */
+int core_queue_abort_all(const struct core_listener *listener);
 
 #endif

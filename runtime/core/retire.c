@@ -74,6 +74,7 @@ static void finish(struct core_queue *queue, const struct claims *claims)
 		TAILQ_REMOVE(&queue->commands, command, link);
 		command->outcome = core_fence_status(command);
 	}
+	queue->session->retirements++;
 	pthread_cond_broadcast(&queue->retired);
 }
 

@@ -2,6 +2,7 @@
 #include "core/session.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,15 +22,39 @@ static const enum halter_device_kind kinds[] = {
 static pthread_mutex_t start_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct core_session *_Atomic current;
 
-static int open_device(struct core_session *session)
+static const int32_t priorities[] = {
+	[CORE_PRIORITY_NORMAL] = HALTER_PRIORITY_NORMAL,
+	[CORE_PRIORITY_LOW] = HALTER_PRIORITY_LOW,
+	[CORE_PRIORITY_HIGH] = HALTER_PRIORITY_HIGH,
+};
+
+int core_open_client(unsigned int units, struct halter_device **device,
+		     char reason[HALTER_DEVICE_REASON_SIZE])
 {
 	const struct core_settings *settings = core_settings();
-	unsigned int wanted = settings->units ?: core_min(core_cpu_count(), CORE_MAX_UNITS);
+	int err = halter_device_open(kinds[settings->device], units, device, reason);
+
+	/* An embedded device has no other process to stand against. */
+	if (err || halter_device_kind(*device) != HALTER_DEVICE_MODULE)
+		return err;
+	err = halter_device_set_priority(*device, priorities[settings->priority]);
+	if (!err)
+		return 0;
+	snprintf(reason, HALTER_DEVICE_REASON_SIZE,
+		 "the module refuses priority %s (--priority, HALTER_PRIORITY): %s",
+		 core_priority_names[settings->priority],
+		 err == -EPERM ? "it needs CAP_SYS_NICE" : strerror(-err));
+	halter_device_close(*device);
+	return err;
+}
+
+static int open_device(struct core_session *session)
+{
+	unsigned int wanted = core_settings()->units ?: core_min(core_cpu_count(), CORE_MAX_UNITS);
 	uint32_t count;
 	int err;
 
-	err = halter_device_open(kinds[settings->device], wanted, &session->device,
-				 session->reason);
+	err = core_open_client(wanted, &session->device, session->reason);
 	if (err) {
 		core_report(NULL, CORE_REPORT_ERROR, "no device: %s", session->reason);
 		return err;
@@ -38,11 +63,16 @@ static int open_device(struct core_session *session)
 	if (err) {
 		core_report(NULL, CORE_REPORT_ERROR, "the device does not answer: %s",
 			    strerror(-err));
-		halter_device_close(session->device);
-		return err;
+		goto close_device;
 	}
 	session->units = core_min(wanted, count);
-	return 0;
+	session->lanes = calloc(count, sizeof(*session->lanes));
+	if (session->lanes)
+		return 0;
+	err = -ENOMEM;
+close_device:
+	halter_device_close(session->device);
+	return err;
 }
 
 static int open_session(void)

@@ -19,6 +19,7 @@ struct core_session {
 	struct halter_device *device;
 	char reason[HALTER_DEVICE_REASON_SIZE]; /* which device this is, and why */
 	unsigned int units;
+	struct core_lane *(*lanes)[HALTER_SLOTS]; /* by CU and slot */
 	/* Set in a forked child, which must touch none of the session's locks and mappings. */
 	bool inherited;
 	struct core_session *parent;
@@ -32,6 +33,8 @@ struct core_session {
 	struct halter_device_queue watches;
 	atomic_bool sweep_asked;
 
+	_Atomic uint64_t retirements; /* grows whenever commands retire */
+
 	pthread_mutex_t log_lock; /* held while a command's failure is logged; taken first */
 
 	pthread_mutex_t lock; /* guards what follows, and each event's callbacks */
@@ -41,6 +44,10 @@ struct core_session {
 	SLIST_HEAD(, core_event) free_events;
 	struct core_event_block *event_blocks;
 };
+
+/* Opens a client as the settings say. As halter_device_open(), it leaves the cause in @reason. */
+int core_open_client(unsigned int units, struct halter_device **device,
+		     char reason[HALTER_DEVICE_REASON_SIZE]);
 
 /* Both find the session, and open the device if need be. A failure is reported. */
 int core_session_open(struct core_session **result);

@@ -17,6 +17,7 @@
 
 #define BLANKS " \t"
 #define DIGITS "0123456789"
+#define DURATION_FORMS "a duration such as 500us, 250ms, 1.5s or 2m (a bare number is milliseconds)"
 #define TEXT_OF(number) #number
 #define TEXT(number) TEXT_OF(number)
 
@@ -42,7 +43,13 @@ const char *const core_type_names[CORE_TYPE_ACCELERATOR + 1] = {
 	[CORE_TYPE_ACCELERATOR] = "accelerator",
 };
 
-static struct core_settings current;
+const char *const core_priority_names[CORE_PRIORITY_HIGH + 1] = {
+	[CORE_PRIORITY_NORMAL] = "normal",
+	[CORE_PRIORITY_LOW] = "low",
+	[CORE_PRIORITY_HIGH] = "high",
+};
+
+static struct core_settings current = { .grace_ns = 2 * NS_PER_S };
 static pthread_once_t current_once = PTHREAD_ONCE_INIT;
 
 /* Whether @text is the lower-case @word, in any case and with any blanks around it. */
@@ -85,23 +92,27 @@ static uint64_t find_time_unit(const char *text)
 	return is_word(text, "") ? NS_PER_MS : 0;
 }
 
-static int parse_limit(const struct core_setting *setting, const char *text, void *field)
+static int parse_duration(const struct core_setting *setting, const char *text, void *field)
 {
 	const char *whole = text + strspn(text, BLANKS);
 	size_t whole_digits = strspn(whole, DIGITS);
 	const char *fraction = whole + whole_digits + (whole[whole_digits] == '.');
 	size_t fraction_digits = strspn(fraction, DIGITS);
 	uint64_t unit = find_time_unit(fraction + fraction_digits);
-	uint64_t ns = 0;
+	uint64_t ns;
 
-	if (!is_word(text, "none") &&
-	    (!unit || !(whole_digits + fraction_digits) || !read_digits(whole, whole_digits, &ns) ||
-	     __builtin_mul_overflow(ns, unit, &ns) ||
-	     __builtin_add_overflow(ns, scale_fraction(fraction, fraction_digits, unit), &ns) ||
-	     ns > INT64_MAX))
+	if (!unit || !(whole_digits + fraction_digits) || !read_digits(whole, whole_digits, &ns) ||
+	    __builtin_mul_overflow(ns, unit, &ns) ||
+	    __builtin_add_overflow(ns, scale_fraction(fraction, fraction_digits, unit), &ns) ||
+	    ns > INT64_MAX)
 		return -EINVAL;
 	*(uint64_t *)field = ns;
 	return 0;
+}
+
+static int parse_limit(const struct core_setting *setting, const char *text, void *field)
+{
+	return parse_duration(setting, is_word(text, "none") ? "0" : text, field);
 }
 
 static int parse_word(const struct core_setting *setting, const char *text, void *field)
@@ -168,9 +179,24 @@ const struct core_setting core_setting_table[] = {
 		.variable = "HALTER_TIMEOUT",
 		.value = "DURATION",
 		.help = "limit for every kernel that has none of its own (default: none)",
-		.forms =
-			"a duration such as 500us, 250ms, 1.5s or 2m (a bare number is milliseconds), or none",
+		.forms = DURATION_FORMS ", or none",
 		FIELD(timeout_ns, parse_limit),
+	},
+	{
+		.option = "priority",
+		.variable = "HALTER_PRIORITY",
+		.value = "low|normal|high",
+		.help = "this process against others; high needs CAP_SYS_NICE (default: normal)",
+		.forms = "low, normal or high",
+		CHOICE(priority, core_priority_names),
+	},
+	{
+		.option = "grace",
+		.variable = "HALTER_GRACE",
+		.value = "DURATION",
+		.help = "how long a full device may finish nothing before a call fails (default: 2s)",
+		.forms = DURATION_FORMS,
+		FIELD(grace_ns, parse_duration),
 	},
 	{
 		.option = "device",

@@ -8,15 +8,23 @@
 
 #include "core/device.h"
 
+enum core_priority {
+	CORE_PRIORITY_NORMAL,
+	CORE_PRIORITY_LOW,
+	CORE_PRIORITY_HIGH,
+};
+
 enum core_device_choice {
 	CORE_DEVICE_AUTO,
 	CORE_DEVICE_MODULE,
 	CORE_DEVICE_EMBEDDED,
 };
 
-/* All zeros is the default. */
+/* Zero is the default of each but the grace period. */
 struct core_settings {
 	uint64_t timeout_ns;
+	uint64_t grace_ns;
+	unsigned int priority; /* enum core_priority */
 	unsigned int device; /* enum core_device_choice */
 	unsigned int type; /* enum core_device_type */
 	unsigned int units;
@@ -43,6 +51,9 @@ struct core_setting {
 
 /* As HALTER_DEVICE_TYPE names them. */
 extern const char *const core_type_names[CORE_TYPE_ACCELERATOR + 1];
+
+/* As HALTER_PRIORITY names them. */
+extern const char *const core_priority_names[CORE_PRIORITY_HIGH + 1];
 
 /* Ends with an entry that has no variable. */
 extern const struct core_setting core_setting_table[];

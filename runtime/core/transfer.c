@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <string.h>
 
-#include "core/executor.h"
 #include "core/job.h"
 #include "core/util.h"
 
@@ -12,17 +11,15 @@
 
 typedef void part_fn(const struct core_event *command, size_t at, size_t size);
 
-static int64_t run_parts(const struct core_event *command, const struct core_executor *executor,
-			 uint64_t first, uint64_t count, size_t total, part_fn *part)
+static int run_parts(const struct core_event *command, struct core_slice *slice, size_t total,
+		     part_fn *part)
 {
-	uint64_t done = 0;
-
 	do {
-		size_t at = (first + done) * UNIT_BYTES;
+		size_t at = (slice->first + slice->done) * UNIT_BYTES;
 
 		part(command, at, core_min(total - at, UNIT_BYTES));
-	} while (++done < count && !core_executor_must_stop(executor));
-	return (int64_t)done;
+	} while (++slice->done < slice->count && !core_slice_stop(slice));
+	return 0;
 }
 
 static int submit_bytes(const struct core_submit *submit, struct core_event *command, size_t total)
@@ -64,10 +61,9 @@ static void copy_part(const struct core_event *command, size_t at, size_t size)
 	}
 }
 
-static int64_t run_copy(struct core_event *command, struct core_executor *executor, uint64_t first,
-			uint64_t count)
+static int run_copy(struct core_event *command, struct core_slice *slice)
 {
-	return run_parts(command, executor, first, count, copy_bytes(&command->copy), copy_part);
+	return run_parts(command, slice, copy_bytes(&command->copy), copy_part);
 }
 
 int core_enqueue_copy(const struct core_submit *submit, const struct core_copy *copy)
@@ -94,10 +90,9 @@ static void fill_part(const struct core_event *command, size_t at, size_t size)
 	memcpy(to, pattern, size);
 }
 
-static int64_t run_fill(struct core_event *command, struct core_executor *executor, uint64_t first,
-			uint64_t count)
+static int run_fill(struct core_event *command, struct core_slice *slice)
 {
-	return run_parts(command, executor, first, count, command->fill.size, fill_part);
+	return run_parts(command, slice, command->fill.size, fill_part);
 }
 
 int core_enqueue_fill(const struct core_submit *submit, void *to, size_t size, const void *pattern,

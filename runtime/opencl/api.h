@@ -14,6 +14,11 @@
 #include <CL/cl_icd.h>
 #include <CL/cl_ext_halter.h>
 
+/* Older headers lack it. */
+#ifndef CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR
+#define CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR (1 << 0)
+#endif
+
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 
 extern const cl_icd_dispatch ocl_dispatch;

@@ -271,7 +271,7 @@ cl_int clSetMemObjectDestructorCallback(cl_mem buffer,
 					void *data)
 {
 	const struct ocl_destructor destructor = { .of_buffer = notify, .data = data };
-	struct ocl_call call = OCL_CALL;
+	struct ocl_call call = OCL_LASTING_CALL;
 	cl_int err = ocl_check(&call, buffer, OCL_BUFFER);
 
 	if (err)

@@ -17,10 +17,13 @@ struct ocl_call {
 	 * Correct programs ask for answers that there may not be, and get only the code.
 	 */
 	bool is_query;
+	/* It works in a context that has been terminated, as queries do. */
+	bool is_lasting;
 };
 
 /* These describe the entry point in whose body they stand. */
 #define OCL_CALL ((struct ocl_call){ .name = __func__, .site = __builtin_return_address(0) })
+#define OCL_LASTING_CALL ((struct ocl_call){ .name = __func__, .is_lasting = true })
 #define OCL_QUERY_CALL ((struct ocl_call){ .name = __func__, .is_query = true })
 
 void ocl_explain(const struct ocl_call *call, cl_int code, const char *format, ...)

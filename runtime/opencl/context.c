@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/queue.h"
 #include "opencl/context.h"
 #include "opencl/platform.h"
 #include "opencl/query.h"
@@ -23,6 +24,14 @@ static void notify_application(struct core_listener *listener, const char *text)
 		context->notify(text, NULL, 0, context->notify_data);
 }
 
+static cl_int check_boolean(const struct ocl_call *call, const char *name,
+			    cl_context_properties value)
+{
+	if (value != CL_TRUE && value != CL_FALSE)
+		return ocl_refuse(call, CL_INVALID_PROPERTY, "%s is neither true nor false", name);
+	return CL_SUCCESS;
+}
+
 static cl_int check_property(const struct ocl_call *call, cl_context_properties name,
 			     cl_context_properties value)
 {
@@ -33,10 +42,9 @@ static cl_int check_property(const struct ocl_call *call, cl_context_properties 
 					  "CL_CONTEXT_PLATFORM is not Halter's platform");
 		return CL_SUCCESS;
 	case CL_CONTEXT_INTEROP_USER_SYNC:
-		if (value != CL_TRUE && value != CL_FALSE)
-			return ocl_refuse(call, CL_INVALID_PROPERTY,
-					  "CL_CONTEXT_INTEROP_USER_SYNC is neither true nor false");
-		return CL_SUCCESS;
+		return check_boolean(call, "CL_CONTEXT_INTEROP_USER_SYNC", value);
+	case CL_CONTEXT_TERMINATE_KHR:
+		return check_boolean(call, "CL_CONTEXT_TERMINATE_KHR", value);
 	default:
 		return ocl_refuse(call, CL_INVALID_PROPERTY, "there is no property %#lx", name);
 	}
@@ -143,10 +151,43 @@ cl_int clSetContextDestructorCallback(cl_context context,
 				      void *data)
 {
 	const struct ocl_destructor destructor = { .of_context = notify, .data = data };
-	struct ocl_call call = OCL_CALL;
+	struct ocl_call call = OCL_LASTING_CALL;
 	cl_int err = ocl_check(&call, context, OCL_CONTEXT);
 
 	if (err)
 		return err;
 	return ocl_destructor_push(&call, &context->destructors, destructor);
+}
+
+static bool may_terminate(cl_context context)
+{
+	for (const cl_context_properties *pair = context->properties; pair[0]; pair += 2)
+		if (pair[0] == CL_CONTEXT_TERMINATE_KHR)
+			return pair[1];
+	return false;
+}
+
+cl_int clTerminateContextKHR(cl_context context)
+{
+	struct ocl_call call = OCL_CALL;
+	cl_int err = ocl_check(&call, context, OCL_CONTEXT);
+
+	if (err)
+		return err;
+	if (!may_terminate(context))
+		return ocl_refuse(&call, CL_INVALID_OPERATION,
+				  "the context was made without CL_CONTEXT_TERMINATE_KHR");
+
+	/* A thread that sees the termination may release the context before this returns. */
+	core_ref_get(&context->object.ref);
+	if (atomic_exchange(&context->terminated, true)) {
+		err = CL_CONTEXT_TERMINATED_KHR;
+	} else {
+		err = ocl_from_core(&call, core_queue_abort_all(&context->listener));
+		notify_application(
+			&context->listener,
+			"halter: terminated: clTerminateContextKHR has ended the context");
+	}
+	core_ref_put(&context->object.ref);
+	return err;
 }

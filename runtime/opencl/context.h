@@ -16,9 +16,10 @@ struct _cl_context {
 	ocl_notify_fn notify;
 	void *notify_data;
 	struct ocl_destructor *_Atomic destructors;
-	/* As they were given: each of the two that are known at most once, and a zero. */
-	cl_context_properties properties[5];
+	/* As they were given: each of the three that are known at most once, and a zero. */
+	cl_context_properties properties[7];
 	size_t property_count;
+	atomic_bool terminated;
 };
 
 #endif

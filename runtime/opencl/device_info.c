@@ -4,7 +4,8 @@
 #include "opencl/platform.h"
 #include "opencl/query.h"
 
-#define EXTENSIONS(X) HALTER_C_EXTENSIONS(X) X(cl_khr_icd) X(cl_ti_kernel_timeout_compute_unit)
+#define EXTENSIONS(X) \
+	HALTER_C_EXTENSIONS(X) OCL_API_EXTENSIONS(X) X(cl_ti_kernel_timeout_compute_unit)
 #define FEATURE_VERSION(name) { CL_MAKE_VERSION(3, 0, 0), #name },
 
 #define IEEE_754 (CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST)
@@ -49,6 +50,8 @@ static const struct ocl_answer offered[] = {
 	OCL_VALUE(CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT, cl_uint, 0),
 	OCL_VALUE(CL_DEVICE_EXECUTION_CAPABILITIES, cl_bitfield, CL_EXEC_KERNEL),
 	OCL_VALUE(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, cl_bitfield, OCL_QUEUE_PROPERTIES),
+	OCL_VALUE(CL_DEVICE_TERMINATE_CAPABILITY_KHR, cl_bitfield,
+		  CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR),
 	OCL_VALUE(CL_DEVICE_DOUBLE_FP_CONFIG, cl_bitfield, IEEE_754 | CL_FP_FMA),
 	OCL_VALUE(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, cl_bitfield, ATOMICS),
 	OCL_VALUE(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, cl_bitfield,

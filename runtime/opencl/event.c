@@ -30,6 +30,10 @@ static cl_int status_of(cl_event event, enum core_status status)
 		return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
 	case CORE_FAILED_HOST:
 		return event->user_status;
+	case CORE_FAILED_CANCELED:
+		return CL_COMMAND_CANCELED_HALTER;
+	case CORE_FAILED_ABORTED:
+		return CL_CONTEXT_TERMINATED_KHR;
 	case CORE_FAILED_DEVICE:
 		break;
 	}
@@ -93,9 +97,14 @@ cl_int ocl_wait(const struct ocl_call *call, struct core_event *const *events, c
 	cl_int err = ocl_from_core(call, core_event_wait(events, count));
 
 	/* Whatever made an event fail has been reported, or was the application's own doing. */
-	for (cl_uint i = 0; i < count && !err; i++)
-		if (core_event_status(events[i]) != CORE_COMPLETE)
+	for (cl_uint i = 0; i < count && !err; i++) {
+		const enum core_status status = core_event_status(events[i]);
+
+		if (status == CORE_FAILED_ABORTED)
+			err = CL_CONTEXT_TERMINATED_KHR;
+		else if (status != CORE_COMPLETE)
 			err = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+	}
 	return err;
 }
 
@@ -150,7 +159,7 @@ cl_event clCreateUserEvent(cl_context context, cl_int *status)
 
 cl_int clSetUserEventStatus(cl_event event, cl_int status)
 {
-	struct ocl_call call = OCL_CALL;
+	struct ocl_call call = OCL_LASTING_CALL;
 	cl_int err = ocl_check(&call, event, OCL_EVENT);
 	cl_int old = CL_SUBMITTED;
 
@@ -196,7 +205,7 @@ cl_int clSetEventCallback(cl_event event, cl_int status, event_notify_fn notify,
 		[CL_RUNNING] = CORE_RUNNING,
 		[CL_SUBMITTED] = CORE_SUBMITTED,
 	};
-	struct ocl_call call = OCL_CALL;
+	struct ocl_call call = OCL_LASTING_CALL;
 	cl_int err = ocl_check(&call, event, OCL_EVENT);
 	struct callback *callback;
 	int error;
@@ -235,6 +244,17 @@ static cl_int reply(const struct ocl_call *call, const struct ocl_query *query, 
 	return ocl_reply_from(call, query, answers);
 }
 
+/* The one answer that may cost a call to the device. */
+static cl_int reply_progress(const struct ocl_call *call, const struct ocl_query *query,
+			     cl_event event)
+{
+	const struct core_progress now = core_event_progress(event->core);
+	const cl_event_progress_halter progress = { .done = now.done, .total = now.total };
+	const struct ocl_answer answer = OCL_ARRAY(query->name, &progress, 1);
+
+	return ocl_reply(call, query, &answer);
+}
+
 cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t size, void *value,
 		      size_t *size_ret)
 {
@@ -243,6 +263,8 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t size, void *val
 
 	if (err)
 		return err;
+	if (name == CL_EVENT_PROGRESS_HALTER)
+		return reply_progress(&call, OCL_QUERY(name, size, value, size_ret), event);
 	return reply(&call, OCL_QUERY(name, size, value, size_ret), event);
 }
 
@@ -257,7 +279,7 @@ static cl_int reply_time(const struct ocl_call *call, const struct ocl_query *qu
 		OCL_ARRAY(CL_PROFILING_COMMAND_COMPLETE, &times.ended, 1),
 	};
 
-	if (core_event_times(event->core, &times))
+	if (call->context->terminated || core_event_times(event->core, &times))
 		return CL_PROFILING_INFO_NOT_AVAILABLE;
 	return ocl_reply_from(call, query, answers);
 }
@@ -271,4 +293,33 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t si
 	if (err)
 		return err;
 	return reply_time(&call, OCL_QUERY(name, size, value, size_ret), event);
+}
+
+cl_int clCancelCommandHALTER(cl_event event)
+{
+	struct ocl_call call = OCL_CALL;
+	cl_int err = ocl_check(&call, event, OCL_EVENT);
+
+	if (err)
+		return err;
+	if (!event->queue)
+		return ocl_refuse(&call, CL_INVALID_EVENT, "a user event has no command to cancel");
+	return ocl_from_core(&call, core_event_cancel(event->core));
+}
+
+cl_int clCreateEventFdHALTER(cl_event event, int *fd)
+{
+	struct ocl_call call = OCL_CALL;
+	cl_int err = ocl_check(&call, event, OCL_EVENT);
+	int result;
+
+	if (err)
+		return err;
+	if (!fd)
+		return ocl_refuse(&call, CL_INVALID_VALUE, "the place for the descriptor is NULL");
+	result = core_event_open_fd(event->core);
+	if (result < 0)
+		return ocl_from_core(&call, result);
+	*fd = result;
+	return CL_SUCCESS;
 }

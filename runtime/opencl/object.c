@@ -32,6 +32,8 @@ cl_int ocl_check(struct ocl_call *call, const void *handle, enum ocl_kind kind)
 		call->context = object->context;
 	else if (object->context && object->context != call->context)
 		return ocl_refuse(call, CL_INVALID_CONTEXT, "the %s is of another context", name);
+	if (object->context && object->context->terminated && !call->is_query && !call->is_lasting)
+		return CL_CONTEXT_TERMINATED_KHR;
 	return CL_SUCCESS;
 }
 
@@ -87,14 +89,14 @@ static cl_int release(struct ocl_call *call, void *handle, enum ocl_kind kind)
 	return CL_SUCCESS;
 }
 
-#define DEFINE_RETAIN_AND_RELEASE(name, type, kind)      \
-	cl_int clRetain##name(type handle)               \
-	{                                                \
-		return retain(&OCL_CALL, handle, kind);  \
-	}                                                \
-	cl_int clRelease##name(type handle)              \
-	{                                                \
-		return release(&OCL_CALL, handle, kind); \
+#define DEFINE_RETAIN_AND_RELEASE(name, type, kind)              \
+	cl_int clRetain##name(type handle)                       \
+	{                                                        \
+		return retain(&OCL_LASTING_CALL, handle, kind);  \
+	}                                                        \
+	cl_int clRelease##name(type handle)                      \
+	{                                                        \
+		return release(&OCL_LASTING_CALL, handle, kind); \
 	}
 
 DEFINE_RETAIN_AND_RELEASE(Context, cl_context, OCL_CONTEXT)

@@ -43,7 +43,7 @@ static inline bool ocl_is(const void *handle, enum ocl_kind kind)
 
 /*
  * Checks that @handle is of @kind, and of the same context as the call's earlier objects. The first
- * gives the call its context.
+ * gives the call its context. A terminated context is the application's doing, and is not reported.
  */
 cl_int ocl_check(struct ocl_call *call, const void *handle, enum ocl_kind kind);
 

@@ -4,7 +4,7 @@
 #include "opencl/platform.h"
 #include "opencl/query.h"
 
-#define EXTENSIONS(X) X(cl_khr_icd) X(cl_ti_kernel_timeout)
+#define EXTENSIONS(X) OCL_API_EXTENSIONS(X) X(cl_ti_kernel_timeout)
 
 struct _cl_platform_id ocl_platform = { { .dispatch = &ocl_dispatch, .kind = OCL_PLATFORM } };
 
@@ -26,6 +26,9 @@ static const struct {
 	void *address;
 } functions[] = {
 	{ "clIcdGetPlatformIDsKHR", clIcdGetPlatformIDsKHR },
+	{ "clTerminateContextKHR", clTerminateContextKHR },
+	{ "clCancelCommandHALTER", clCancelCommandHALTER },
+	{ "clCreateEventFdHALTER", clCreateEventFdHALTER },
 	{ "__ti_set_kernel_timeout_ms", __ti_set_kernel_timeout_ms },
 };
 

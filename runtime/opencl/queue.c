@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <stdlib.h>
+#include <string.h>
 
 #include "opencl/context.h"
 #include "opencl/platform.h"
@@ -31,43 +32,83 @@ static cl_int check_properties(const struct ocl_call *call, cl_command_queue_pro
 	return CL_SUCCESS;
 }
 
-static cl_int parse_list(const struct ocl_call *call, const cl_queue_properties *list,
-			 cl_command_queue_properties *properties, size_t *length)
+/* The middle value of each is the default, and a queue runs at full throttle by default. */
+static const struct {
+	cl_queue_properties name, value;
+	unsigned int core_flags;
+} hints[] = {
+	{ CL_QUEUE_PRIORITY_KHR, CL_QUEUE_PRIORITY_HIGH_KHR, CORE_QUEUE_HIGH_PRIORITY },
+	{ CL_QUEUE_PRIORITY_KHR, CL_QUEUE_PRIORITY_MED_KHR, 0 },
+	{ CL_QUEUE_PRIORITY_KHR, CL_QUEUE_PRIORITY_LOW_KHR, CORE_QUEUE_LOW_PRIORITY },
+	{ CL_QUEUE_THROTTLE_KHR, CL_QUEUE_THROTTLE_HIGH_KHR, 0 },
+	{ CL_QUEUE_THROTTLE_KHR, CL_QUEUE_THROTTLE_MED_KHR, 0 },
+	{ CL_QUEUE_THROTTLE_KHR, CL_QUEUE_THROTTLE_LOW_KHR, CORE_QUEUE_THROTTLED },
+};
+
+/* What a queue is to be made with. */
+struct request {
+	cl_command_queue_properties properties;
+	unsigned int hint_flags;
+	const cl_queue_properties *list;
+	size_t list_length;
+};
+
+static cl_int parse_property(const struct ocl_call *call, cl_queue_properties name,
+			     cl_queue_properties value, struct request *request)
 {
+	bool is_hint = false;
+
+	if (name == CL_QUEUE_PROPERTIES) {
+		request->properties = value;
+		return check_properties(call, value);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(hints); i++) {
+		is_hint |= hints[i].name == name;
+		if (hints[i].name == name && hints[i].value == value) {
+			request->hint_flags |= hints[i].core_flags;
+			return CL_SUCCESS;
+		}
+	}
+	if (is_hint)
+		return ocl_refuse(call, CL_INVALID_VALUE,
+				  "value %#lx of hint %#lx is not high, medium or low", value,
+				  name);
+	return ocl_refuse(call, CL_INVALID_VALUE, "property %#lx is not one of a queue on the host",
+			  name);
+}
+
+static cl_int parse_list(const struct ocl_call *call, struct request *request)
+{
+	const cl_queue_properties *list = request->list;
 	size_t i;
 
 	for (i = 0; list && list[i]; i += 2) {
-		cl_int err;
+		cl_int err = parse_property(call, list[i], list[i + 1], request);
 
-		if (list[i] != CL_QUEUE_PROPERTIES)
-			return ocl_refuse(call, CL_INVALID_VALUE,
-					  "property %#lx is not one of a queue on the host",
-					  list[i]);
-		if (i)
-			return ocl_refuse(call, CL_INVALID_VALUE,
-					  "CL_QUEUE_PROPERTIES is given twice");
-		*properties = list[i + 1];
-		err = check_properties(call, *properties);
 		if (err)
 			return err;
+		for (size_t earlier = 0; earlier < i; earlier += 2)
+			if (list[earlier] == list[i])
+				return ocl_refuse(call, CL_INVALID_VALUE,
+						  "property %#lx is given twice", list[i]);
 	}
-	*length = list ? i + 1 : 0;
+	request->list_length = list ? i + 1 : 0;
 	return CL_SUCCESS;
 }
 
-static cl_int create_queue(const struct ocl_call *call, cl_command_queue_properties properties,
-			   size_t list_length, cl_command_queue *result)
+static cl_int create_queue(const struct ocl_call *call, const struct request *request,
+			   cl_command_queue *result)
 {
 	cl_command_queue queue = malloc(sizeof(*queue));
+	unsigned int flags = request->hint_flags;
 	cl_context context = call->context;
-	unsigned int flags = 0;
 	int error;
 
 	if (!queue)
 		return ocl_no_memory(call);
-	if (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+	if (request->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
 		flags |= CORE_QUEUE_OUT_OF_ORDER;
-	if (properties & CL_QUEUE_PROFILING_ENABLE)
+	if (request->properties & CL_QUEUE_PROFILING_ENABLE)
 		flags |= CORE_QUEUE_PROFILING;
 	error = core_queue_create(context->device, flags, &context->listener, &queue->core);
 	if (error) {
@@ -76,8 +117,10 @@ static cl_int create_queue(const struct ocl_call *call, cl_command_queue_propert
 	}
 
 	ocl_object_init(&queue->object, OCL_QUEUE, context, release_queue);
-	queue->properties = properties;
-	queue->list_length = list_length;
+	queue->properties = request->properties;
+	queue->list_length = request->list_length;
+	if (request->list)
+		memcpy(queue->list, request->list, request->list_length * sizeof(queue->list[0]));
 	*result = queue;
 	return CL_SUCCESS;
 }
@@ -85,6 +128,7 @@ static cl_int create_queue(const struct ocl_call *call, cl_command_queue_propert
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
 				      cl_command_queue_properties properties, cl_int *status)
 {
+	const struct request request = { .properties = properties };
 	struct ocl_call call = OCL_CALL;
 	cl_command_queue queue = NULL;
 	cl_int err = ocl_check(&call, context, OCL_CONTEXT);
@@ -93,24 +137,23 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
 		err = ocl_check(&call, device, OCL_DEVICE);
 	if (!err)
 		err = check_properties(&call, properties);
-	ocl_set_status(status, err ?: create_queue(&call, properties, 0, &queue));
+	ocl_set_status(status, err ?: create_queue(&call, &request, &queue));
 	return queue;
 }
 
 cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
 						    const cl_queue_properties *list, cl_int *status)
 {
-	cl_command_queue_properties properties = 0;
+	struct request request = { .list = list };
 	struct ocl_call call = OCL_CALL;
 	cl_command_queue queue = NULL;
-	size_t length = 0;
 	cl_int err = ocl_check(&call, context, OCL_CONTEXT);
 
 	if (!err)
 		err = ocl_check(&call, device, OCL_DEVICE);
 	if (!err)
-		err = parse_list(&call, list, &properties, &length);
-	ocl_set_status(status, err ?: create_queue(&call, properties, length, &queue));
+		err = parse_list(&call, &request);
+	ocl_set_status(status, err ?: create_queue(&call, &request, &queue));
 	return queue;
 }
 
@@ -133,14 +176,12 @@ cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_proper
 static cl_int reply(const struct ocl_call *call, const struct ocl_query *query,
 		    cl_command_queue queue)
 {
-	const cl_queue_properties list[] = { queue->list_length > 1 ? CL_QUEUE_PROPERTIES : 0,
-					     queue->properties, 0 };
 	const struct ocl_answer answers[] = {
 		OCL_VALUE(CL_QUEUE_CONTEXT, cl_context, queue->object.context),
 		OCL_VALUE(CL_QUEUE_DEVICE, cl_device_id, &ocl_device),
 		OCL_VALUE(CL_QUEUE_REFERENCE_COUNT, cl_uint, queue->object.retained),
 		OCL_VALUE(CL_QUEUE_PROPERTIES, cl_command_queue_properties, queue->properties),
-		OCL_ARRAY(CL_QUEUE_PROPERTIES_ARRAY, list, queue->list_length),
+		OCL_ARRAY(CL_QUEUE_PROPERTIES_ARRAY, queue->list, queue->list_length),
 		OCL_VALUE(CL_QUEUE_DEVICE_DEFAULT, cl_command_queue, NULL),
 	};
 

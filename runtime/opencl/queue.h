@@ -10,7 +10,8 @@ struct _cl_command_queue {
 	struct ocl_object object;
 	struct core_queue *core;
 	cl_command_queue_properties properties;
-	/* Of the list that it was made from: 0 for none, 1 for an empty one, or else 3. */
+	/* As it was given, if one was: each of the three known properties at most once, and a zero. */
+	cl_queue_properties list[7];
 	size_t list_length;
 };
 

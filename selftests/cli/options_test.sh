@@ -32,6 +32,8 @@ test_bad_values_are_named_with_the_accepted_forms() {
 	expect_error "bad value '' for --timeout" run --timeout= true
 	expect_error "bad value 'x' for --device: .*auto, module or embedded" run --device=x true
 	expect_error "bad value 'x' for --as: .*cpu, gpu or accelerator" run --as x true
+	expect_error "bad value 'x' for --priority: .*low, normal or high" run --priority x true
+	expect_error "bad value 'none' for --grace: .*250ms" run --grace none true
 	expect_error "bad value '0' for --units: .*1 to 1024" run --units 0 true
 	expect_error "bad value '256' for --error-exitcode" run --error-exitcode 256 true
 	expect_error 'cannot write to the log, /absent/log' run --log /absent/log true
@@ -46,6 +48,15 @@ test_the_library_names_a_bad_variable() {
 test_an_option_beats_its_variable_and_an_empty_variable_is_unset() {
 	HALTER_TIMEOUT=bad HALTER_UNITS='' expect 0 halter info --timeout '1.5 S'
 	expect_match "$out" '^Timeout: +1.5 s$'
+}
+
+test_priority_and_grace_period() {
+	expect 0 halter info
+	expect_match "$out" '^Priority: +normal$'
+	expect_match "$out" '^Grace period: +2 s$'
+	expect 0 halter info --priority LOW --grace 0
+	expect_match "$out" '^Priority: +low$'
+	expect_match "$out" '^Grace period: +0 us$'
 }
 
 test_type_and_units_reach_the_program() {

@@ -12,7 +12,7 @@ $(LINKED_DEMOS): $(O)/selftests/opencl/demo_%: samples/demo.c | $(O)/libhalter.s
 	$(call say,CC)$(CC) $(OPENCL_APP_CFLAGS) $(SANITIZERS) $(CFLAGS) $(LDFLAGS) -DN=16 -o $@ $< \
 		-L$(O) -Wl,-rpath,'$$ORIGIN/../..' $(LINK_$*)
 
-TEST_PROGRAMS += $(LINKED_DEMOS)
+TEST_PROGRAMS += $(LINKED_DEMOS) $(O)/samples/event_loop
 
 # reentry_test loads this.
 PLUGIN := $(O)/selftests/opencl/plugin.so

@@ -29,6 +29,13 @@ TEST_F(cl, answer_that_does_not_fit_is_not_written)
 		  clGetContextInfo(self->rig.context, CL_CONTEXT_DEVICES, 7, name, NULL));
 }
 
+/* Such an extension adds nothing to the kernel language. */
+static bool is_for_the_host(const char *name)
+{
+	return strstr(name, "cl_ti_") || strstr(name, "cl_halter_") || strstr(name, "_hints") ||
+	       !strcmp(name, "cl_khr_icd") || !strcmp(name, "cl_khr_terminate_context");
+}
+
 /* Appends a line that fails the build unless the compiler defines each name of a device's list. */
 static void require_macros(FILE *source, cl_device_id device, cl_device_info list)
 {
@@ -37,7 +44,7 @@ static void require_macros(FILE *source, cl_device_id device, cl_device_info lis
 
 	CHECK(clGetDeviceInfo(device, list, sizeof(names), names, &size));
 	for (size_t i = 0; i < size / sizeof(names[0]); i++)
-		if (strcmp(names[i].name, "cl_khr_icd") != 0 && !strstr(names[i].name, "cl_ti_"))
+		if (!is_for_the_host(names[i].name))
 			fprintf(source, "#ifndef %1$s\n#error %1$s\n#endif\n", names[i].name);
 }
 

@@ -21,15 +21,36 @@ cl_event step_store(struct rig *rig, cl_command_queue queue, cl_mem cell, cl_int
 	return *event;
 }
 
-cl_event step_launch(struct rig *rig, cl_command_queue queue, cl_kernel kernel, cl_event after)
+cl_event step_groups(struct rig *rig, cl_command_queue queue, cl_kernel kernel, size_t groups,
+		     cl_event after)
 {
 	cl_event *event = rig_event(rig);
 	const size_t one = 1;
 
-	CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &one, &one, !!after,
+	CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &groups, &one, !!after,
 				     after ? &after : NULL, event));
 	CHECK(clFlush(queue));
 	return *event;
+}
+
+cl_event step_launch(struct rig *rig, cl_command_queue queue, cl_kernel kernel, cl_event after)
+{
+	return step_groups(rig, queue, kernel, 1, after);
+}
+
+cl_event running(cl_event event)
+{
+	while (event_status(event) > CL_RUNNING)
+		sleep_ms(1);
+	return event;
+}
+
+cl_event_progress_halter progress_of(cl_event event)
+{
+	cl_event_progress_halter progress;
+
+	CHECK(clGetEventInfo(event, CL_EVENT_PROGRESS_HALTER, sizeof(progress), &progress, NULL));
+	return progress;
 }
 
 cl_mem cell_new(struct rig *rig)

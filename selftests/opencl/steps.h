@@ -13,6 +13,15 @@ cl_event step_store(struct rig *rig, cl_command_queue queue, cl_mem cell, cl_int
 		    cl_event after);
 cl_event step_launch(struct rig *rig, cl_command_queue queue, cl_kernel kernel, cl_event after);
 
+/* Launches @groups work-groups of one work-item. */
+cl_event step_groups(struct rig *rig, cl_command_queue queue, cl_kernel kernel, size_t groups,
+		     cl_event after);
+
+/* Waits until the command has started. */
+cl_event running(cl_event event);
+
+cl_event_progress_halter progress_of(cl_event event);
+
 /* A buffer of one int, which starts as zero. */
 cl_mem cell_new(struct rig *rig);
 

@@ -88,6 +88,12 @@ static void CL_CALLBACK hear(const char *message, const void *info, size_t size,
 
 void rig_open(struct rig *rig, cl_command_queue_properties properties)
 {
+	rig_open_with(rig, NULL, properties);
+}
+
+void rig_open_with(struct rig *rig, const cl_context_properties *list,
+		   cl_command_queue_properties properties)
+{
 	cl_int status;
 
 	*rig = (struct rig){
@@ -97,16 +103,24 @@ void rig_open(struct rig *rig, cl_command_queue_properties properties)
 	};
 	CHECK(clGetPlatformIDs(1, &rig->platform, NULL));
 	CHECK(clGetDeviceIDs(rig->platform, CL_DEVICE_TYPE_ALL, 1, &rig->device, NULL));
-	rig->context = clCreateContext(NULL, 1, &rig->device, hear, rig, &status);
+	rig->context = clCreateContext(list, 1, &rig->device, hear, rig, &status);
 	CHECK(status);
 	rig->queue = rig_queue(rig, properties);
+}
+
+static void finish(cl_command_queue queue)
+{
+	cl_int finish_status = clFinish(queue);
+
+	if (finish_status != CL_CONTEXT_TERMINATED_KHR)
+		CHECK(finish_status);
 }
 
 void rig_close(struct rig *rig)
 {
 	for (struct rig_object *object = rig->objects; object; object = object->next)
 		if (object->queue)
-			CHECK(clFinish(object->queue));
+			finish(object->queue);
 	while (rig->objects) {
 		struct rig_object *object = rig->objects;
 
@@ -124,6 +138,12 @@ void rig_close(struct rig *rig)
 cl_command_queue rig_queue(struct rig *rig, cl_command_queue_properties properties)
 {
 	const cl_queue_properties list[] = { CL_QUEUE_PROPERTIES, properties, 0 };
+
+	return rig_queue_with(rig, list);
+}
+
+cl_command_queue rig_queue_with(struct rig *rig, const cl_queue_properties *list)
+{
 	struct rig_object *object = add_object(rig);
 	cl_int status;
 

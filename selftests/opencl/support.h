@@ -30,6 +30,7 @@
 #include <stddef.h>
 
 #include <CL/cl.h>
+#include <CL/cl_ext.h>
 #include <CL/cl_ext_halter.h>
 
 /* Ends the test unless @call returns CL_SUCCESS. */
@@ -61,9 +62,12 @@ void check_status(cl_int status, const char *call, const char *file, int line);
 
 /* Opens the first device of the first platform. @properties are those of rig->queue. */
 void rig_open(struct rig *rig, cl_command_queue_properties properties);
+void rig_open_with(struct rig *rig, const cl_context_properties *list,
+		   cl_command_queue_properties properties);
 void rig_close(struct rig *rig);
 
 cl_command_queue rig_queue(struct rig *rig, cl_command_queue_properties properties);
+cl_command_queue rig_queue_with(struct rig *rig, const cl_queue_properties *list);
 cl_event rig_user_event(struct rig *rig);
 
 /* A place for an enqueue to store its event. */

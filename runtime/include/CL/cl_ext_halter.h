@@ -31,6 +31,40 @@ CL_API_ENTRY cl_int CL_API_CALL __ti_set_kernel_timeout_ms(cl_kernel kernel, cl_
 
 typedef cl_int(CL_API_CALL *__ti_set_kernel_timeout_ms_fn)(cl_kernel kernel, cl_uint timeout_ms);
 
+/*
+ * Cancelling a command, its progress, and a descriptor for any event. The values lie outside all
+ * ranges of the Khronos registry. The functions are found as the one above is.
+ */
+#define cl_halter_event_control 1
+
+/* The status of an event whose command was cancelled. */
+#define CL_COMMAND_CANCELED_HALTER (-48400)
+
+/* cl_event_info: how far the command has got, as a cl_event_progress_halter. */
+#define CL_EVENT_PROGRESS_HALTER 0x48400
+
+/* For a kernel, in work-groups. */
+typedef struct cl_event_progress_halter {
+	cl_ulong done;
+	cl_ulong total;
+} cl_event_progress_halter;
+
+/*
+ * Stops the command of @event, or keeps it from starting, and does not wait. A command that has
+ * ended keeps its status, and that is no error. A user event gives CL_INVALID_EVENT.
+ */
+CL_API_ENTRY cl_int CL_API_CALL clCancelCommandHALTER(cl_event event);
+
+typedef cl_int(CL_API_CALL *clCancelCommandHALTER_fn)(cl_event event);
+
+/*
+ * Stores in *@fd a new descriptor that is readable once @event has ended, well or badly. Poll it,
+ * and do not read it. It is closed on exec; the caller closes it, and may do so at any time.
+ */
+CL_API_ENTRY cl_int CL_API_CALL clCreateEventFdHALTER(cl_event event, int *fd);
+
+typedef cl_int(CL_API_CALL *clCreateEventFdHALTER_fn)(cl_event event, int *fd);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: MIT
+/* Calls that meet the device's caps, which are lowered here. */
+#include "kselftest_harness.h"
+
+#include "core/command.h"
+#include "core/session.h"
+#include "core/util.h"
+
+#define MAX_JOBS 8
+
+/* Makes a queue, and brings the client to its cap with commands that each wait for a gate. */
+static void fill_up(struct __test_metadata *_metadata, struct core_submit *submit,
+		    struct core_event **gates, const char *grace)
+{
+	const struct core_device *device;
+
+	setenv("HALTER_GRACE", grace, 1);
+	device = core_device_get();
+	ASSERT_EQ(0, core_queue_create(device, CORE_QUEUE_OUT_OF_ORDER, NULL, &submit->queue));
+	ASSERT_EQ(0, halter_device_cap_lower(core_session_peek()->device, HALTER_RESOURCE_JOBS,
+					     MAX_JOBS));
+	for (int i = 0; i < MAX_JOBS; i++) {
+		struct core_submit gated = { .queue = submit->queue,
+					     .waits = &gates[i],
+					     .wait_count = 1 };
+
+		ASSERT_EQ(0, core_event_create(device, &gates[i]));
+		ASSERT_EQ(0, core_enqueue_nop(&gated, 0));
+	}
+}
+
+static void clean_up(struct core_submit *submit, struct core_event **gates)
+{
+	for (int i = 0; i < MAX_JOBS; i++)
+		core_event_put(gates[i]);
+	core_queue_drain(submit->queue);
+	core_queue_destroy(submit->queue);
+}
+
+static void ignore_status(void *data, enum core_status status)
+{
+}
+
+TEST(a_stuck_device_refuses_after_the_grace_period_and_loses_nothing)
+{
+	struct core_event *gates[MAX_JOBS];
+	struct core_submit submit = {};
+	uint64_t start;
+
+	fill_up(_metadata, &submit, gates, "20ms");
+	start = core_device_time();
+	EXPECT_EQ(-ENOSPC, core_enqueue_nop(&submit, 0));
+	EXPECT_EQ(-ENOSPC, core_event_notify(gates[0], CORE_COMPLETE, ignore_status, NULL));
+	EXPECT_EQ(-ENOSPC, core_event_open_fd(gates[0]));
+	EXPECT_GE(core_device_time() - start, 3 * 20 * NS_PER_MS);
+	ASSERT_EQ(0, core_event_signal(gates[MAX_JOBS - 1], false));
+	EXPECT_EQ(0, core_enqueue_nop(&submit, 0));
+	clean_up(&submit, gates);
+}
+
+static void *open_later(void *gate)
+{
+	usleep(30000);
+	core_event_signal(gate, false);
+	return NULL;
+}
+
+TEST(an_enqueue_is_held_back_until_there_is_room)
+{
+	struct core_event *gates[MAX_JOBS];
+	struct core_submit submit = {};
+	static int values[200];
+	pthread_t thread;
+
+	fill_up(_metadata, &submit, gates, "10m");
+	ASSERT_EQ(0, pthread_create(&thread, NULL, open_later, gates[1]));
+	for (int i = 0; i < (int)CORE_COUNT(values); i++) {
+		ASSERT_EQ(0, core_enqueue_fill(&submit, &values[i], sizeof(i), &i, sizeof(i)));
+		ASSERT_EQ(CORE_COMPLETE, core_event_status(gates[1]));
+	}
+	ASSERT_EQ(0, pthread_join(thread, NULL));
+	clean_up(&submit, gates);
+	for (int i = 0; i < (int)CORE_COUNT(values); i++)
+		EXPECT_EQ(i, values[i]);
+}
+
+/* All but the first two, each well within the grace period of the last, and together beyond it. */
+static void *open_slowly(void *data)
+{
+	struct core_event **gates = data;
+
+	for (int i = 2; i < MAX_JOBS; i++) {
+		usleep(200000);
+		core_event_signal(gates[i], false);
+	}
+	return NULL;
+}
+
+TEST(each_job_that_ends_starts_the_grace_period_again)
+{
+	struct core_event *gates[MAX_JOBS];
+	struct core_submit submit = {};
+	pthread_t thread;
+
+	fill_up(_metadata, &submit, gates, "1s");
+	ASSERT_EQ(0, halter_device_cap_lower(core_session_peek()->device, HALTER_RESOURCE_JOBS, 3));
+	ASSERT_EQ(0, pthread_create(&thread, NULL, open_slowly, gates));
+	EXPECT_EQ(0, core_enqueue_nop(&submit, 0));
+	ASSERT_EQ(0, pthread_join(thread, NULL));
+	clean_up(&submit, gates);
+}
+
+TEST(at_the_cap_on_fences_retired_events_are_used_again)
+{
+	struct core_submit submit = {};
+
+	setenv("HALTER_GRACE", "10m", 1);
+	ASSERT_EQ(0, core_queue_create(core_device_get(), 0, NULL, &submit.queue));
+	ASSERT_EQ(0, core_enqueue_nop(&submit, 0));
+	ASSERT_EQ(0,
+		  halter_device_cap_lower(core_session_peek()->device, HALTER_RESOURCE_FENCES, 1));
+	for (int i = 0; i < 2000; i++)
+		ASSERT_EQ(0, core_enqueue_nop(&submit, 0));
+	EXPECT_EQ(0, core_queue_drain(submit.queue));
+	core_queue_destroy(submit.queue);
+}
+
+TEST_HARNESS_MAIN
