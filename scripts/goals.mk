@@ -6,6 +6,11 @@ VM_ACCEL ?= auto
 VM_TIMEOUT ?= 900
 ROUNDS ?= 3
 
+# A longer stress than that of the plain tests, and another each time.
+test-debug: export STRESS_SECONDS ?= 1200
+test-debug: export STRESS_SEED ?= $(shell date +%s)
+test-debug: override DEBUG_KERNEL := 1
+
 # The shell in the guest is the first to expand CMD.
 unexport CMD
 vm: export VM_COMMAND := $(value CMD)
@@ -14,7 +19,10 @@ setup = @DEPS=$(DEPS) LLVM=$(LLVM) scripts/setup.sh
 submake = $(MAKE) --no-print-directory $(if $(V),,-s) \
 	$(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 python = PYTHONDONTWRITEBYTECODE=1 exec python3
-vm_options = --build $(O) --deps $(DEPS) --accel $(VM_ACCEL) --vm-timeout $(VM_TIMEOUT)
+vm_options = --build $(O) --deps $(DEPS) --accel $(VM_ACCEL) --vm-timeout $(VM_TIMEOUT) \
+	$(if $(DEBUG_KERNEL),--debug-kernel)
+guest_groups = module vm $(if $(DEBUG_KERNEL),debug)
+guest_module = $(if $(DEBUG_KERNEL),DEBUG_KERNEL=1) module
 
 define build_tests
 +@$(submake) test-programs $(1)
@@ -41,14 +49,19 @@ check:
 	$(run_tests)
 
 test:
-	$(setup) build check module vm
-	$(call build_tests,module)
+	$(setup) build check $(guest_groups)
+	$(call build_tests,$(guest_module))
 	$(run_tests) --guest
+
+test-debug:
+	$(setup) build check $(guest_groups)
+	+@$(submake) module-test-programs $(guest_module)
+	$(run_tests) --guest-only
 
 # Standard output is the command's alone.
 vm:
-	$(setup) build module vm </dev/null >&2
-	+@$(submake) all samples bench-programs module </dev/null >&2
+	$(setup) build $(guest_groups) </dev/null >&2
+	+@$(submake) all samples bench-programs $(guest_module) </dev/null >&2
 	@$(python) scripts/vm.py $(vm_options) -- "$$VM_COMMAND"
 
 lint:

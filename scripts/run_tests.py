@@ -29,6 +29,12 @@ APPLICATIONS = ("bench", "builtins", "compiler", "opencl")
 # It tests the system's compiler and linker against the library, which takes long under emulation.
 HOST_ONLY = ("opencl/link",)
 
+# Directories whose tests have no meaning without the module.
+GUEST_ONLY = ("module", "stress")
+
+# The OpenCL application that the tests in module/ start.
+TENANT = Path("selftests/module/tenant.c")
+
 # The x86-64 levels, each with the flags in /proc/cpuinfo that it adds.
 INSTRUCTION_SETS = {
     "sse2": "sse2",
@@ -67,7 +73,7 @@ class Stage:
 
     def command(self, test: Test) -> list[str]:
         program = str(self.build / test.source.with_suffix("") if test.compiled else test.source)
-        if test.directory in APPLICATIONS:
+        if test.directory in APPLICATIONS or test.source == TENANT:
             return [str(self.build / "halter"), "run", "--device", self.device, "--", program]
         if test.directory == "device" and test.compiled:
             return [program, "-V", "module" if self.device == "embedded" else "embedded"]
@@ -81,6 +87,15 @@ class Outcome:
     output: str
     verdict: ktap.Verdict
     seconds: float
+    verbose: bool
+
+
+def stress_seconds() -> float:
+    """What a long stress adds to every time limit."""
+    setting = os.environ.get("STRESS_SECONDS") or "0"
+    if not setting.isdecimal():
+        sys.exit(f"STRESS_SECONDS must be a whole number, not '{setting}'")
+    return int(setting)
 
 
 def kill_session(leader: int) -> None:
@@ -89,6 +104,11 @@ def kill_session(leader: int) -> None:
         with contextlib.suppress(ProcessLookupError, PermissionError):
             if os.getsid(pid) == leader:
                 os.kill(pid, signal.SIGKILL)
+
+
+def like_guest(machine: vm.Machine) -> dict[str, str]:
+    """Makes the host compile what the guest will look for in the cache."""
+    return machine.environment | {"HALTER_UNITS": str(machine.cpus)}
 
 
 class Runner:
@@ -130,7 +150,7 @@ class Runner:
             self.running.add(process.pid)
             status = None
             with contextlib.suppress(subprocess.TimeoutExpired):
-                status = process.wait(self.timeout)
+                status = process.wait(self.timeout + stress_seconds())
             kill_session(process.pid)
             process.wait()
             self.running.remove(process.pid)
@@ -148,7 +168,8 @@ class Runner:
         command = [f"{name}={value}" for name, value in stage.environment.items()]
         command += stage.command(test)
         title = f"{stage.name:9}{test.name}"
-        return Outcome(title, command, output, verdict, time.monotonic() - start)
+        verbose = test.directory == "stress" and "STRESS_SECONDS" in os.environ
+        return Outcome(title, command, output, verdict, time.monotonic() - start, verbose)
 
     def record(self, outcome: Outcome) -> None:
         verdict = outcome.verdict
@@ -156,7 +177,7 @@ class Runner:
         print(f"{word:5}{outcome.title:40}{verdict.passed:5} ok {outcome.seconds:6.1f} s")
         for skip in verdict.skips:
             print(f"     skipped: {skip}")
-        if verdict.failures:
+        if verdict.failures or outcome.verbose:
             lines = [f"$ {shlex.join(outcome.command)}", *outcome.output.splitlines()]
             for line in lines:
                 if not re.match(r"ok \d|# +(RUN|OK) ", line):
@@ -176,6 +197,10 @@ class Runner:
                 for leader in list(self.running):
                     kill_session(leader)
 
+    def compile_tenant(self, machine: vm.Machine) -> None:
+        """Only fills the cache. If it fails, so will the tests that start it."""
+        self.execute(Stage("", [], machine.build, environment=like_guest(machine)), Test(TENANT))
+
     def run_guest(self, machine: vm.Machine, prefixes: list[str], timeout: float) -> None:
         """Runs this program again in a guest, and takes its totals for our own."""
         pending = bytearray()
@@ -193,7 +218,7 @@ class Runner:
         command += [f"--in-guest={self.cache}", *prefixes]
         print(f"Booting the guest ({'KVM' if machine.kvm else 'emulated'})", flush=True)
         try:
-            vm.run(machine, shlex.join(command), relay, timeout)
+            vm.run(machine, shlex.join(command), relay, timeout + stress_seconds())
             if not reported:
                 raise vm.GuestError("the tests did not run to their end")
         except vm.GuestError as error:
@@ -233,15 +258,15 @@ def host_instruction_sets() -> Iterator[str]:
 
 def host_stages(args: argparse.Namespace, machine: vm.Machine | None) -> list[Stage]:
     tests, build = find_tests(args.prefix), args.build.resolve()
+    tests = [test for test in tests if test.directory not in GUEST_ONLY]
     stages = {"embedded": Stage("embedded", tests, build)}
     *lesser, _best = host_instruction_sets()
     for isa in lesser:
         stages[isa] = Stage(isa, within(tests, "compiler"), build, environment={"HALTER_ISA": isa})
     if machine and not machine.kvm:
         # Compiling is too slow under emulation. This fills the cache with what the guest will need.
-        like_guest = machine.environment | {"HALTER_UNITS": str(machine.cpus)}
         stages[vm.EMULATED_ISA] = Stage(
-            vm.EMULATED_ISA, within(tests, *APPLICATIONS), build, environment=like_guest
+            vm.EMULATED_ISA, within(tests, *APPLICATIONS), build, environment=like_guest(machine)
         )
     if args.sanitized:
         # A script may start programs of the system, which cannot load a sanitized library.
@@ -251,7 +276,7 @@ def host_stages(args: argparse.Namespace, machine: vm.Machine | None) -> list[St
 
 
 def main_in_guest(args: argparse.Namespace) -> int:
-    tests = within(find_tests(args.prefix), "device", *APPLICATIONS)
+    tests = within(find_tests(args.prefix), "device", *APPLICATIONS, *GUEST_ONLY)
     tests = [test for test in tests if test.name not in HOST_ONLY]
     isa = {name: value for name, value in os.environ.items() if name == "HALTER_ISA"}
     # There is one device, and its tests may count on having it to themselves.
@@ -265,6 +290,7 @@ def main() -> int:
     vm.add_arguments(parser)
     parser.add_argument("--sanitized", type=Path, metavar="BUILD", help="a second build to test")
     parser.add_argument("--guest", action="store_true", help="then test the module, in a guest")
+    parser.add_argument("--guest-only", action="store_true", help="only the module's own tests")
     parser.add_argument("--in-guest", type=Path, metavar="CACHE", help=argparse.SUPPRESS)
     parser.add_argument("prefix", nargs="*", help="of the names of the tests to run")
     args = parser.parse_args()
@@ -272,11 +298,17 @@ def main() -> int:
     if args.in_guest:
         return main_in_guest(args)
 
-    machine = vm.machine_from(args) if args.guest else None
+    machine = vm.machine_from(args) if args.guest or args.guest_only else None
+    if args.guest_only:
+        args.prefix = args.prefix or [f"{directory}/" for directory in ("device", *GUEST_ONLY)]
+    if seed := os.environ.get("STRESS_SEED"):
+        print(f"STRESS_SEED={seed}", flush=True)
     with tempfile.TemporaryDirectory(prefix="test-cache.", dir=args.build.resolve()) as cache:
         runner = Runner(Path(cache), len(os.sched_getaffinity(0)), HOST_TIMEOUT)
-        runner.run(host_stages(args, machine))
+        if not args.guest_only:
+            runner.run(host_stages(args, machine))
         if machine:
+            runner.compile_tenant(machine)
             runner.run_guest(machine, args.prefix, args.vm_timeout)
     return runner.finish()
 

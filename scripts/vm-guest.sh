@@ -3,11 +3,13 @@
 # Runs in the guest that vm.py boots, with the host's root at /run/host. It reports through the
 # kernel's log, which the host reads even if the guest dies.
 #
-#   vm-guest.sh WORKING-DIR BUILD-DIR DEPS-DIR COMMAND
+#   vm-guest.sh WORKING-DIR BUILD-DIR DEPS-DIR KERNEL-DIR COMMAND
+#
+# MODULE_FILE names halter.ko.
 set -u
 
-readonly work=$1 build=$2 deps=$3 command=$4
-readonly module=$build/module/halter.ko
+readonly work=$1 build=$2 deps=$3 kernel=$4 command=$5
+readonly module=${MODULE_FILE:?} kmemleak=/sys/kernel/debug/kmemleak
 
 report() {
 	echo "<3>vm-guest: $*" >/dev/kmsg
@@ -46,7 +48,7 @@ mount_host_files() {
 		shown+=("$dir")
 	done
 	mkdir -p /lib/modules
-	ln -sfn "$deps/kernel/lib/modules/$(uname -r)" /lib/modules/
+	ln -sfn "$kernel/lib/modules/$(uname -r)" /lib/modules/
 }
 
 link_ports() {
@@ -60,9 +62,11 @@ link_ports() {
 }
 
 # Prints "ADDRESS COUNT" for each caller of live kmalloc objects whose code has been unloaded.
+# What the memory controller allocates beneath a caller belongs to the slab or the cgroup.
 orphans() {
 	awk '
 		/^ *[0-9]+ / { count = $1; caller = $2; found = 0 }
+		/^ *[0-9]+ / && caller ~ /^(alloc_slab_obj_exts|memcg_list_lru_alloc)/ { found = 1 }
 		/^ *[0-9]+ / && caller ~ /^0x/ { live[caller] += count; found = 1 }
 		/^ *[0-9]+ / || found || !NF { next }
 		$1 ~ /^0x/ { live[$1] += count }
@@ -86,15 +90,25 @@ load() {
 
 	IFS=, read -ra needed < <(modinfo -F depends "$module")
 	((${#needed[@]} == 0)) || must modprobe -a "${needed[@]}"
-	orphans >/run/orphans
+	[[ -e $kmemleak ]] || orphans >/run/orphans
 	must insmod "$module"
+}
+
+# An io_uring lets go of its files some time after its process has gone.
+remove() {
+	local tries
+
+	for ((tries = 0; tries < 300 && $(</sys/module/halter/refcnt); tries++)); do
+		sleep 0.1
+	done
+	must rmmod halter
 }
 
 unload() {
 	local size base left tries
 
 	read -r _ size _ _ _ base _ < <(grep '^halter ' /proc/modules) || return 0
-	must rmmod halter
+	remove
 	# Some objects are freed only after an RCU grace period.
 	for ((tries = 0; tries < 4; tries++)); do
 		left=$(leaks "$base" "$size")
@@ -102,6 +116,25 @@ unload() {
 		sleep 2
 	done
 	die "halter.ko leaked $left"
+}
+
+# kmemleak reports only what is five seconds old, and unchanged since the scan before.
+unload_and_scan() {
+	local line
+
+	[[ -d /sys/module/halter ]] && remove
+	sleep 5
+	{ echo scan >$kmemleak && echo scan >$kmemleak; } || die "kmemleak has given up"
+	grep -Eq 'debug_locks: +1' /proc/lockdep_stats || die "lockdep has given up"
+	[[ $(head -n 1 $kmemleak) ]] || return 0
+
+	# The traces have symbols only if the module is back where it was, as it is likely to be.
+	insmod "$module"
+	report "error: kmemleak found leaks"
+	head -n 200 $kmemleak | while IFS= read -r line; do
+		report "$line"
+	done
+	exit 1
 }
 
 # Whatever the command leaves running is ended, or it would hold the module and the pipes.
@@ -130,5 +163,9 @@ ln -sfn /proc/self/fd/1 /dev/stdout
 ln -sfn /proc/self/fd/2 /dev/stderr
 { run </dev/null 2>&1 >&3 3>&- | cat >/run/errors; } 3>&1 | cat >/run/output
 
-unload
+if [[ -e $kmemleak ]]; then
+	unload_and_scan
+else
+	unload
+fi
 report finished

@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: MIT
-"""Boots the unpacked kernel with virtme-ng, loads halter.ko, and runs a shell command there.
+"""Boots a kernel with virtme-ng, loads halter.ko, and runs a shell command there.
 
 The exit status is the command's, or 125 if the guest failed: it did not run, it hung, its kernel
 complained, or the module leaked or would not unload. vm-guest.sh is the other half.
@@ -29,16 +29,23 @@ QEMU = "qemu-system-x86_64"
 # QEMU's masked AVX loads touch the lanes that are masked off, and so fault beside a guard page.
 EMULATED_ISA = "sse4"
 
+KERNEL_OPTIONS = ("mitigations=off", "sysctl.kernel.panic_on_oops=1")
+
 # Poisons and tracks the allocations that the module may make, so that misuse and leaks show.
-KERNEL_OPTIONS = (
-    "slub_debug=FZPU,kmalloc-*,halter*",
-    "mitigations=off",
-    "sysctl.kernel.panic_on_oops=1",
-)
+STOCK_KERNEL_OPTION = "slub_debug=FZPU,kmalloc-*,halter*"
+DEBUG_KERNEL_OPTION = "kasan_multi_shot"
+
+# The variables that the guest is given.
+PASSED_ON = re.compile(r"HALTER_.*|STRESS_.*|TERM")
 
 KERNEL_COMPLAINT = re.compile(
     r"WARNING:|\bBUG\b|Oops|Call Trace:|Kernel panic|UBSAN:|\*ERROR\*|blocked for more than"
     r"|detected stall|vm-guest: error:"
+)
+
+# How the kernel tells of an allocation that failed, which under fault injection is no complaint.
+FAILED_ALLOCATION = re.compile(
+    r"((?:vmalloc error|page allocation failure):(?:.*\n){1,5}?.*)Call Trace:"
 )
 
 Sink = Callable[[bytes], object]
@@ -53,6 +60,15 @@ class Machine:
     build: Path
     deps: Path
     kvm: bool
+    debug: bool
+
+    @property
+    def kernel(self) -> Path:
+        return self.deps / ("debug-kernel" if self.debug else "kernel")
+
+    @property
+    def module(self) -> Path:
+        return self.build / ("module-debug" if self.debug else "module") / "halter.ko"
 
     @property
     def log(self) -> Path:
@@ -96,12 +112,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--deps", type=Path, default=Path("build/deps"))
     parser.add_argument("--accel", choices=("auto", "kvm", "emulate"), default="auto")
     parser.add_argument("--vm-timeout", type=float, default=900, metavar="SECONDS")
+    parser.add_argument("--debug-kernel", action="store_true", help="boot the one with KASAN")
 
 
 def machine_from(args: argparse.Namespace) -> Machine:
     deps = args.deps.resolve()
     kvm = kvm_works(deps) if args.accel == "auto" else args.accel == "kvm"
-    return Machine(args.build.resolve(), deps, kvm)
+    return Machine(args.build.resolve(), deps, kvm, args.debug_kernel)
 
 
 def job_script(machine: Machine, command: str) -> str:
@@ -110,11 +127,13 @@ def job_script(machine: Machine, command: str) -> str:
     settings = {
         "HOME": str(Path.home()),
         "PATH": f"{machine.build}:{os.environ['PATH']}:/usr/sbin:/sbin",
+        "MODULE_FILE": str(machine.module),
         **machine.environment,
-        **{k: v for k, v in os.environ.items() if k.startswith("HALTER_") or k == "TERM"},
+        **{k: v for k, v in os.environ.items() if PASSED_ON.fullmatch(k)},
     }
     words = ["env", *(f"{name}={value}" for name, value in settings.items())]
     words += ["bash", f"/run/host{guest}", str(Path.cwd()), str(machine.build), str(machine.deps)]
+    words += [str(machine.kernel)]
     return f"exec {shlex.join([*words, command])}\n"
 
 
@@ -129,21 +148,22 @@ def port_options(ports: dict[str, int]) -> list[str]:
 
 
 def virtme_command(machine: Machine, job: str, ports: dict[str, int]) -> list[str]:
-    kernel = machine.deps / "kernel"
+    options = (*KERNEL_OPTIONS, DEBUG_KERNEL_OPTION if machine.debug else STOCK_KERNEL_OPTION)
     # The host's files once more, with a page cache, and with nothing mounted over them.
     start = "mkdir /run/host && mount -t 9p -o ro,cache=loose,msize=524288 host /run/host"
     return [
         str(machine.deps / "venv/bin/virtme-run"),
-        f"--kimg={(kernel / 'vmlinuz').resolve()}",
-        f"--busybox={kernel / 'busybox'}",
+        f"--kimg={(machine.kernel / 'vmlinuz').resolve()}",
+        f"--busybox={machine.deps / 'kernel/busybox'}",
         f"--cpus={machine.cpus}",
         "--memory=3G",
         "--mods=auto",
         "--force-9p",
+        "--force-initramfs",
         "--overlay-rwdir=/etc",
         "--show-boot-console",
         *([] if machine.kvm else ["--disable-kvm"]),
-        *(f"--kopt={option}" for option in KERNEL_OPTIONS),
+        *(f"--kopt={option}" for option in options),
         f"--script-sh={start} && . {shlex.quote('/run/host' + job)}",
         "--qemu-opts",
         *("-virtfs", "local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap"),
@@ -236,7 +256,8 @@ def run(machine: Machine, command: str, output: Sink, timeout: float | None) -> 
         job.write(job_script(machine, command))
         job.flush()
         in_time = boot(machine, job.name, output, timeout)
-    return judge(machine.log.read_text(errors="replace"), in_time)
+    log = machine.log.read_text(errors="replace")
+    return judge(FAILED_ALLOCATION.sub(r"\1", log) if machine.debug else log, in_time)
 
 
 @contextlib.contextmanager

@@ -57,7 +57,9 @@ endef
 $(foreach dir,$(TEST_DIRS),$(eval $(call test_programs,$(dir),c,$$(CC))))
 $(foreach dir,$(TEST_DIRS),$(eval $(call test_programs,$(dir),cpp,$$(CXX))))
 
-.PHONY: test-programs
+.PHONY: test-programs module-test-programs
 test-programs: all $(TEST_PROGRAMS)
+module-test-programs: all \
+	$(filter $(foreach dir,device module stress,$(O)/selftests/$(dir)/%),$(TEST_PROGRAMS))
 
 -include $(wildcard $(O)/selftests/*.d $(O)/selftests/*/*.d)
