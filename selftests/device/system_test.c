@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* What an administrator sees and sets: fdinfo, tracepoints, debugfs and parameters. */
+/* What an administrator sees and sets: fdinfo, tracepoints, debugfs, parameters and cgroups. */
 
 #include <inttypes.h>
 #include <sys/stat.h>
@@ -8,6 +8,7 @@
 
 #define DEBUGFS "/sys/kernel/debug/accel/halter/"
 #define INSTANCE "/sys/kernel/tracing/instances/halter_test"
+#define CGROUP "/sys/fs/cgroup/halter_test"
 #define MIB (1u << 20)
 
 /* The number after "KEY:" in the fdinfo of @fd. */
@@ -140,6 +141,54 @@ TEST_F(glue, parameters_set_the_caps_of_new_clients)
 		EXPECT_EQ(old + unit, cap);
 		rig_close(other);
 	}
+}
+
+/* The cgroup's charge has grown by most of what the client's has, since the last call. */
+static bool cgroup_kept_up(struct rig *own)
+{
+	static int64_t last_cgroup, last_client;
+	int64_t cgroup = strtoll(text_of(CGROUP "/memory.current"), NULL, 10);
+	int64_t client = rig_used(own, HALTER_RESOURCE_MEMORY);
+	bool kept_up = 4 * (cgroup - last_cgroup) >= 3 * (client - last_client);
+
+	last_cgroup = cgroup;
+	last_client = client;
+	return kept_up;
+}
+
+static void allocate_in_cgroup(void)
+{
+	static struct drm_halter_job jobs[16384];
+	struct halter_device_buffer buffer;
+	struct halter_device_pool pool;
+	struct rig *own;
+
+	for (size_t i = 0; i < COUNT(jobs); i++)
+		jobs[i].units = 1;
+	MUST(write_text("0", CGROUP "/cgroup.procs"));
+	own = rig_open(HALTER_DEVICE_MODULE);
+	cgroup_kept_up(own);
+
+	MUST(halter_device_pool_create(own->device, HALTER_MAX_POOL_FENCES, &pool));
+	MUST(!cgroup_kept_up(own));
+	MUST(rig_submit(own, 0, HALTER_ARRAY(jobs, COUNT(jobs)), 0));
+	MUST(!cgroup_kept_up(own));
+	MUST(halter_device_buffer_create(own->device, 8 * MIB, &buffer));
+	MUST(!cgroup_kept_up(own));
+	_exit(0);
+}
+
+TEST_F(glue, memory_is_charged_to_the_cgroup)
+{
+	pid_t child;
+
+	ASSERT_EQ(0, write_text("+memory", "/sys/fs/cgroup/cgroup.subtree_control"));
+	ASSERT_EQ(0, mkdir(CGROUP, 0700) && errno != EEXIST);
+	child = fork();
+	if (!child)
+		allocate_in_cgroup();
+	EXPECT_TRUE(exits_cleanly(child));
+	EXPECT_EQ(0, rmdir(CGROUP));
 }
 
 TEST_HARNESS_MAIN
