@@ -31,6 +31,10 @@ struct xa_limit {
 
 #define XA_LIMIT(low, high) ((struct xa_limit){ .min = (low), .max = (high) })
 
+/* While it is held, no xa_erase() returns. */
+#define xa_lock(xa) pthread_mutex_lock(&(xa)->lock)
+#define xa_unlock(xa) pthread_mutex_unlock(&(xa)->lock)
+
 static inline void xa_init_flags(struct xarray *xa, gfp_t flags)
 {
 	*xa = (struct xarray){ .lock = PTHREAD_MUTEX_INITIALIZER };
