@@ -132,9 +132,9 @@ static void cu_expire(struct work_struct *work)
 	halter_dev_lock(cu->dev);
 	cu_disarm(cu);
 	now = ktime_get_ns();
-	timed_out = now >= cu->limit_ns;
+	timed_out = cu->lease && halter_slice_end_ns(cu->lease, now) >= cu->limit_ns;
 	overdue = now >= cu->grace_ns;
-	if (timed_out)
+	if (now >= cu->limit_ns)
 		cu->limit_ns = HALTER_NEVER;
 	if (!overdue)
 		cu_arm(cu);

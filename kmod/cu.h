@@ -2,9 +2,11 @@
 #ifndef HALTER_CU_H
 #define HALTER_CU_H
 
+#include <linux/atomic.h>
 #include <linux/hrtimer.h>
 #include <linux/limits.h>
 #include <linux/list.h>
+#include <linux/minmax.h>
 #include <linux/workqueue.h>
 
 #define HALTER_NEVER ((u64)S64_MAX)
@@ -26,6 +28,7 @@ struct halter_seat;
  * @seat: Its client's seat at @cu.
  * @stop: The executor's stop word.
  * @start_ns: When its lease began.
+ * @report_ns: When the call that is to report it began, or zero. Written without the device lock.
  * @owed_ns: Since when the lease counts against its shares.
  * @level: Its client's priority at @start_ns.
  * @rival_weight: The weights of the other clients that then had work for @cu.
@@ -41,6 +44,7 @@ struct halter_slice {
 	struct halter_seat *seat;
 	u32 *stop;
 	u64 start_ns;
+	u64 report_ns;
 	u64 owed_ns;
 	u32 level;
 	u32 rival_weight;
@@ -89,6 +93,14 @@ struct halter_cu {
 static inline bool halter_slice_has_lease(const struct halter_slice *slice)
 {
 	return slice->cu->lease == slice;
+}
+
+/* Up to when the slice has run, at @now. */
+static inline u64 halter_slice_end_ns(const struct halter_slice *slice, u64 now)
+{
+	u64 report_ns = READ_ONCE(slice->report_ns);
+
+	return report_ns >= slice->start_ns ? min(report_ns, now) : now;
 }
 
 void halter_cu_init(struct halter_cu *cu, struct halter_dev *dev, u32 id);

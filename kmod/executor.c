@@ -9,6 +9,7 @@
  */
 
 #include <linux/errno.h>
+#include <linux/ktime.h>
 #include <linux/limits.h>
 #include <linux/minmax.h>
 #include <linux/nospec.h>
@@ -120,7 +121,7 @@ int halter_executor_create_ioctl(struct halter_client *client,
 	    (args->flags & HALTER_EXECUTOR_GUEST || args->cu >= runqueue->engine->nr_cus))
 		return -EINVAL;
 
-	executor = kzalloc(sizeof(*executor), GFP_KERNEL_ACCOUNT);
+	executor = kzalloc(sizeof(*executor), HALTER_GFP);
 	if (!executor)
 		return -ENOMEM;
 
@@ -239,9 +240,9 @@ static int executor_restock(struct halter_executor *executor)
 		return 0;
 
 	halter_client_unlock(client);
-	tail = kzalloc(sizeof(*tail), GFP_KERNEL_ACCOUNT);
-	parked = kzalloc(sizeof(*parked), GFP_KERNEL_ACCOUNT);
-	clocks = kvcalloc(executor->runqueue->engine->nr_cus, sizeof(*clocks), GFP_KERNEL_ACCOUNT);
+	tail = kzalloc(sizeof(*tail), HALTER_GFP);
+	parked = kzalloc(sizeof(*parked), HALTER_GFP);
+	clocks = kvcalloc(executor->runqueue->engine->nr_cus, sizeof(*clocks), HALTER_GFP);
 	halter_dev_lock(client->dev);
 
 	if (!executor->spare_tail)
@@ -384,6 +385,21 @@ static int executor_next(struct halter_executor *executor, struct drm_halter_exe
 	return ret == -ETIME ? 0 : ret;
 }
 
+/*
+ * A slice ends when its executor comes to report it, however long others then keep the device lock.
+ * The array's own lock keeps the executor alive meanwhile.
+ */
+static void executor_stamp_report(struct halter_client *client, u32 handle)
+{
+	struct halter_object *object;
+
+	xa_lock(&client->objects);
+	object = xa_load(&client->objects, handle);
+	if (object && object->kind == &executor_kind)
+		WRITE_ONCE(to_executor(object)->slice.report_ns, ktime_get_ns());
+	xa_unlock(&client->objects);
+}
+
 int halter_executor_next_ioctl(struct halter_client *client, struct drm_halter_executor_next *args)
 {
 	struct halter_executor *executor;
@@ -392,6 +408,8 @@ int halter_executor_next_ioctl(struct halter_client *client, struct drm_halter_e
 	if (args->flags & ~HALTER_NEXT_LEAVE || args->pad || args->deadline_ns < 0)
 		return -EINVAL;
 
+	if (args->outcome != HALTER_OUTCOME_NONE)
+		executor_stamp_report(client, args->executor);
 	ret = executor_lock(client, args->executor, &executor);
 	if (ret)
 		return ret;
@@ -403,6 +421,7 @@ int halter_executor_next_ioctl(struct halter_client *client, struct drm_halter_e
 		ret = executor_next(executor, args);
 		executor->in_call = false;
 	}
+	WRITE_ONCE(executor->slice.report_ns, 0);
 	halter_client_unlock(client);
 	return ret;
 }

@@ -20,6 +20,7 @@
 #include <linux/slab.h>
 
 #include "dev.h"
+#include "gfp.h"
 #include "job.h"
 #include "queue.h"
 #include "runqueue.h"
@@ -35,7 +36,7 @@ int halter_runqueue_init(struct halter_runqueue *runqueue, struct halter_engine 
 	INIT_LIST_HEAD(&runqueue->idle);
 	INIT_LIST_HEAD(&runqueue->kick_node);
 
-	runqueue->seats = kvcalloc(engine->nr_cus, sizeof(*runqueue->seats), GFP_KERNEL_ACCOUNT);
+	runqueue->seats = kvcalloc(engine->nr_cus, sizeof(*runqueue->seats), HALTER_GFP);
 	if (!runqueue->seats)
 		return -ENOMEM;
 

@@ -84,7 +84,7 @@ struct halter_level {
  * @nr_woken: How many residents have been woken and have yet to look for work.
  * @nr_idle: The length of @idle.
  * @idle: Residents that sleep for want of work, the most recent first.
- * @arrived: A bit for each level that has gained a job since the last kick.
+ * @arrived: A bit for each level with work that running slices have yet to be told of.
  * @kick_node: In &halter_dev.kicks, or empty.
  */
 struct halter_runqueue {

@@ -251,7 +251,7 @@ static void cu_end_lease(struct halter_cu *cu, u64 now)
 void halter_sched_revoke(struct halter_cu *cu, u64 now)
 {
 	if (cu->lease)
-		cu_end_lease(cu, now);
+		cu_end_lease(cu, halter_slice_end_ns(cu->lease, now));
 	else
 		halter_sched_pass_over(cu);
 	halter_sched_offer(cu);
@@ -317,13 +317,13 @@ void halter_sched_put(struct halter_executor *executor, u32 outcome, u64 done)
 	struct halter_slice *slice = &executor->slice;
 	bool parks = outcome == HALTER_OUTCOME_PARKED;
 	struct halter_job *job = slice->job;
-	u64 now = ktime_get_ns();
+	u64 end_ns = halter_slice_end_ns(slice, ktime_get_ns());
 
 	list_del(&slice->node);
 	if (halter_slice_has_lease(slice)) {
-		cu_end_lease(slice->cu, now);
+		cu_end_lease(slice->cu, end_ns);
 		if (slice->type == HALTER_SLICE_RUN)
-			halter_work_measure(&job->work, done, now - slice->start_ns);
+			halter_work_measure(&job->work, done, end_ns - slice->start_ns);
 	}
 	if (outcome == HALTER_OUTCOME_FAILED || (parks && !slice->seat->resident))
 		job_fail_once(job, HALTER_ERROR_EXECUTOR);

@@ -152,7 +152,7 @@ void halter_sched_end_turn(struct halter_slice *slice, u64 now)
 	if (!list_empty(&cu->unrivalled_node))
 		cu_end_solitude(cu, now);
 
-	ns = now - slice->owed_ns;
+	ns = now - min(slice->owed_ns, now);
 	seat->vtime += halter_share_cost(ns, slice->level);
 	seat->level_vtimes[level] += halter_share_cost(ns, level);
 	if (slice->rival_weight)
@@ -172,12 +172,24 @@ void halter_sched_charge_wait(struct halter_seat *seat)
 	seat->late_ns = 0;
 }
 
+/* The wake must go to another if this one does not use it. */
+static void executor_end_wake(struct halter_executor *executor)
+{
+	if (!executor->woken)
+		return;
+
+	executor->woken = false;
+	executor->runqueue->nr_woken--;
+	halter_runqueue_need_kick(executor->runqueue);
+}
+
 /* The resident that was woken for the free CU has not come. */
 void halter_sched_pass_over(struct halter_cu *cu)
 {
 	struct halter_executor *executor = cu->awaited;
 
 	executor->absent = true;
+	executor_end_wake(executor);
 	halter_cu_await(cu, NULL);
 	halter_sched_charge_wait(executor->seat);
 }
@@ -245,7 +257,6 @@ void halter_sched_offer(struct halter_cu *cu)
 /* Lets a resident that is in line, and could take no slice, sleep once. */
 int halter_sched_idle(struct halter_executor *executor, s64 deadline_ns)
 {
-	struct halter_runqueue *runqueue = executor->runqueue;
 	int ret = 0;
 
 	executor->asleep = true;
@@ -257,14 +268,9 @@ int halter_sched_idle(struct halter_executor *executor, s64 deadline_ns)
 
 	if (executor->cu->awaited == executor)
 		halter_cu_await(executor->cu, NULL);
-	if (executor->woken) {
-		runqueue->nr_woken--;
-		/* The wake must go to another if this one cannot use it. */
-		halter_runqueue_need_kick(runqueue);
-	}
+	executor_end_wake(executor);
 	executor_set_idle(executor, false);
 	executor->asleep = false;
-	executor->woken = false;
 	executor->absent = false;
 	return ret;
 }
@@ -325,12 +331,18 @@ static void runqueue_kick(struct halter_runqueue *runqueue)
 	struct halter_cu *cu, *next;
 
 	runqueue_wake(runqueue, demand);
-	if (runqueue->arrived && demand > runqueue->nr_woken) {
-		if (outranks_any(runqueue))
-			runqueue_preempt(runqueue);
-		list_for_each_entry_safe(cu, next, &runqueue->engine->unrivalled, unrivalled_node)
-			cu_check_rivals(cu);
+	for (u32 level = 0; level < HALTER_LEVELS; level++) {
+		if (list_empty(&runqueue->levels[level].queues))
+			runqueue->arrived &= ~(1u << level);
 	}
+	/* Those that are woken may leave, or take something else. Each then kicks again. */
+	if (!runqueue->arrived || demand <= runqueue->nr_woken)
+		return;
+
+	if (outranks_any(runqueue))
+		runqueue_preempt(runqueue);
+	list_for_each_entry_safe(cu, next, &runqueue->engine->unrivalled, unrivalled_node)
+		cu_check_rivals(cu);
 	runqueue->arrived = 0;
 }
 

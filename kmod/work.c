@@ -19,6 +19,9 @@
 /* A slice is at most what is left, divided by this many times the number of executors. */
 #define SLICES_PER_EXECUTOR 2
 
+/* Beyond so many, tails are handed out whole. Each piece that is cut off could come back. */
+#define TAILS_PER_EXECUTOR 4
+
 void halter_work_init(struct halter_work *work, const struct drm_halter_job *desc)
 {
 	work->grain = desc->grain;
@@ -54,7 +57,7 @@ static u64 slice_size(const struct halter_job *job, const struct halter_range *r
 
 	if (job->flags & HALTER_JOB_COOPERATIVE)
 		return 1;
-	if (range->count / 2 < work->grain)
+	if (range->count / 2 < work->grain || work->nr_tails > TAILS_PER_EXECUTOR * nr_executors)
 		return range->count;
 
 	share = div_u64(work->left, SLICES_PER_EXECUTOR * nr_executors);
@@ -81,6 +84,7 @@ void halter_work_cut(struct halter_slice *slice, u32 nr_executors)
 	range->count -= slice->count;
 	if (tail && !tail->count) {
 		list_del(&tail->node);
+		work->nr_tails--;
 		kfree(tail);
 	}
 }
@@ -99,5 +103,6 @@ void halter_work_measure(struct halter_work *work, u64 done, u64 ran_ns)
 void halter_work_hand_back(struct halter_work *work, struct halter_range *tail)
 {
 	list_add_tail(&tail->node, &work->tails);
+	work->nr_tails++;
 	work->left += tail->count;
 }

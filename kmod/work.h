@@ -24,6 +24,7 @@ struct halter_range {
  * @done: Those that have been run.
  * @left: Those in @fresh and @tails.
  * @turn_ns: How long it has run since it last went to the back of its queue's ready jobs.
+ * @nr_tails: The length of @tails.
  * @uncounted: The slice that finds the job's size is still to be handed out.
  * @fresh: The units that were never handed out.
  * @tails: The ranges that stopped slices handed back.
@@ -39,6 +40,7 @@ struct halter_work {
 	u64 done;
 	u64 left;
 	u64 turn_ns;
+	u32 nr_tails;
 	bool uncounted;
 	struct halter_range fresh;
 	struct list_head tails;

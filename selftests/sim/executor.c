@@ -64,6 +64,11 @@ static u32 slice_run(struct executor *executor, struct drm_halter_executor_next 
 {
 	struct job *job = executor->slot->job;
 
+	if (executor->client->model.shirks) {
+		thread_sleep(US);
+		return HALTER_OUTCOME_RAN;
+	}
+
 	do {
 		u64 unit = slice->first + slice->done;
 
@@ -115,17 +120,14 @@ static void executor_work(struct executor *executor, struct drm_halter_executor_
 static int executor_next(struct executor *executor, struct drm_halter_executor_next *args)
 {
 	struct thread *thread = thread_self();
-	struct clock *clock = executor->clock;
 	int ret;
 
-	/* A lease runs from somewhere within one call to somewhere within the next. */
-	thread->delay_account = clock ? &clock->most_ns : NULL;
+	/* A lease runs from somewhere within one call to the start of the next. */
 	thread->delayed_ns = 0;
 	executor->clock = NULL;
 	executor->asking_ns = machine_now();
 	ret = try_ioctl(executor->client, executor_next, args);
 	executor->asking_ns = NEVER;
-	thread->delay_account = NULL;
 	if (ret || args->type == HALTER_SLICE_NONE)
 		return ret;
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* How jobs are stopped. That no limit fires early, or late in leased time, is checked throughout. */
 
+#include <malloc.h>
+
 #include "fixture.h"
 #include "meter.h"
 
@@ -76,6 +78,42 @@ TEST_F(device, does_not_count_time_after_a_revocation)
 	sim_finish(3 * QUANTUM_NS);
 	EXPECT_EQ(variant->nr_cus, sim.nr_revoked);
 	EXPECT_EQ(HALTER_ERROR_NONE, job->error);
+}
+
+TEST(does_not_count_the_wait_for_the_lock)
+{
+	struct client *client;
+	struct job *job;
+
+	sim_start(
+		(struct sim_options){ .seed = setting("SIM_SEED", 1), .nr_cus = 2, .race_ns = 1 });
+	client = plain_client();
+	job = submit_limited(plain_queue(client), TINY_JOB);
+	while (!job->nr_run)
+		machine_run(1);
+
+	/* Its executor has entered the call that reports the unit, and is short of the lock. */
+	client_stop(client);
+	machine_run(LIMIT_NS + 2 * GRACE_NS);
+	EXPECT_EQ(0, job->queue->status->retired);
+	client_continue(client);
+	sim_finish(QUANTUM_NS);
+	EXPECT_EQ(HALTER_ERROR_NONE, job->error);
+	sim_end();
+}
+
+TEST_F(device, slices_that_are_handed_back_do_not_pile_up)
+{
+	struct client *client = client_create((struct client_model){ .nr_cus = 2 });
+	size_t before;
+
+	busy_queue(client, 0, (struct job_model){ .units = MANY_UNITS, .unit_ns = 10 });
+	machine_run(QUANTUM_NS);
+	client->model.shirks = true;
+	machine_run(QUANTUM_NS);
+	before = mallinfo2().uordblks;
+	machine_run(10 * MS);
+	EXPECT_GE(before + 4096, mallinfo2().uordblks);
 }
 
 TEST_F(device, a_failed_job_gives_up_its_slots)

@@ -23,8 +23,7 @@ struct thread {
 	struct task_struct task;
 	struct process *process; /* NULL for one that is always punctual */
 	u64 woken_ns; /* when the scheduler last woke it */
-	u64 delayed_ns; /* the time that it has lost in the scheduler, other than asleep */
-	u64 *delay_account; /* where that is added too, until it next sleeps, or NULL */
+	u64 delayed_ns; /* the time that has passed while it held a lock */
 
 	void (*function)(void *argument); /* NULL once it has returned */
 	void *argument;

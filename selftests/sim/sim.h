@@ -40,6 +40,7 @@ struct client_model {
 	u64 poll_ns; /* how long a unit runs between two looks at the stop word */
 	u64 patience_ns; /* how long a resident sleeps in one call */
 	bool never_parks; /* it finishes its unit when asked to yield */
+	bool shirks; /* it hands back each slice whole */
 	bool deaf; /* it never looks at the stop word */
 };
 

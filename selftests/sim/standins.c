@@ -67,15 +67,6 @@ static void timers_run(void)
 		timer_fire(list_first_entry(&expired, struct hrtimer, node));
 }
 
-static void record_delay(u64 ns)
-{
-	struct thread *thread = thread_self();
-
-	thread->delayed_ns += ns;
-	if (thread->delay_account)
-		*thread->delay_account += ns;
-}
-
 /* Lets a timer's callback run in the midst of what the holder of a lock is doing. */
 static void race_with_timers(void)
 {
@@ -86,19 +77,14 @@ static void race_with_timers(void)
 
 	ns = machine_random(0, kernel.race_ns);
 	machine_stall(ns);
-	record_delay(ns);
+	thread_self()->delayed_ns += ns;
 	timers_run();
 }
 
 static void race_for_lock(void)
 {
-	u64 start_ns = machine_now();
-
-	if (!kernel.race_ns || kernel.nr_locks || !thread_self()->process)
-		return;
-
-	thread_sleep(machine_random(0, LOCK_RACE_NS));
-	record_delay(machine_now() - start_ns);
+	if (kernel.race_ns && !kernel.nr_locks && thread_self()->process)
+		thread_sleep(machine_random(0, LOCK_RACE_NS));
 }
 
 /* The time is stale by when the caller has it, as a real one is. */
@@ -218,7 +204,6 @@ void schedule_hrtimeout(const ktime_t *expires, enum hrtimer_mode mode)
 {
 	require(!kernel.nr_locks, "a thread sleeps with a mutex");
 	meter_enter(METER_OUTSIDE);
-	thread_self()->delay_account = NULL;
 	if (current->state != TASK_RUNNING)
 		thread_sleep_until(expires ? (u64)*expires : NEVER);
 	set_current_state(TASK_RUNNING);

@@ -97,6 +97,20 @@ TEST_F(device, not_for_a_cu_that_another_took_on_the_way)
 	}
 }
 
+TEST_F(device, behind_an_endless_unit_when_the_executor_that_was_woken_leaves)
+{
+	struct job_model one_unit = { .units = 1, .unit_ns = ENDLESS_NS };
+	struct client *client = client_create((struct client_model){ .nr_cus = 2 });
+	struct queue *queue;
+
+	busy_queue(client, 0, one_unit);
+	machine_run(2 * QUANTUM_NS);
+	queue = busy_queue(client, 0, TINY_JOB);
+	client_replace_resident(client, sim.cus[0].holder ? 1 : 0);
+	machine_run(SWITCH_NS);
+	EXPECT_EQ(1, queue->nr_completed);
+}
+
 /* Another client has the whole device, once the grace is over. */
 static void expect_takeover(struct __test_metadata *_metadata, u64 within_ns)
 {
