@@ -25,7 +25,9 @@
 #include "queue.h"
 #include "runqueue.h"
 
-#define ALL_SLOTS ((1u << HALTER_SLOTS) - 1)
+#define ALL_SLOTS ((1u << HALTER_PRIORITY_SLOTS) - 1)
+
+_Static_assert(HALTER_SLOTS == HALTER_LEVELS * HALTER_PRIORITY_SLOTS, "each level has its slots");
 
 int halter_runqueue_init(struct halter_runqueue *runqueue, struct halter_engine *engine)
 {
@@ -199,7 +201,7 @@ static struct halter_choice level_choose(const struct halter_seat *seat, u32 lev
 	struct halter_parked *parked;
 	struct halter_job *job;
 
-	if (seat->used_slots != ALL_SLOTS)
+	if (seat->used_slots[level] != ALL_SLOTS)
 		queue = list_first_entry_or_null(queues, struct halter_queue, runqueue_node);
 
 	list_for_each_entry(parked, &seat->parked, seat_node) {
@@ -245,7 +247,9 @@ bool halter_seat_has_other_work(const struct halter_seat *seat, const struct hal
 		if (!halter_queue_rests(parked->job->queue))
 			return true;
 	}
-	for (u32 i = 0; i < HALTER_LEVELS && seat->used_slots != ALL_SLOTS; i++) {
+	for (u32 i = 0; i < HALTER_LEVELS; i++) {
+		if (seat->used_slots[i] == ALL_SLOTS)
+			continue;
 		list_for_each_entry(queue, &seat->runqueue->levels[i].queues, runqueue_node) {
 			if (!list_is_singular(&queue->ready) ||
 			    list_first_entry(&queue->ready, struct halter_job, work.node) != job)
@@ -256,19 +260,19 @@ bool halter_seat_has_other_work(const struct halter_seat *seat, const struct hal
 }
 
 /* The lowest, so that a client seldom has to set up the others. */
-u32 halter_seat_take_slot(struct halter_seat *seat)
+u32 halter_seat_take_slot(struct halter_seat *seat, u32 level)
 {
 	u32 slot = 0;
 
-	while (seat->used_slots & 1u << slot)
+	while (seat->used_slots[level] & 1u << slot)
 		slot++;
-	seat->used_slots |= 1u << slot;
-	return slot;
+	seat->used_slots[level] |= 1u << slot;
+	return level * HALTER_PRIORITY_SLOTS + slot;
 }
 
 void halter_seat_free_slot(struct halter_seat *seat, u32 slot)
 {
-	seat->used_slots &= ~(1u << slot);
+	seat->used_slots[slot / HALTER_PRIORITY_SLOTS] &= ~(1u << slot % HALTER_PRIORITY_SLOTS);
 }
 
 void halter_seat_park(struct halter_parked *parked)

@@ -22,7 +22,7 @@ struct halter_queue;
  * @level_vclock: The clock for @level_vtimes.
  * @late_ns: How long the free CU has waited for @resident since that was last charged.
  * @parked: The units that are parked here, the oldest first.
- * @used_slots: A bit for each slot that holds a slice or a parked unit.
+ * @used_slots: By level, a bit for each of its slots that holds a slice or a parked unit.
  * @summoned: @resident has been woken for a turn, and has not yet tried to take it.
  * @passed_over: It had work when the last turn on the CU went to another client.
  */
@@ -35,7 +35,7 @@ struct halter_seat {
 	u64 level_vclock;
 	u64 late_ns;
 	struct list_head parked;
-	u32 used_slots;
+	u32 used_slots[HALTER_LEVELS];
 	bool summoned;
 	bool passed_over;
 };
@@ -125,7 +125,7 @@ void halter_runqueue_announce(struct halter_queue *queue);
 
 struct halter_choice halter_seat_choose(const struct halter_seat *seat);
 bool halter_seat_has_other_work(const struct halter_seat *seat, const struct halter_job *job);
-u32 halter_seat_take_slot(struct halter_seat *seat);
+u32 halter_seat_take_slot(struct halter_seat *seat, u32 level);
 void halter_seat_free_slot(struct halter_seat *seat, u32 slot);
 void halter_seat_park(struct halter_parked *parked);
 void halter_seat_unpark(struct halter_parked *parked);

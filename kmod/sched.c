@@ -122,7 +122,7 @@ static void slice_start(struct halter_executor *executor)
 	struct halter_slice *slice = &executor->slice;
 	struct halter_job *job = slice->job;
 
-	slice->slot = halter_seat_take_slot(slice->seat);
+	slice->slot = halter_seat_take_slot(slice->seat, job->queue->level);
 	halter_work_cut(slice, executor->runqueue->nr_residents);
 	if (!job->start_ns)
 		halter_job_start(job, slice->start_ns);

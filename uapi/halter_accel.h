@@ -834,11 +834,13 @@ enum drm_halter_slice_type {
 };
 
 /*
- * A client has this many slots on each CU, and each slice runs in one. A parked unit keeps its slot
- * until it is resumed there, by any executor of the client. If its job fails meanwhile, the slot is
- * simply given to a new slice. While all are taken, the client starts nothing new on that CU.
+ * A client has HALTER_SLOTS slots on each CU, and each slice runs in one. A parked unit keeps its
+ * slot until it is resumed there, by any executor of the client. If its job fails meanwhile, the
+ * slot is simply given to a new slice. The queues of one priority may use HALTER_PRIORITY_SLOTS of
+ * them, and start nothing new on that CU while all those are taken.
  */
-#define HALTER_SLOTS 16
+#define HALTER_PRIORITY_SLOTS 16
+#define HALTER_SLOTS 48
 
 /* Only report the outcome, and take no slice. */
 #define HALTER_NEXT_LEAVE (1u << 0)

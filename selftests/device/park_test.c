@@ -37,9 +37,9 @@ TEST_F(device, slots_bound_what_is_parked)
 {
 	uint64_t holder[HALTER_SLOTS] = {}, started = 0;
 
-	for (uint64_t id = 1; id <= HALTER_SLOTS + 1; id++)
+	for (uint64_t id = 1; id <= HALTER_PRIORITY_SLOTS + 1; id++)
 		SUBMIT(rig, 0, JOB(id, 1, .flags = HALTER_JOB_UNORDERED, OPS(SIGNAL(0))));
-	for (int i = 0; i < HALTER_SLOTS * HALTER_SLOTS; i++) {
+	for (int i = 0; i < HALTER_PRIORITY_SLOTS * HALTER_PRIORITY_SLOTS; i++) {
 		struct drm_halter_executor_next slice = rig_take(rig, 0);
 
 		ASSERT_LT(slice.slot, HALTER_SLOTS);
@@ -48,16 +48,16 @@ TEST_F(device, slots_bound_what_is_parked)
 		started += slice.type == HALTER_SLICE_RUN;
 		rig_report(rig, 0, HALTER_OUTCOME_PARKED, 0);
 	}
-	EXPECT_EQ(HALTER_SLOTS, started);
+	EXPECT_EQ(HALTER_PRIORITY_SLOTS, started);
 
 	/* A job that fails gives up its slot with no word from an executor. */
-	MUST(halter_device_job_cancel(rig->device, name_of(holder[5], 0)));
+	MUST(halter_device_job_cancel(rig->device, name_of(5, 0)));
 	for (;;) {
 		struct drm_halter_executor_next slice = rig_take(rig, 0);
 
-		if (slice.slot == 5) {
+		if (holder[slice.slot] == 5) {
 			EXPECT_EQ(HALTER_SLICE_RUN, slice.type);
-			EXPECT_EQ(HALTER_SLOTS + 1, slice.cookie);
+			EXPECT_EQ(HALTER_PRIORITY_SLOTS + 1, slice.cookie);
 			break;
 		}
 		rig_report(rig, 0, HALTER_OUTCOME_PARKED, 0);
@@ -94,9 +94,12 @@ TEST_F(device, parking_needs_a_unit_to_park)
 
 TEST_F(device, cancel_drops_a_running_job_and_fails_its_waiters)
 {
+	struct drm_halter_executor_next slice;
+
 	SUBMIT(rig, 0, JOB(1, 1000, OPS(SIGNAL(0))), JOB(2, 1));
 	SUBMIT(rig, 1, JOB(3, 1, OPS(WAIT(0), SIGNAL(1))));
-	ASSERT_EQ(1, rig_take(rig, 0).cookie);
+	slice = rig_take(rig, 0);
+	ASSERT_EQ(1, slice.cookie);
 	MUST(halter_device_job_cancel(rig->device, name_of(1, 0)));
 	EXPECT_EQ(HALTER_STOP_DROP, rig_stop_word(rig, 0));
 	EXPECT_EQ(HALTER_FENCE_PENDING, rig_state(rig, 0));
@@ -104,7 +107,7 @@ TEST_F(device, cancel_drops_a_running_job_and_fails_its_waiters)
 	rig_report(rig, 0, HALTER_OUTCOME_PARKED, 0);
 	EXPECT_EQ(HALTER_ERROR_CANCELED, rig_error(rig, 0));
 	EXPECT_EQ(HALTER_ERROR_DEPENDENCY, rig_error(rig, 1));
-	EXPECT_EQ(0, rig_take(rig, 0).slot);
+	EXPECT_EQ(slice.slot, rig_take(rig, 0).slot);
 	EXPECT_EQ(-ESRCH, halter_device_job_cancel(rig->device, name_of(1, 0)));
 }
 

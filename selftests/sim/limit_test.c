@@ -121,15 +121,28 @@ TEST_F(device, a_failed_job_gives_up_its_slots)
 	struct client *client = client_create((struct client_model){ .nr_cus = 1 });
 	struct job *job;
 
-	for (int i = 0; i < HALTER_SLOTS; i++)
+	for (int i = 0; i < HALTER_PRIORITY_SLOTS; i++)
 		busy_queue(client, 0, BOUNDLESS_JOB);
-	machine_run(2 * HALTER_SLOTS * QUANTUM_NS);
+	machine_run(2 * HALTER_PRIORITY_SLOTS * QUANTUM_NS);
 	job = job_submit(plain_queue(client), TINY_JOB);
 	machine_run(2 * QUANTUM_NS);
 	EXPECT_EQ(0, job->end_ns);
 
 	queue_abort(client->queues[0]);
-	machine_run(HALTER_SLOTS * (QUANTUM_NS + SWITCH_NS));
+	machine_run(HALTER_PRIORITY_SLOTS * (QUANTUM_NS + SWITCH_NS));
+	EXPECT_EQ(1, job->queue->nr_completed);
+}
+
+TEST_F(device, full_slots_hold_up_no_other_priority)
+{
+	struct client *client = client_create((struct client_model){ .nr_cus = 1 });
+	struct job *job;
+
+	for (int i = 0; i < HALTER_PRIORITY_SLOTS + 1; i++)
+		busy_queue(client, HALTER_PRIORITY_LOW, BOUNDLESS_JOB);
+	machine_run(2 * HALTER_PRIORITY_SLOTS * QUANTUM_NS);
+	job = job_submit(plain_queue(client), TINY_JOB);
+	machine_run(QUANTUM_NS);
 	EXPECT_EQ(1, job->queue->nr_completed);
 }
 
@@ -138,9 +151,9 @@ TEST_F(device, a_slot_that_is_given_up_on_an_idle_cu_is_used_at_once)
 	struct client *client = client_create((struct client_model){ .nr_cus = 1 });
 	struct job *job;
 
-	for (int i = 0; i < HALTER_SLOTS; i++)
+	for (int i = 0; i < HALTER_PRIORITY_SLOTS; i++)
 		job_submit(queue_create(client, 0, HALTER_MAX_THROTTLE), BOUNDLESS_JOB);
-	machine_run((HALTER_SLOTS + 1) * THROTTLE_PERIOD_NS + THROTTLE_PERIOD_NS / 2);
+	machine_run((HALTER_PRIORITY_SLOTS + 1) * THROTTLE_PERIOD_NS + THROTTLE_PERIOD_NS / 2);
 	job = job_submit(plain_queue(client), TINY_JOB);
 	machine_run(SWITCH_NS);
 	EXPECT_EQ(NULL, sim.cus[0].holder);

@@ -25,6 +25,7 @@ struct queue *queue_create(struct client *client, s32 priority, u32 throttle)
 	do_ioctl(client, queue_create, &args);
 	queue->client = client;
 	queue->handle = args.handle;
+	queue->priority = priority;
 	queue->throttle = throttle;
 	queue->status = client_map(client, args.map_offset);
 	INIT_LIST_HEAD(&queue->jobs);

@@ -94,6 +94,7 @@ struct queue {
 	struct client *client;
 	u32 handle;
 	u32 index;
+	s32 priority;
 	u32 throttle;
 	const struct drm_halter_queue_status *status;
 	u64 seqno;

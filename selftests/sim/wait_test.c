@@ -262,7 +262,7 @@ TEST_F(device, more_cooperative_jobs_than_slots_finish)
 	struct job_model job = { variant->nr_cus, 2 * MS, .flags = HALTER_JOB_COOPERATIVE };
 	struct client *client = plain_client();
 
-	for (int i = 0; i < HALTER_SLOTS + 4; i++)
+	for (int i = 0; i < HALTER_PRIORITY_SLOTS + 4; i++)
 		busy_queue(client, i % 3 - 1, job);
 	sim_finish(400 * MS);
 	for (u32 i = 0; i < client->nr_queues; i++)
@@ -274,7 +274,7 @@ TEST_F(device, more_parked_units_than_slots_finish)
 	struct job_model job = { .units = variant->nr_cus, .unit_ns = 3 * QUANTUM_NS / 2 };
 	struct client *client = plain_client();
 
-	for (int i = 0; i < HALTER_SLOTS + 4; i++)
+	for (int i = 0; i < HALTER_PRIORITY_SLOTS + 4; i++)
 		busy_queue(client, 0, job);
 	sim_finish(2 * client->nr_queues * job.unit_ns);
 	EXPECT_LT(0, client->queues[0]->nr_parks);

@@ -68,22 +68,23 @@ static struct waiter seat_waiter(const struct client *client, const struct seat 
 {
 	const struct job *ready = client->oldest_ready[0];
 	struct waiter waiter = { .since_ns = NEVER };
-	bool has_room = false;
+	u32 taken = 0;
 
 	if (!ready && !seat->has_parked)
 		return waiter;
+	if (ready && ready->queue == running)
+		ready = client->oldest_ready[1];
 
 	for (const struct slot *slot = seat->slots; slot < seat->slots + HALTER_SLOTS; slot++) {
 		if (!slot->job || slot->job->end_ns)
-			has_room = true;
-		else if (slot->parked_ns && slot->parked_ns < waiter.since_ns &&
-			 slot->job->queue != running && job_may_run(slot->job))
+			continue;
+		taken += ready && slot->job->queue->priority == ready->queue->priority;
+		if (slot->parked_ns && slot->parked_ns < waiter.since_ns &&
+		    slot->job->queue != running && job_may_run(slot->job))
 			waiter = (struct waiter){ slot->job, slot->parked_ns };
 	}
 
-	if (ready && ready->queue == running)
-		ready = client->oldest_ready[1];
-	if (has_room && ready && ready->ready_ns < waiter.since_ns)
+	if (taken < HALTER_PRIORITY_SLOTS && ready && ready->ready_ns < waiter.since_ns)
 		waiter = (struct waiter){ ready, ready->ready_ns };
 	return waiter;
 }
