@@ -19,6 +19,10 @@
 #define CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR (1 << 0)
 #endif
 
+/* The values that the headers of OpenCL 1.2 had for these. */
+#define OCL_OLD_DEVICE_TERMINATE_CAPABILITY 0x200f
+#define OCL_OLD_CONTEXT_TERMINATE 0x2010
+
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 
 extern const cl_icd_dispatch ocl_dispatch;

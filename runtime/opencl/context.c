@@ -44,6 +44,7 @@ static cl_int check_property(const struct ocl_call *call, cl_context_properties 
 	case CL_CONTEXT_INTEROP_USER_SYNC:
 		return check_boolean(call, "CL_CONTEXT_INTEROP_USER_SYNC", value);
 	case CL_CONTEXT_TERMINATE_KHR:
+	case OCL_OLD_CONTEXT_TERMINATE:
 		return check_boolean(call, "CL_CONTEXT_TERMINATE_KHR", value);
 	default:
 		return ocl_refuse(call, CL_INVALID_PROPERTY, "there is no property %#lx", name);
@@ -162,7 +163,7 @@ cl_int clSetContextDestructorCallback(cl_context context,
 static bool may_terminate(cl_context context)
 {
 	for (const cl_context_properties *pair = context->properties; pair[0]; pair += 2)
-		if (pair[0] == CL_CONTEXT_TERMINATE_KHR)
+		if (pair[0] == CL_CONTEXT_TERMINATE_KHR || pair[0] == OCL_OLD_CONTEXT_TERMINATE)
 			return pair[1];
 	return false;
 }

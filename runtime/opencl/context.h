@@ -16,8 +16,8 @@ struct _cl_context {
 	ocl_notify_fn notify;
 	void *notify_data;
 	struct ocl_destructor *_Atomic destructors;
-	/* As they were given: each of the three that are known at most once, and a zero. */
-	cl_context_properties properties[7];
+	/* As they were given: each of the four that are known at most once, and a zero. */
+	cl_context_properties properties[9];
 	size_t property_count;
 	atomic_bool terminated;
 };

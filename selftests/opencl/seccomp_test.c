@@ -65,7 +65,7 @@ TEST(forbidden_after_use)
 
 	rig_open(&rig, LIMITED);
 	expect_all_waits_work(_metadata, &rig);
-	ASSERT_TRUE(forbid_io_uring(ENOSYS));
+	ASSERT_TRUE(forbid_io_uring(EACCES));
 	expect_all_waits_work(_metadata, &rig);
 	expect_all_waits_work(_metadata, &rig);
 	rig_close(&rig);
