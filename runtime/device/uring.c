@@ -53,16 +53,19 @@ int halter_device_prep_cancel(struct halter_device *device, struct io_uring_sqe 
 	return prep_command(device, sqe, HALTER_URING_CANCEL, &cancel);
 }
 
-/*
- * A seccomp filter may answer io_uring_setup() by killing the process, and cannot be asked. The
- * flags keep a completion from interrupting a system call in an application's callback.
- */
+/* A filter may answer io_uring's calls by killing the process. It can come at any time. */
+static bool is_filtered(void)
+{
+	return prctl(PR_GET_SECCOMP) > 0;
+}
+
+/* The flags keep a completion from interrupting a system call in an application's callback. */
 static struct halter_notice_ring *ring_create(void)
 {
 	const unsigned int flags = IORING_SETUP_SINGLE_ISSUER | IORING_SETUP_DEFER_TASKRUN;
 	struct halter_notice_ring *ring;
 
-	if (prctl(PR_GET_SECCOMP) > 0)
+	if (is_filtered())
 		return NULL;
 
 	ring = calloc(1, sizeof(*ring));
@@ -96,7 +99,9 @@ static bool ring_sleep(struct halter_device *device, int64_t duration_ns)
 			     NULL);
 	ring->armed = true;
 
-	ret = io_uring_submit_and_wait_timeout(&ring->uring, &cqe, 1, &timeout, NULL);
+	ret = is_filtered() ?
+		      -EPERM :
+		      io_uring_submit_and_wait_timeout(&ring->uring, &cqe, 1, &timeout, NULL);
 	if (ret < 0 && ret != -ETIME && ret != -EINTR) {
 		halter_notice_ring_free(ring);
 		device->notice_ring = NULL;

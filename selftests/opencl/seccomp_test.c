@@ -10,8 +10,8 @@
 
 #include "steps.h"
 
-/* Makes io_uring's calls fail with @error, in every thread of this process. */
-static bool forbid_io_uring(int error)
+/* Has @action answer io_uring's calls, in every thread of this process. */
+static bool forbid_io_uring(uint32_t action)
 {
 	struct sock_filter filter[] = {
 		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
@@ -19,14 +19,12 @@ static bool forbid_io_uring(int error)
 		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_io_uring_enter, 2, 0),
 		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_io_uring_register, 1, 0),
 		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | error),
+		BPF_STMT(BPF_RET | BPF_K, action),
 	};
 	struct sock_fprog program = { .len = ARRAY_SIZE(filter), .filter = filter };
 
 	return !prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) &&
-	       !syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_TSYNC,
-			&program) &&
-	       syscall(SYS_io_uring_setup, 1, NULL) < 0 && errno == error;
+	       !syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_TSYNC, &program);
 }
 
 static void expect_all_waits_work(struct __test_metadata *_metadata, struct rig *rig)
@@ -53,19 +51,22 @@ TEST(forbidden_from_the_start)
 {
 	struct rig rig;
 
-	ASSERT_TRUE(forbid_io_uring(EPERM));
+	ASSERT_TRUE(forbid_io_uring(SECCOMP_RET_ERRNO | EPERM));
+	ASSERT_TRUE(syscall(SYS_io_uring_setup, 1, NULL) < 0 && errno == EPERM);
 	rig_open(&rig, LIMITED);
 	expect_all_waits_work(_metadata, &rig);
 	rig_close(&rig);
 }
 
-TEST(forbidden_after_use)
+TEST(fatal_after_use)
 {
 	struct rig rig;
 
 	rig_open(&rig, LIMITED);
 	expect_all_waits_work(_metadata, &rig);
-	ASSERT_TRUE(forbid_io_uring(EACCES));
+	/* The callback thread must be asleep: it cannot see a filter that comes as it enters. */
+	sleep_ms(200);
+	ASSERT_TRUE(forbid_io_uring(SECCOMP_RET_KILL_PROCESS));
 	expect_all_waits_work(_metadata, &rig);
 	expect_all_waits_work(_metadata, &rig);
 	rig_close(&rig);
