@@ -86,7 +86,7 @@ cl_int ocl_from_core(const struct ocl_call *call, int error)
 		return ocl_refuse(call, CL_OUT_OF_RESOURCES,
 				  "the device holds as many queues, commands or events as it can");
 	case -ECANCELED:
-		return CL_CONTEXT_TERMINATED_KHR;
+		return ocl_terminated();
 	case -EMFILE:
 	case -ENFILE:
 		return ocl_refuse(call, CL_OUT_OF_RESOURCES, "no more descriptors can be opened");

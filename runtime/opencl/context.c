@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,6 +7,9 @@
 #include "opencl/context.h"
 #include "opencl/platform.h"
 #include "opencl/query.h"
+
+/* Held while a context's commands are being stopped. A waiter may outlive its context. */
+static pthread_mutex_t termination_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void release_context(struct core_ref *ref)
 {
@@ -168,6 +172,29 @@ static bool may_terminate(cl_context context)
 	return false;
 }
 
+cl_int ocl_terminated(void)
+{
+	pthread_mutex_lock(&termination_lock);
+	pthread_mutex_unlock(&termination_lock);
+	return CL_CONTEXT_TERMINATED_KHR;
+}
+
+static cl_int terminate(const struct ocl_call *call, cl_context context)
+{
+	bool is_first;
+	int error;
+
+	pthread_mutex_lock(&termination_lock);
+	is_first = !atomic_exchange(&context->terminated, true);
+	error = is_first ? core_queue_abort_all(&context->listener) : 0;
+	pthread_mutex_unlock(&termination_lock);
+	if (!is_first)
+		return CL_CONTEXT_TERMINATED_KHR;
+	notify_application(&context->listener,
+			   "halter: terminated: clTerminateContextKHR has ended the context");
+	return ocl_from_core(call, error);
+}
+
 cl_int clTerminateContextKHR(cl_context context)
 {
 	struct ocl_call call = OCL_CALL;
@@ -181,14 +208,7 @@ cl_int clTerminateContextKHR(cl_context context)
 
 	/* A thread that sees the termination may release the context before this returns. */
 	core_ref_get(&context->object.ref);
-	if (atomic_exchange(&context->terminated, true)) {
-		err = CL_CONTEXT_TERMINATED_KHR;
-	} else {
-		err = ocl_from_core(&call, core_queue_abort_all(&context->listener));
-		notify_application(
-			&context->listener,
-			"halter: terminated: clTerminateContextKHR has ended the context");
-	}
+	err = terminate(&call, context);
 	core_ref_put(&context->object.ref);
 	return err;
 }

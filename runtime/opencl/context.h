@@ -22,4 +22,10 @@ struct _cl_context {
 	atomic_bool terminated;
 };
 
+/*
+ * Returns CL_CONTEXT_TERMINATED_KHR, once no termination is still stopping commands: whoever is
+ * given that code may free the memory that they use.
+ */
+cl_int ocl_terminated(void);
+
 #endif

@@ -101,7 +101,7 @@ cl_int ocl_wait(const struct ocl_call *call, struct core_event *const *events, c
 		const enum core_status status = core_event_status(events[i]);
 
 		if (status == CORE_FAILED_ABORTED)
-			err = CL_CONTEXT_TERMINATED_KHR;
+			err = ocl_terminated();
 		else if (status != CORE_COMPLETE)
 			err = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
 	}

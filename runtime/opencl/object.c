@@ -33,7 +33,7 @@ cl_int ocl_check(struct ocl_call *call, const void *handle, enum ocl_kind kind)
 	else if (object->context && object->context != call->context)
 		return ocl_refuse(call, CL_INVALID_CONTEXT, "the %s is of another context", name);
 	if (object->context && object->context->terminated && !call->is_query && !call->is_lasting)
-		return CL_CONTEXT_TERMINATED_KHR;
+		return ocl_terminated();
 	return CL_SUCCESS;
 }
 

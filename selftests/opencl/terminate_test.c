@@ -126,4 +126,31 @@ TEST(t10_a_callback_frees_a_thread_that_waits)
 	rig_close(&rig);
 }
 
+static void *terminate_soon(void *context)
+{
+	sleep_ms(5);
+	CHECK(clTerminateContextKHR(context));
+	return NULL;
+}
+
+TEST(t10_no_thread_is_told_before_all_commands_have_ended)
+{
+	cl_event events[200];
+	cl_kernel endless;
+	pthread_t thread;
+	struct rig rig;
+
+	rig_open_with(&rig, terminable, 0);
+	endless = endless_kernel(&rig, 0);
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++)
+		events[i] = step_launch(&rig, rig_queue(&rig, 0), endless, NULL);
+	ASSERT_EQ(0, pthread_create(&thread, NULL, terminate_soon, rig.context));
+	while (clFlush(rig.queue) != TERMINATED)
+		;
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++)
+		ASSERT_EQ(TERMINATED, event_status(events[i]));
+	ASSERT_EQ(0, pthread_join(thread, NULL));
+	rig_close(&rig);
+}
+
 TEST_HARNESS_MAIN
