@@ -37,6 +37,15 @@ struct timer {
 	uint64_t pause;
 };
 
+/* Notices that were read in the midst of a callback, to make room. The oldest is at @next. */
+struct backlog {
+	struct drm_halter_notice *notices;
+	size_t next, count, room;
+};
+
+static _Thread_local struct core_session *own_session; /* set only on a callback thread */
+static _Thread_local struct backlog backlog;
+
 /* The watch has a reference on @event until its notice is read. */
 static int watch(struct core_event *event, bool at_end)
 {
@@ -119,11 +128,12 @@ int core_event_notify(struct core_event *event, enum core_status status, core_ev
 	return 0;
 }
 
-/* If this watch cannot be had, the one for the end still calls the callback. */
+/* If the watch cannot be had, the next slice tries again; the end calls the callback anyway. */
 void core_callback_note_start(struct core_event *command)
 {
-	if (command->wants_start && atomic_exchange(&command->wants_start, false))
-		watch(command, false);
+	if (command->wants_start && atomic_exchange(&command->wants_start, false) &&
+	    watch(command, false))
+		command->wants_start = true;
 }
 
 static struct core_callback *take_due(struct core_event *event, enum core_status status)
@@ -169,6 +179,53 @@ static bool answer_notices(struct core_session *session, const struct drm_halter
 	return failed;
 }
 
+static bool answer_backlog(struct core_session *session)
+{
+	bool failed = false;
+
+	/* A callback may add to the backlog, and so move it. */
+	while (backlog.next < backlog.count) {
+		struct drm_halter_notice notice = backlog.notices[backlog.next++];
+
+		failed |= answer_notices(session, &notice, 1);
+	}
+	free(backlog.notices);
+	backlog = (struct backlog){};
+	return failed;
+}
+
+/* Returns whether there may be more to read. */
+static bool extend_backlog(struct core_session *session)
+{
+	int count;
+
+	if (backlog.room - backlog.count < NOTICE_BATCH) {
+		size_t room = 2 * backlog.room + NOTICE_BATCH;
+		void *notices = reallocarray(backlog.notices, room, sizeof(*backlog.notices));
+
+		if (!notices)
+			return false;
+		backlog.notices = notices;
+		backlog.room = room;
+	}
+	count = halter_device_notice_read(session->device, backlog.notices + backlog.count,
+					  NOTICE_BATCH, 0);
+	if (count > 0)
+		backlog.count += count;
+	return count == NOTICE_BATCH;
+}
+
+void core_callback_make_room(struct core_session *session)
+{
+	if (own_session == session) {
+		while (extend_backlog(session))
+			;
+		core_retire_all(session, true);
+	} else if (!atomic_exchange(&session->room_wanted, true)) {
+		halter_device_notice_wake(session->device);
+	}
+}
+
 static void sweep(struct core_session *session, struct timer *timer)
 {
 	struct core_sweep found;
@@ -176,15 +233,18 @@ static void sweep(struct core_session *session, struct timer *timer)
 
 	/* Cleared first, so that a command which the sweep misses sets it again. */
 	session->sweep_asked = false;
-	found = core_retire_all(session);
+	session->room_wanted = false;
+	found = core_retire_all(session, false);
 	now = halter_device_now();
 	timer->pause = found.retired ? SHORTEST_PAUSE : core_min(2 * timer->pause, LONGEST_PAUSE);
 	timer->earliest = now + (int64_t)(found.left * PAUSE_PER_COMMAND);
 	timer->due = found.left ? core_max(now + timer->pause, timer->earliest) : HALTER_FOREVER;
 }
 
-static void hasten(struct timer *timer)
+static void hasten(struct timer *timer, bool at_any_cost)
 {
+	if (at_any_cost)
+		timer->earliest = 0;
 	timer->pause = SHORTEST_PAUSE;
 	timer->due = core_min(timer->due,
 			      core_max(halter_device_now() + SHORTEST_PAUSE, timer->earliest));
@@ -196,17 +256,24 @@ static void *run_thread(void *data)
 	struct timer timer = { .due = HALTER_FOREVER, .pause = SHORTEST_PAUSE };
 	struct core_session *session = data;
 
+	own_session = session;
 	for (;;) {
+		bool failed;
 		int count;
 
-		if (session->sweep_asked)
-			hasten(&timer);
+		if (session->sweep_asked || session->room_wanted)
+			hasten(&timer, session->room_wanted);
 		count = halter_device_notice_wait(session->device, notices, NOTICE_BATCH,
 						  timer.due);
 		if (count < 0 && count != -ETIME && count != -ENOMEM)
 			return NULL;
-		if (answer_notices(session, notices, count) || halter_device_now() >= timer.due)
-			sweep(session, &timer);
+		failed = answer_notices(session, notices, count);
+		/* A sweep may call a destructor, which may add to the backlog in its turn. */
+		do {
+			if (answer_backlog(session) || failed || halter_device_now() >= timer.due)
+				sweep(session, &timer);
+			failed = false;
+		} while (backlog.count);
 	}
 }
 

@@ -11,6 +11,9 @@ int core_callback_start(struct core_session *session);
 /* Has the thread look, within a few milliseconds, for commands to retire. */
 void core_callback_ask_sweep(struct core_session *session);
 
+/* Frees what ended jobs still hold of the device, or has that done soon. Calls no callback. */
+void core_callback_make_room(struct core_session *session);
+
 /* Called by an executor before each slice of @command. */
 void core_callback_note_start(struct core_event *command);
 

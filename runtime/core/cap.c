@@ -43,7 +43,7 @@ bool core_wait_for_room(struct core_session *session, struct core_patience *pati
 		*patience = (struct core_patience){ .since_ns = now, .progress = progress };
 	if (now - patience->since_ns >= core_settings()->grace_ns)
 		return false;
-	core_callback_ask_sweep(session);
+	core_callback_make_room(session);
 	nanosleep(&poll_pause, NULL);
 	return true;
 }

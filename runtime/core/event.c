@@ -2,6 +2,8 @@
 #include "core/event.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
 
 #include "core/callback.h"
 #include "core/cap.h"
@@ -76,6 +78,8 @@ int core_event_signal(struct core_event *event, bool failed)
 	err = set_fence(event, failed ? HALTER_FENCE_OP_FAIL : HALTER_FENCE_OP_SIGNAL);
 	if (err)
 		event->signalled = false;
+	else
+		core_event_close_fd(event);
 	return err;
 }
 
@@ -214,6 +218,33 @@ struct core_progress core_event_progress(struct core_event *event)
 	};
 }
 
+/* The device keeps a wait until it is met, so all of an event's descriptors share one. */
+static int copy_fd(struct core_event *event)
+{
+	int fd;
+
+	if (!event->has_fd) {
+		fd = halter_device_fence_fd(event->session->device, watch_of(event),
+					    (uintptr_t)event);
+		if (fd < 0)
+			return fd;
+		event->fd = fd;
+		event->has_fd = true;
+	}
+	fd = fcntl(event->fd, F_DUPFD_CLOEXEC, 0);
+	return fd < 0 ? -errno : fd;
+}
+
+void core_event_close_fd(struct core_event *event)
+{
+	if (!event->has_fd)
+		return;
+	pthread_mutex_lock(&event->session->lock);
+	if (atomic_exchange(&event->has_fd, false))
+		close(event->fd);
+	pthread_mutex_unlock(&event->session->lock);
+}
+
 int core_event_open_fd(struct core_event *event)
 {
 	struct core_session *session = event->session;
@@ -223,7 +254,11 @@ int core_event_open_fd(struct core_event *event)
 	if (session->inherited)
 		return -ENODEV;
 	do {
-		fd = halter_device_fence_fd(session->device, watch_of(event), (uintptr_t)event);
+		pthread_mutex_lock(&session->lock);
+		fd = copy_fd(event);
+		pthread_mutex_unlock(&session->lock);
 	} while (core_wait_for_room(session, &patience, fd));
+	if (peek(event) >= CORE_COMPLETE)
+		core_event_close_fd(event);
 	return fd;
 }

@@ -12,7 +12,7 @@
 #include "core/site.h"
 
 /* Any other failure is the application's own doing, or follows from one that has been reported. */
-static bool is_reportable(enum core_status status)
+bool core_failure_is_reportable(enum core_status status)
 {
 	return status == CORE_FAILED_TIMEOUT || status == CORE_FAILED_DEVICE;
 }
@@ -61,7 +61,7 @@ static void log_once(struct core_event *command)
 
 void core_failure_log(struct core_event *command)
 {
-	if (!is_reportable(core_fence_status(command)))
+	if (!core_failure_is_reportable(core_fence_status(command)))
 		return;
 	pthread_mutex_lock(&command->session->log_lock);
 	log_once(command);
@@ -75,7 +75,7 @@ static void log_queue(struct core_queue *queue, const struct timespec *deadline)
 		return;
 	for (struct core_event *command = TAILQ_FIRST(&queue->commands); command;
 	     command = TAILQ_NEXT(command, link)) {
-		if (command->logged || !is_reportable(core_fence_status(command)))
+		if (command->logged || !core_failure_is_reportable(core_fence_status(command)))
 			continue;
 		pthread_mutex_unlock(&queue->lock);
 		log_once(command);

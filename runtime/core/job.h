@@ -79,6 +79,8 @@ struct core_event {
 	struct core_callback *callbacks;
 	atomic_bool wants_start; /* a callback waits for CORE_RUNNING */
 	atomic_bool signalled; /* by the host */
+	atomic_bool has_fd; /* the session's lock guards changes to this and @fd */
+	int fd; /* until it ends, the eventfd of which callers get copies */
 
 	struct core_queue *queue; /* NULL for a host's event, which has nothing below */
 	TAILQ_ENTRY(core_event) link;
@@ -120,6 +122,9 @@ void core_pool_return(struct core_event *event);
 /* What the fence says, whether or not the command has retired. */
 enum core_status core_fence_status(const struct core_event *event);
 
+/* Called once the fence is final. */
+void core_event_close_fd(struct core_event *event);
+
 /* Makes a command with @data_size bytes at its data. It holds @own too, which may be NULL. */
 int core_command_create(const struct core_submit *submit, size_t data_size, struct core_ref *own,
 			struct core_event **result);
@@ -129,6 +134,8 @@ int core_command_submit(const struct core_submit *submit, struct core_event *com
 			struct drm_halter_job *job);
 
 void core_command_drop_holds(struct core_event *command);
+
+bool core_failure_is_reportable(enum core_status status);
 
 /* If the command has failed in a way that the log must hear of, returns once it has. */
 void core_failure_log(struct core_event *command);
@@ -147,8 +154,11 @@ struct core_sweep {
 	size_t left; /* those that were looked at and have not ended */
 };
 
-/* Retires whatever has ended, in all queues. */
-struct core_sweep core_retire_all(struct core_session *session);
+/*
+ * Retires what has ended, in all queues. If @quietly, only what needs none of the
+ * application's code.
+ */
+struct core_sweep core_retire_all(struct core_session *session, bool quietly);
 
 /* Trades the reference on @queue, which may be NULL, for one on the session's next. */
 struct core_queue *core_queue_next(struct core_session *session, struct core_queue *queue);

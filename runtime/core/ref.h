@@ -40,6 +40,16 @@ static inline bool core_ref_get_unless_zero(struct core_ref *ref)
 	return count;
 }
 
+/* For a thread that must not run the release function. */
+static inline bool core_ref_put_unless_last(struct core_ref *ref)
+{
+	unsigned int count = atomic_load(&ref->count);
+
+	while (count > 1 && !atomic_compare_exchange_weak(&ref->count, &count, count - 1))
+		;
+	return count > 1;
+}
+
 static inline void core_ref_put(struct core_ref *ref)
 {
 	if (atomic_fetch_sub_explicit(&ref->count, 1, memory_order_acq_rel) == 1)

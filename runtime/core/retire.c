@@ -13,10 +13,22 @@
 struct claims {
 	struct core_event *first, **end;
 	struct core_sweep counts;
+	bool quietly; /* only commands that can retire without the application's code */
 };
 
 /* Such a thread must not wait for a retirement, which may be its own. */
 static _Thread_local unsigned int retiring;
+
+/* Drops those of an ended command's holds that release nothing. Returns whether that was all. */
+static bool let_go_quietly(struct core_event *command)
+{
+	if (core_failure_is_reportable(core_fence_status(command)))
+		return false;
+	while (command->hold_count &&
+	       core_ref_put_unless_last(command->holds[command->hold_count - 1]))
+		command->hold_count--;
+	return !command->hold_count;
+}
 
 static void claim(struct core_event *command, struct claims *claims)
 {
@@ -26,6 +38,8 @@ static void claim(struct core_event *command, struct claims *claims)
 		claims->counts.left++;
 		return;
 	}
+	if (claims->quietly && !let_go_quietly(command))
+		return;
 	command->claimed = true;
 	SLIST_NEXT(command, next) = NULL;
 	*claims->end = command;
@@ -35,7 +49,7 @@ static void claim(struct core_event *command, struct claims *claims)
 
 static void claim_up_to(struct core_queue *queue, uint64_t seqno, struct claims *claims)
 {
-	*claims = (struct claims){ .end = &claims->first };
+	claims->end = &claims->first;
 	for (struct core_event *command = TAILQ_FIRST(&queue->commands);
 	     command && command->seqno <= seqno; command = TAILQ_NEXT(command, link)) {
 		claim(command, claims);
@@ -52,6 +66,7 @@ static void let_go(struct core_event *command)
 		listener->notify(listener, command->report);
 	free(command->report);
 	command->report = NULL;
+	core_event_close_fd(command);
 	core_command_drop_holds(command);
 }
 
@@ -95,7 +110,7 @@ static bool has_retired(struct core_queue *queue, uint64_t seqno, const struct c
 
 void core_retire(struct core_queue *queue, uint64_t seqno, struct core_event *also)
 {
-	struct claims claims;
+	struct claims claims = {};
 
 	pthread_mutex_lock(&queue->lock);
 	claim_up_to(queue, seqno, &claims);
@@ -108,13 +123,14 @@ void core_retire(struct core_queue *queue, uint64_t seqno, struct core_event *al
 	put_all(&claims);
 }
 
-struct core_sweep core_retire_all(struct core_session *session)
+struct core_sweep core_retire_all(struct core_session *session, bool quietly)
 {
 	struct core_sweep total = {};
 	struct core_queue *queue = NULL;
-	struct claims claims;
 
 	while ((queue = core_queue_next(session, queue))) {
+		struct claims claims = { .quietly = quietly };
+
 		pthread_mutex_lock(&queue->lock);
 		claim_up_to(queue, UINT64_MAX, &claims);
 		finish(queue, &claims);

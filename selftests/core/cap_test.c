@@ -2,6 +2,8 @@
 /* Calls that meet the device's caps, which are lowered here. */
 #include "kselftest_harness.h"
 
+#include <semaphore.h>
+
 #include "core/command.h"
 #include "core/session.h"
 #include "core/util.h"
@@ -123,6 +125,59 @@ TEST(at_the_cap_on_fences_retired_events_are_used_again)
 		ASSERT_EQ(0, core_enqueue_nop(&submit, 0));
 	EXPECT_EQ(0, core_queue_drain(submit.queue));
 	core_queue_destroy(submit.queue);
+}
+
+#define FLOOD 300
+
+struct flood {
+	struct core_queue *queue;
+	sem_t called;
+	int err;
+};
+
+static void count_call(void *data, enum core_status status)
+{
+	sem_post(data);
+}
+
+/* Commands with no event pass the cap on fences, and callbacks the cap on jobs. */
+static void flood_from_callback(void *data, enum core_status status)
+{
+	struct flood *flood = data;
+	struct core_event *event = NULL;
+	struct core_submit submit = { .queue = flood->queue, .event = &event };
+
+	flood->err = core_enqueue_nop(&submit, 0);
+	submit.event = NULL;
+	for (int i = 0; i < FLOOD && !flood->err; i++)
+		flood->err =
+			core_enqueue_nop(&submit, 0) ?:
+				core_event_notify(event, CORE_COMPLETE, count_call, &flood->called);
+	if (event)
+		core_event_put(event);
+	sem_post(&flood->called);
+}
+
+TEST(a_callback_makes_its_own_room)
+{
+	static struct flood flood;
+	struct halter_device *device;
+	struct core_event *start;
+
+	sem_init(&flood.called, 0, 0);
+	ASSERT_EQ(0, core_queue_create(core_device_get(), 0, NULL, &flood.queue));
+	ASSERT_EQ(0, core_event_create(core_device_get(), &start));
+	device = core_session_peek()->device;
+	ASSERT_EQ(0, halter_device_cap_lower(device, HALTER_RESOURCE_JOBS, MAX_JOBS));
+	ASSERT_EQ(0, halter_device_cap_lower(device, HALTER_RESOURCE_FENCES, 1));
+	ASSERT_EQ(0, core_event_notify(start, CORE_SUBMITTED, flood_from_callback, &flood));
+	for (int i = 0; i <= FLOOD; i++) {
+		ASSERT_EQ(0, sem_wait(&flood.called));
+		ASSERT_EQ(0, flood.err);
+	}
+	core_event_put(start);
+	EXPECT_EQ(0, core_queue_drain(flood.queue));
+	core_queue_destroy(flood.queue);
 }
 
 TEST_HARNESS_MAIN

@@ -195,6 +195,27 @@ TEST_F(cl, a_descriptor_outlives_its_event)
 	}
 }
 
+TEST_F(cl, closed_descriptors_leave_nothing_behind)
+{
+	struct rig *rig = &self->rig;
+	cl_event gate = rig_user_event(rig);
+	struct rlimit limit;
+
+	ASSERT_EQ(0, getrlimit(RLIMIT_NOFILE, &limit));
+	ASSERT_EQ(0, setrlimit(RLIMIT_NOFILE, &(struct rlimit){ 64, limit.rlim_max }));
+	for (int i = 0; i < 100; i++) {
+		cl_event user = rig_user_event(rig);
+		cl_event event = step_store(rig, rig->queue, cell_new(rig), 1, user);
+
+		close(fd_of(gate));
+		close(fd_of(user));
+		close(fd_of(event));
+		CHECK(clSetUserEventStatus(user, CL_COMPLETE));
+		CHECK(clFinish(rig->queue));
+		close(fd_of(event));
+	}
+}
+
 TEST_F(cl, a_descriptor_that_cannot_be_had)
 {
 	cl_event event = rig_user_event(&self->rig);
