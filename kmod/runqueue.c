@@ -27,7 +27,7 @@
 
 #define ALL_SLOTS ((1u << HALTER_PRIORITY_SLOTS) - 1)
 
-_Static_assert(HALTER_SLOTS == HALTER_LEVELS * HALTER_PRIORITY_SLOTS, "each level has its slots");
+_Static_assert(!(HALTER_SLOTS - HALTER_LEVELS * HALTER_PRIORITY_SLOTS), "each level has its slots");
 
 int halter_runqueue_init(struct halter_runqueue *runqueue, struct halter_engine *engine)
 {

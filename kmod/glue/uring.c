@@ -8,7 +8,7 @@
  *
  * io_uring calls in with its ring locked, so that lock comes before the device's, and a wait that
  * ends under the device lock hands its command to the submitter's task work. Only a teardown, which
- * has the ring's lock and may have no task left to run such work, completes a command directly.
+ * has the ring's lock already, ends a command directly.
  */
 
 #include <linux/io_uring/cmd.h>
@@ -74,8 +74,12 @@ static void cmd_tear_down(struct halter_dev *dev, struct io_uring_cmd *cmd,
 	}
 	halter_dev_unlock(dev);
 
+	/*
+	 * A deferred completion would be posted by the ring's exit worker, and a ring with a single
+	 * issuer lets only that task post while it lives.
+	 */
 	if (parked)
-		io_uring_cmd_done(cmd, -ECANCELED, 0, issue_flags);
+		io_uring_cmd_done(cmd, -ECANCELED, 0, issue_flags & ~IO_URING_F_COMPLETE_DEFER);
 }
 
 static int wait_start(struct halter_uring_wait *wait, const struct drm_halter_fence_watch *watch)
