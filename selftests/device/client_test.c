@@ -91,8 +91,8 @@ TEST_F(device, closing_with_work_frees_the_cus)
 	MUST(halter_device_queue_destroy(other->device, &other->queues[1], 0));
 	SUBMIT(other, 2, JOB(5, 2, .flags = HALTER_JOB_COOPERATIVE));
 
-	SUBMIT(rig, 0, JOB(6, 2, .flags = HALTER_JOB_COOPERATIVE));
 	sleeper_start(&sleeper, rig, DRM_IOCTL_HALTER_EXECUTOR_NEXT, &next);
+	SUBMIT(rig, 0, JOB(6, 2, .flags = HALTER_JOB_COOPERATIVE));
 	halter_device_close(other->device);
 	other->device = NULL;
 

@@ -149,8 +149,8 @@ TEST_F(node, killed_client_frees_its_cu_though_a_child_holds_the_file)
 	ASSERT_EQ(child, waitpid(child, &status, WUNTRACED));
 	ASSERT_TRUE(WIFSTOPPED(status));
 
-	SUBMIT(rig, 0, JOB(3, 1));
 	sleeper_start(&sleeper, rig, DRM_IOCTL_HALTER_EXECUTOR_NEXT, &next);
+	SUBMIT(rig, 0, JOB(3, 1));
 	MUST(kill(child, SIGKILL));
 	EXPECT_EQ(0, sleeper_join(&sleeper));
 	EXPECT_EQ(3, next.cookie);
