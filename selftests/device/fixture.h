@@ -6,10 +6,6 @@
 #include "kselftest_harness.h"
 #include "rig.h"
 
-/* An emulated guest with the debug kernel makes a few hundred calls a second. */
-#undef TEST_TIMEOUT_DEFAULT
-#define TEST_TIMEOUT_DEFAULT 200
-
 /* clang-format off */
 FIXTURE(device) {
 };

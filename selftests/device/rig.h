@@ -13,6 +13,10 @@
 
 #include "device/device.h"
 
+/* For the harness, which comes first. The debug kernel makes few calls a second when emulated. */
+#undef TEST_TIMEOUT_DEFAULT
+#define TEST_TIMEOUT_DEFAULT 400
+
 #define RIG_CUS 2
 #define RIG_FENCES 16
 #define RIG_RING_ROOM 64
