@@ -29,7 +29,9 @@ QEMU = "qemu-system-x86_64"
 # QEMU's masked AVX loads touch the lanes that are masked off, and so fault beside a guard page.
 EMULATED_ISA = "sse4"
 
-KERNEL_OPTIONS = ("mitigations=off", "sysctl.kernel.panic_on_oops=1")
+# Recording task names for a trace patches the scheduler's code, and emulated QEMU can go on running
+# the breakpoint that the kernel puts there meanwhile.
+KERNEL_OPTIONS = ("mitigations=off", "sysctl.kernel.panic_on_oops=1", "trace_options=norecord-cmd")
 
 # Poisons and tracks the allocations that the module may make, so that misuse and leaks show.
 STOCK_KERNEL_OPTION = "slub_debug=FZPU,kmalloc-*,halter*"

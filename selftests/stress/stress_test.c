@@ -123,9 +123,10 @@ static void test_abuse(uint64_t seconds)
 	struct crowd crowd = {};
 
 	MUST(prctl(PR_SET_CHILD_SUBREAPER, 1));
+	/* This patches the module's code, which an emulator cannot safely do while that runs. */
+	set_tracing(true);
 	crowd.witness = start_process(witness_run, &end);
 	market_open();
-	set_tracing(true);
 	while (crowd.witness) {
 		harass(&crowd);
 		nap_up_to(60 * MS);
