@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/rseq.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base.h"
@@ -12,6 +14,19 @@
 
 static bool available;
 static __thread int control = -1;
+
+/*
+ * The kernel writes to a thread's rseq area on the way back to user space, and kills the process if
+ * it cannot: as when a fork has made the page copy-on-write, and the copy's allocation is failed.
+ * Threads and children inherit the lack of an area.
+ */
+static void give_up_rseq(void)
+{
+	void *area = (char *)__builtin_thread_pointer() + __rseq_offset;
+
+	if (__rseq_size)
+		MUST(syscall(SYS_rseq, area, sizeof(struct rseq), RSEQ_FLAG_UNREGISTER, RSEQ_SIG));
+}
 
 bool fault_init(void)
 {
@@ -26,7 +41,11 @@ bool fault_init(void)
 	};
 
 	available = !access(FAIL_NTH, W_OK);
-	for (size_t i = 0; available && i < COUNT(switches); i++) {
+	if (!available)
+		return false;
+
+	give_up_rseq();
+	for (size_t i = 0; i < COUNT(switches); i++) {
 		char path[96];
 		int fd;
 
@@ -35,7 +54,7 @@ bool fault_init(void)
 		MUST(write(fd, "0", 1));
 		close(fd);
 	}
-	return available;
+	return true;
 }
 
 /* A fault in the writing of a signal's frame would kill the process. */
