@@ -24,6 +24,9 @@ LLVM ?= $(firstword $(foreach v,22 21 20 19,$(if $(and \
 	$(wildcard /usr/lib/llvm-$(v)/bin/ld.lld)),$(v))))
 LLVM_DIR = /usr/lib/llvm-$(LLVM)
 
+# The version of the SPIR-V translator. Debian 12 has only one, which is older than any such LLVM.
+SPIRV ?= $(if $(filter 12.%,$(file </etc/debian_version)),15,19)
+
 # say,VERB: the start of a recipe line that prints one short line, unless V=1.
 say = $(if $(V),,@printf '  %-7s %s\n' '$(1)' '$@';) mkdir -p $(@D);
 
@@ -39,7 +42,7 @@ clean:
 
 ifneq ($(filter-out $(SETUP_GOALS) clean,$(or $(MAKECMDGOALS),all)),)
 
-MISSING := $(shell LLVM=$(LLVM) scripts/setup.sh --missing \
+MISSING := $(shell LLVM=$(LLVM) SPIRV=$(SPIRV) scripts/setup.sh --missing \
 	$(if $(filter-out module,$(or $(MAKECMDGOALS),all)),build) $(filter module,$(MAKECMDGOALS)))
 ifneq ($(MISSING),)
 $(error Packages are missing. To install them: apt-get install $(MISSING))
@@ -64,6 +67,7 @@ else
 endif
 include runtime/build.mk
 include scripts/module.mk
+include scripts/spirv.mk
 include scripts/samples.mk
 include selftests/build.mk
 

@@ -15,7 +15,7 @@ test-debug: override DEBUG_KERNEL := 1
 unexport CMD
 vm: export VM_COMMAND := $(value CMD)
 
-setup = @DEPS=$(DEPS) LLVM=$(LLVM) scripts/setup.sh
+setup = @DEPS=$(DEPS) LLVM=$(LLVM) SPIRV=$(SPIRV) scripts/setup.sh
 submake = $(MAKE) --no-print-directory $(if $(V),,-s) \
 	$(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 python = PYTHONDONTWRITEBYTECODE=1 exec python3

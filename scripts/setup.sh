@@ -8,13 +8,15 @@
 # With --missing it changes nothing, and prints the packages that it would install.
 set -euo pipefail
 
-readonly scripts=${0%/*} deps=${DEPS:-build/deps} llvm=${LLVM:-19}
+readonly scripts=${0%/*} deps=${DEPS:-build/deps} llvm=${LLVM:-19} spirv=${SPIRV:-19}
 
 # PACKAGE:COMMAND is not needed where COMMAND is found.
 declare -rA packages=(
 	[build]="make:make gcc:cc libc6-dev pkgconf:pkg-config llvm-$llvm-dev clang-$llvm lld-$llvm
-		libsleef-dev libdrm-dev libxxhash-dev opencl-c-headers ocl-icd-opencl-dev liburing-dev"
-	[check]="g++:g++ opencl-clhpp-headers python3:python3 clinfo:clinfo xz-utils:xz"
+		libsleef-dev libdrm-dev libxxhash-dev opencl-c-headers ocl-icd-opencl-dev liburing-dev
+		libze-dev llvm-spirv-$spirv spirv-headers"
+	[check]="g++:g++ opencl-clhpp-headers python3:python3 clinfo:clinfo xz-utils:xz
+		clang-$spirv spirv-tools"
 	[module]="gcc:gcc kmod xz-utils:xz libelf1"
 	[vm]="qemu-system-x86:qemu-system-x86_64 python3-venv file:file"
 	[debug]="flex:flex bison:bison bc:bc libelf-dev"

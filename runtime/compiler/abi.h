@@ -20,6 +20,8 @@
 
 #include <stdint.h>
 
+#include "language.h"
+
 #define HALTER_ABI_VERSION 2
 
 #define HALTER_MAX_GROUP_SIZE 4096
@@ -28,24 +30,18 @@
 /* The alignment of the argument block and of each memory that a kernel is given. */
 #define HALTER_KERNEL_ALIGN 128
 
-/* What kernels may use. Each list applies X to its names. */
-#define HALTER_C_EXTENSIONS(X)                  \
-	X(cl_khr_byte_addressable_store)        \
-	X(cl_khr_fp64)                          \
-	X(cl_khr_global_int32_base_atomics)     \
-	X(cl_khr_global_int32_extended_atomics) \
-	X(cl_khr_local_int32_base_atomics)      \
-	X(cl_khr_local_int32_extended_atomics)
-
-#define HALTER_C_FEATURES(X) \
-	X(__opencl_c_fp64)   \
-	X(__opencl_c_int64)
-
 enum halter_cc_status {
 	HALTER_CC_OK,
 	HALTER_CC_BAD_PROGRAM,
 	HALTER_CC_BAD_OPTIONS,
 	HALTER_CC_FAILED, /* through no fault of the program: a tool is missing, a bad command line */
+};
+
+/* These values are stored in program binaries. */
+enum halter_program_kind {
+	HALTER_PROGRAM_EXECUTABLE,
+	HALTER_PROGRAM_OBJECT, /* it need not define all that it uses */
+	HALTER_PROGRAM_LIBRARY, /* likewise, and linked from objects */
 };
 
 enum halter_record_type {
@@ -89,11 +85,16 @@ enum halter_arg_kind {
 	HALTER_ARG_GLOBAL, /* an address */
 	HALTER_ARG_CONSTANT, /* an address */
 	HALTER_ARG_LOCAL, /* a 64-bit offset in local memory, a multiple of HALTER_KERNEL_ALIGN */
+	HALTER_ARG_IMAGE, /* the address of a descriptor; the type's name says what shape it has */
+	HALTER_ARG_SAMPLER, /* 64 bits: those of a sampler's initialiser in OpenCL C */
 };
 
 #define HALTER_ARG_CONST (1u << 0)
 #define HALTER_ARG_RESTRICT (1u << 1)
 #define HALTER_ARG_VOLATILE (1u << 2)
+/* An image has one or both. */
+#define HALTER_ARG_READS (1u << 3)
+#define HALTER_ARG_WRITES (1u << 4)
 
 struct halter_arg_record {
 	uint32_t kind;

@@ -9,7 +9,7 @@ endif
 $(BUILTINS_LISTS)/defined.txt $(BUILTINS_LISTS)/undefined.txt: $(O)/builtins.bc
 	$(call say,NM)$(LLVM_DIR)/bin/llvm-nm -j --extern-only --$(basename $(@F))-only $< > $@
 
-$(BUILTINS_LISTS)/called-%.txt: selftests/builtins/call_all.py runtime/compiler/abi.h \
+$(BUILTINS_LISTS)/called-%.txt: selftests/builtins/call_all.py runtime/compiler/language.h \
 		$(BUILTINS_LLVM_STAMP)
 	$(call say,GEN)python3 $< $(LLVM_DIR)/bin/clang $* > $@
 

@@ -28,7 +28,7 @@ def run_clang(source: str, features: list[str], *options: str) -> str:
 
 
 def advertised() -> list[str]:
-    return re.findall(r"\bX\((\w+)\)", Path("runtime/compiler/abi.h").read_text())
+    return re.findall(r"\bX\((\w+)\)", Path("runtime/compiler/language.h").read_text())
 
 
 def callers() -> Iterator[str]:

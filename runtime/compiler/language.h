@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+/* What kernels may use. Each list applies X to its names. */
+#ifndef HALTER_COMPILER_LANGUAGE_H
+#define HALTER_COMPILER_LANGUAGE_H
+
+#define HALTER_C_EXTENSIONS(X)                  \
+	X(cl_khr_byte_addressable_store)        \
+	X(cl_khr_fp64)                          \
+	X(cl_khr_global_int32_base_atomics)     \
+	X(cl_khr_global_int32_extended_atomics) \
+	X(cl_khr_local_int32_base_atomics)      \
+	X(cl_khr_local_int32_extended_atomics)
+
+#define HALTER_C_FEATURES(X) \
+	X(__opencl_c_fp64)   \
+	X(__opencl_c_int64)
+
+#endif
