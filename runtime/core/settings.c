@@ -37,6 +37,12 @@ static const char *const device_words[] = {
 	[CORE_DEVICE_EMBEDDED] = "embedded",
 };
 
+static const char *const deadlock_words[] = {
+	[CORE_DEADLOCK_BREAK] = "break",
+	[CORE_DEADLOCK_WARN] = "warn",
+	[CORE_DEADLOCK_REFUSE] = "refuse",
+};
+
 const char *const core_type_names[CORE_TYPE_ACCELERATOR + 1] = {
 	[CORE_TYPE_CPU] = "cpu",
 	[CORE_TYPE_GPU] = "gpu",
@@ -191,12 +197,28 @@ const struct core_setting core_setting_table[] = {
 		CHOICE(priority, core_priority_names),
 	},
 	{
+		.option = "deadlock",
+		.variable = "HALTER_DEADLOCK",
+		.value = "break|warn|refuse",
+		.help = "fail a ring's commands, only report it, or fail its call (default: break)",
+		.forms = "break, warn or refuse",
+		CHOICE(deadlock, deadlock_words),
+	},
+	{
 		.option = "grace",
 		.variable = "HALTER_GRACE",
 		.value = "DURATION",
-		.help = "how long a full device may finish nothing before a call fails (default: 2s)",
+		.help = "how long work is stuck before a report, or a ring is broken (default: 2s)",
 		.forms = DURATION_FORMS,
 		FIELD(grace_ns, parse_duration),
+	},
+	{
+		.option = "stall-limit",
+		.variable = "HALTER_STALL_LIMIT",
+		.value = "DURATION",
+		.help = "fail work that has been stuck this long, ring or not (default: none)",
+		.forms = DURATION_FORMS ", or none",
+		FIELD(stall_limit_ns, parse_limit),
 	},
 	{
 		.option = "device",

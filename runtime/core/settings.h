@@ -20,10 +20,19 @@ enum core_device_choice {
 	CORE_DEVICE_EMBEDDED,
 };
 
+/* What a ring leads to. Each reports it. */
+enum core_deadlock_policy {
+	CORE_DEADLOCK_BREAK, /* its commands fail if it stands after the grace period */
+	CORE_DEADLOCK_WARN,
+	CORE_DEADLOCK_REFUSE, /* the call that closes it fails; if found later, it is broken */
+};
+
 /* Zero is the default of each but the grace period. */
 struct core_settings {
 	uint64_t timeout_ns;
 	uint64_t grace_ns;
+	uint64_t stall_limit_ns;
+	unsigned int deadlock; /* enum core_deadlock_policy */
 	unsigned int priority; /* enum core_priority */
 	unsigned int device; /* enum core_device_choice */
 	unsigned int type; /* enum core_device_type */
