@@ -13,7 +13,7 @@ RUNTIME_OBJS := $(CORE_OBJS) $(OPENCL_OBJS) $(CLI_OBJS)
 
 RUNTIME_CFLAGS = -Iruntime -Iruntime/include -pthread -DHALTER_SONAME='"$(SONAME)"' \
 	$(DEVICE_CFLAGS)
-CORE_LIBS = $(DEVICE_LIBS) -lxxhash -pthread
+CORE_LIBS = $(DEVICE_LIBS) -lxxhash -lm -pthread
 RUNTIME_MAP := $(wildcard runtime/halter.map)
 
 # -Bsymbolic: the dispatch table must hold this library's entry points, not the loader's of the
