@@ -12,9 +12,9 @@
 #define HALTER_CORE_COMMAND_H
 
 #include "core/event.h"
-#include "core/program.h"
 #include "core/queue.h"
 #include "core/ref.h"
+#include "core/work.h"
 
 /* What all commands have in common. */
 struct core_submit {
@@ -32,39 +32,10 @@ struct core_submit {
 	struct core_event **event;
 };
 
-struct core_dispatch {
-	const struct core_kernel *kernel; /* core holds its program */
-	const void *args; /* see struct core_arg */
-	unsigned int dimensions; /* 1 to 3; later entries of the arrays are ignored */
-	uint64_t global_offset[3];
-	uint64_t global_size[3]; /* with a zero, the command does nothing */
-	/* Must divide the global size. All zeros: the kernel's required size, or core's choice. */
-	uint64_t local_size[3];
-	uint64_t timeout_ns; /* 0: the limit of HALTER_TIMEOUT, if there is one */
-};
-
-/*
- * Makes the kernel's machine code if need be. Further errors, each of which is reported:
- *	-EINVAL		the local size is not one that the device and the kernel allow
- *	-E2BIG		too many work-items, or too much local or private memory
- *	-EIO		the machine code could not be made or loaded
- */
 int core_enqueue_dispatch(const struct core_submit *submit, const struct core_dispatch *dispatch);
-
-/* Copies size[2] slices of size[1] rows of size[0] bytes. The two sides must not overlap. */
-struct core_copy {
-	void *to;
-	const void *from;
-	size_t size[3];
-	size_t to_pitch[2]; /* in bytes: from row to row, and from slice to slice */
-	size_t from_pitch[2];
-};
-
 int core_enqueue_copy(const struct core_submit *submit, const struct core_copy *copy);
 
-#define CORE_MAX_PATTERN 128
-
-/* @pattern_size is a power of two up to CORE_MAX_PATTERN that divides @size; else -EINVAL. */
+/* @pattern_size must also divide @size. */
 int core_enqueue_fill(const struct core_submit *submit, void *to, size_t size, const void *pattern,
 		      size_t pattern_size);
 

@@ -175,8 +175,8 @@ int core_enqueue_dispatch(const struct core_submit *submit, const struct core_di
 		memcpy(command->data, dispatch->args, kernel->arg_bytes);
 	core_kernel_place_locals(kernel, command->data);
 	launch.dispatch.args = command->data;
-	command->launch = launch;
-	command->run = core_lane_run;
+	command->plan.launch = launch;
+	command->plan.run = core_lane_run;
 
 	job.units = product(launch.dispatch.group_count);
 	job.grain = choose_grain(submit->queue->device, &launch.dispatch);

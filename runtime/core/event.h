@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "core/device.h"
+#include "core/origin.h"
 
 struct core_event;
 
@@ -19,6 +20,8 @@ enum core_status {
 	CORE_FAILED_HOST, /* core_event_signal() failed it */
 	CORE_FAILED_CANCELED, /* by core_event_cancel() */
 	CORE_FAILED_ABORTED, /* by core_queue_abort_all() */
+	CORE_FAILED_DEADLOCK, /* it was in a ring that the device broke */
+	CORE_FAILED_STALLED, /* it was stuck for the stall limit */
 	CORE_FAILED_DEVICE, /* the device lacked resources, or was lost */
 };
 
@@ -38,6 +41,9 @@ int core_event_create(const struct core_device *device, struct core_event **even
  * Returns -EALREADY if it has been signalled before.
  */
 int core_event_signal(struct core_event *event, bool failed);
+
+/* What reports call the event. @creation is ignored for a command's, which has its own call. */
+void core_event_name(struct core_event *event, const void *handle, struct core_call creation);
 
 void core_event_get(struct core_event *event);
 /* A host's event that loses its last reference unsignalled fails, and its waiters with it. */

@@ -46,7 +46,7 @@ static void run_slice(struct core_executor *executor, struct drm_halter_executor
 	};
 
 	core_callback_note_start(command);
-	if (command->run(command, &slice))
+	if (command->plan.run(command, &slice))
 		next->outcome = HALTER_OUTCOME_FAILED;
 	else
 		next->outcome = slice.parked ? HALTER_OUTCOME_PARKED : HALTER_OUTCOME_RAN;

@@ -19,7 +19,7 @@ bool core_failure_is_reportable(enum core_status status)
 
 static char *describe_timeout(const struct core_event *command, const char *origin)
 {
-	const struct core_launch *launch = &command->launch;
+	const struct core_launch *launch = &command->plan.launch;
 	char limit[32];
 
 	core_format_duration(limit, sizeof(limit), launch->limit_ns);

@@ -40,11 +40,6 @@ struct core_launch {
 	bool limit_is_default;
 };
 
-struct core_fill {
-	char *to;
-	size_t size;
-};
-
 /* Units of a command, which the device has given to an executor. */
 struct core_slice {
 	uint64_t first, count;
@@ -64,6 +59,21 @@ static inline enum drm_halter_stop core_slice_stop(const struct core_slice *slic
 
 /* Runs the slice to its end, or until its stop word is set. An error fails the command. */
 typedef int core_run_fn(struct core_event *command, struct core_slice *slice);
+
+/* A struct core_work that has been checked, and is ready to become any number of jobs. */
+struct core_plan {
+	core_run_fn *run; /* NULL if there is no work */
+	uint64_t units, grain;
+	uint32_t job_flags;
+	const void *data; /* the arguments, the pattern or the task's data */
+	size_t data_size;
+	union {
+		struct core_launch launch;
+		struct core_copy copy;
+		struct core_fill fill;
+		struct core_task task;
+	};
+};
 
 struct core_event {
 	/* These belong to the pool, and last from one use to the next. */
@@ -98,12 +108,7 @@ struct core_event {
 	void *data; /* the arguments or the pattern, then @holds */
 	struct core_ref **holds;
 	unsigned int hold_count;
-	core_run_fn *run;
-	union {
-		struct core_launch launch;
-		struct core_copy copy;
-		struct core_fill fill;
-	};
+	struct core_plan plan;
 };
 
 static inline struct core_event *core_cookie_event(uint64_t cookie)

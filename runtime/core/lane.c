@@ -143,7 +143,7 @@ int core_lane_run(struct core_event *command, struct core_slice *slice)
 	if (!*slice->lane)
 		*slice->lane = calloc(1, sizeof(*lane));
 	lane = *slice->lane;
-	if (!lane || (!slice->resumes && start_afresh(lane, &command->launch, slice->first)))
+	if (!lane || (!slice->resumes && start_afresh(lane, &command->plan.launch, slice->first)))
 		return -ENOMEM;
 	resume(lane, slice);
 	slice->done = lane->next_group - slice->first;

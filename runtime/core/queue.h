@@ -4,6 +4,7 @@
 #define HALTER_CORE_QUEUE_H
 
 #include "core/device.h"
+#include "core/origin.h"
 #include "core/report.h"
 
 /* Commands are ordered only by their wait lists and by barriers. */
@@ -25,11 +26,20 @@ struct core_queue;
 int core_queue_create(const struct core_device *device, unsigned int flags,
 		      struct core_listener *listener, struct core_queue **queue);
 
+/* What reports call the queue. It is set before any command is submitted. */
+void core_queue_name(struct core_queue *queue, const void *handle);
+
 /* Gives up the caller's handle without waiting. Outstanding commands still run. */
 void core_queue_destroy(struct core_queue *queue);
 
 /* Waits until all commands enqueued so far have retired, whether they failed or not. */
 int core_queue_drain(struct core_queue *queue);
+
+/*
+ * As core_queue_drain(), but gives -ETIME after @timeout_ns, and -EIO if a command has failed since
+ * it last gave that.
+ */
+int core_queue_wait(struct core_queue *queue, struct core_call call, uint64_t timeout_ns);
 
 /*
  * Aborts the queues that were made with @listener, destroyed or not: their outstanding commands end

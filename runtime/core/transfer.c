@@ -40,7 +40,7 @@ static size_t copy_bytes(const struct core_copy *copy)
 
 static void copy_part(const struct core_event *command, size_t at, size_t size)
 {
-	const struct core_copy *copy = &command->copy;
+	const struct core_copy *copy = &command->plan.copy;
 	size_t x = at % copy->size[0];
 	size_t y = at / copy->size[0] % copy->size[1];
 	size_t z = at / copy->size[0] / copy->size[1];
@@ -63,7 +63,7 @@ static void copy_part(const struct core_event *command, size_t at, size_t size)
 
 static int run_copy(struct core_event *command, struct core_slice *slice)
 {
-	return run_parts(command, slice, copy_bytes(&command->copy), copy_part);
+	return run_parts(command, slice, copy_bytes(&command->plan.copy), copy_part);
 }
 
 int core_enqueue_copy(const struct core_submit *submit, const struct core_copy *copy)
@@ -74,14 +74,14 @@ int core_enqueue_copy(const struct core_submit *submit, const struct core_copy *
 	err = core_command_create(submit, 0, NULL, &command);
 	if (err)
 		return err;
-	command->copy = *copy;
-	command->run = run_copy;
+	command->plan.copy = *copy;
+	command->plan.run = run_copy;
 	return submit_bytes(submit, command, copy_bytes(copy));
 }
 
 static void fill_part(const struct core_event *command, size_t at, size_t size)
 {
-	char *to = command->fill.to + at;
+	char *to = (char *)command->plan.fill.to + at;
 	char pattern[CORE_MAX_PATTERN];
 
 	memcpy(pattern, command->data, sizeof(pattern));
@@ -92,7 +92,7 @@ static void fill_part(const struct core_event *command, size_t at, size_t size)
 
 static int run_fill(struct core_event *command, struct core_slice *slice)
 {
-	return run_parts(command, slice, command->fill.size, fill_part);
+	return run_parts(command, slice, command->plan.fill.size, fill_part);
 }
 
 int core_enqueue_fill(const struct core_submit *submit, void *to, size_t size, const void *pattern,
@@ -108,7 +108,7 @@ int core_enqueue_fill(const struct core_submit *submit, void *to, size_t size, c
 		return err;
 	for (size_t at = 0; at < CORE_MAX_PATTERN; at += pattern_size)
 		memcpy((char *)command->data + at, pattern, pattern_size);
-	command->fill = (struct core_fill){ .to = to, .size = size };
-	command->run = run_fill;
+	command->plan.fill = (struct core_fill){ .to = to, .size = size };
+	command->plan.run = run_fill;
 	return submit_bytes(submit, command, size);
 }
