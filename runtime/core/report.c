@@ -20,13 +20,22 @@
 #define MAX_SEEN 256
 
 struct seen {
-	char *text;
+	char *key;
+	char *headline; /* the first line, less "halter: " */
 	unsigned long repeats;
 };
 
-static const char *const kind_names[] = {
-	[CORE_REPORT_ERROR] = "error",
-	[CORE_REPORT_TIMEOUT] = "timeout",
+#define PREFIX "halter: "
+
+static const struct {
+	const char *name;
+	bool is_failure; /* for --error-exitcode */
+} kinds[] = {
+	[CORE_REPORT_ERROR] = { "error", false },
+	[CORE_REPORT_TIMEOUT] = { "timeout", true },
+	[CORE_REPORT_DEADLOCK] = { "deadlock", true },
+	[CORE_REPORT_STALL] = { "stall", false },
+	[CORE_REPORT_REUSE] = { "reuse", false },
 };
 
 CORE_DEFINE_LOCK(seen_lock);
@@ -91,7 +100,7 @@ static int append(const char *path, int flags, const char *line)
 	return err;
 }
 
-/* A line is one write, so those of several threads or processes do not mix. */
+/* A report is one write, so those of several threads or processes do not mix. */
 static void print(const char *text)
 {
 	const char *log = core_settings()->log;
@@ -114,46 +123,71 @@ static void print(const char *text)
 	free(line);
 }
 
+static void forget(struct seen entry)
+{
+	free(entry.key);
+	free(entry.headline);
+}
+
 static void print_repeats(struct seen entry)
 {
 	char *text;
 
-	if (!entry.repeats)
+	if (!entry.repeats || !entry.headline)
 		return;
-	text = core_format("halter: repeated %lu more time%s: %s", entry.repeats,
-			   entry.repeats == 1 ? "" : "s", entry.text + strlen("halter: "));
+	text = core_format(PREFIX "repeated %lu more time%s: %s", entry.repeats,
+			   entry.repeats == 1 ? "" : "s", entry.headline);
 	if (text)
 		print(text);
 	free(text);
 }
 
-/* Counts @text if it has been seen. Otherwise remembers it, in place of *@evicted. */
-static bool is_repeat(const char *text, struct seen *evicted)
+static bool count_repeat(const char *key)
 {
 	for (unsigned int i = 0; i < MAX_SEEN; i++) {
-		if (seen[i].text && !strcmp(seen[i].text, text)) {
+		if (seen[i].key && !strcmp(seen[i].key, key)) {
 			seen[i].repeats++;
 			return true;
 		}
 	}
-	*evicted = seen[oldest];
-	seen[oldest] = (struct seen){ .text = strdup(text) };
-	oldest = (oldest + 1) % MAX_SEEN;
 	return false;
 }
 
-static void log_once(const char *text)
+bool core_report_repeat(const char *key)
+{
+	bool repeat;
+
+	pthread_mutex_lock(&seen_lock);
+	repeat = count_repeat(key);
+	pthread_mutex_unlock(&seen_lock);
+	return repeat;
+}
+
+/* Returns the entry whose place it takes. */
+static struct seen remember(const char *key, const char *text)
+{
+	struct seen evicted = seen[oldest];
+
+	text += strlen(PREFIX);
+	seen[oldest] = (struct seen){ strdup(key), strndup(text, strcspn(text, "\n")), 0 };
+	oldest = (oldest + 1) % MAX_SEEN;
+	return evicted;
+}
+
+static void log_once(const char *key, const char *text)
 {
 	struct seen evicted = {};
 	bool repeat;
 
 	pthread_mutex_lock(&seen_lock);
-	repeat = is_repeat(text, &evicted);
+	repeat = count_repeat(key);
+	if (!repeat)
+		evicted = remember(key, text);
 	pthread_mutex_unlock(&seen_lock);
 	if (!repeat)
 		print(text);
 	print_repeats(evicted);
-	free(evicted.text);
+	forget(evicted);
 }
 
 static void note_failure(void)
@@ -164,16 +198,23 @@ static void note_failure(void)
 		append(path, O_NOFOLLOW, "!");
 }
 
-char *core_report_to_log(enum core_report_kind kind, const char *message)
+char *core_report_lines(enum core_report_kind kind, const char *key, const char *message)
 {
-	char *line = core_format("halter: %s: %s", kind_names[kind], message);
-	char *text = line ? core_escape(line) : NULL;
+	char *text = message ? core_format(PREFIX "%s: %s", kinds[kind].name, message) : NULL;
 
-	free(line);
-	if (kind != CORE_REPORT_ERROR)
+	if (kinds[kind].is_failure)
 		note_failure();
 	if (text)
-		log_once(text);
+		log_once(key ?: text, text);
+	return text;
+}
+
+char *core_report_to_log(enum core_report_kind kind, const char *message)
+{
+	char *escaped = core_escape(message);
+	char *text = core_report_lines(kind, NULL, escaped);
+
+	free(escaped);
 	return text;
 }
 
@@ -214,7 +255,7 @@ __attribute__((destructor(101))) static void print_all_repeats(void)
 		struct seen entry = take_seen(i);
 
 		print_repeats(entry);
-		free(entry.text);
+		forget(entry);
 	}
 }
 
@@ -222,7 +263,7 @@ __attribute__((destructor(101))) static void print_all_repeats(void)
 static void forget_all(void)
 {
 	for (unsigned int i = 0; i < MAX_SEEN; i++) {
-		free(seen[i].text);
+		forget(seen[i]);
 		seen[i] = (struct seen){};
 	}
 }

@@ -8,6 +8,9 @@
 enum core_report_kind {
 	CORE_REPORT_ERROR, /* why a call was refused */
 	CORE_REPORT_TIMEOUT,
+	CORE_REPORT_DEADLOCK,
+	CORE_REPORT_STALL,
+	CORE_REPORT_REUSE,
 };
 
 /* An API's hook for reports, embedded in the object that owns it. */
@@ -27,6 +30,15 @@ void core_report(struct core_listener *listener, enum core_report_kind kind, con
 
 /* The half of core_report() that calls no listener. Returns the line, which the caller frees. */
 char *core_report_to_log(enum core_report_kind kind, const char *message);
+
+/*
+ * As core_report_to_log(), for a @message of any number of lines that is escaped already. Reports
+ * with the same @key are repeats of one another. If that is NULL, their texts must be the same.
+ */
+char *core_report_lines(enum core_report_kind kind, const char *key, const char *message);
+
+/* If the log has had a report with @key, counts a repeat of it and returns true. */
+bool core_report_repeat(const char *key);
 
 /* Names a file that gets a byte when work fails. It is private to `halter run --error-exitcode`. */
 #define CORE_FAILURE_VARIABLE "_HALTER_FAILURE_FILE"

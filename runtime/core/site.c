@@ -7,16 +7,21 @@
 #include "core/site.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <link.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <unistd.h>
 
+#include "core/source.h"
 #include "core/util.h"
 
 struct search {
 	uintptr_t address;
 	char *text;
 	size_t size;
+	char *path; /* NULL, or room for PATH_MAX bytes: the file that holds @address */
+	size_t offset;
 };
 
 /* The loader has relocated the addresses in a dynamic section, unless that is read-only. */
@@ -91,7 +96,7 @@ static bool holds(const struct dl_phdr_info *object, size_t offset)
 static int describe_in(struct dl_phdr_info *object, size_t object_size, void *data)
 {
 	const char *file = *object->dlpi_name ? object->dlpi_name : program_invocation_name;
-	const struct search *search = data;
+	struct search *search = data;
 	size_t offset = search->address - object->dlpi_addr;
 	const char *function;
 
@@ -102,15 +107,32 @@ static int describe_in(struct dl_phdr_info *object, size_t object_size, void *da
 		snprintf(search->text, search->size, "%s (%s+%#zx)", function, file, offset);
 	else
 		snprintf(search->text, search->size, "%s+%#zx", file, offset);
+	search->offset = offset;
+	if (search->path && *object->dlpi_name)
+		snprintf(search->path, PATH_MAX, "%s", object->dlpi_name);
+	else if (search->path)
+		snprintf(search->path, PATH_MAX, "/proc/%d/exe", getpid());
 	return true;
+}
+
+static bool find(struct search *search, const void *address)
+{
+	/* The address after a call may belong to the next line, or to the next function. */
+	search->address = (uintptr_t)address - 1;
+	*search->text = '\0';
+	return address && dl_iterate_phdr(describe_in, search);
 }
 
 void core_describe_site(char *text, size_t size, const void *address)
 {
-	/* The address after a call may belong to the next line, or to the next function. */
-	struct search search = { .address = (uintptr_t)address - 1, .text = text, .size = size };
+	find(&(struct search){ .text = text, .size = size }, address);
+}
 
-	*text = '\0';
-	if (address)
-		dl_iterate_phdr(describe_in, &search);
+void core_describe_source(char *text, size_t size, const void *address)
+{
+	char path[PATH_MAX];
+	struct search search = { .text = text, .size = size, .path = path };
+
+	if (find(&search, address))
+		core_source_line(text, size, path, search.offset);
 }
