@@ -34,6 +34,8 @@ static cl_int status_of(cl_event event, enum core_status status)
 		return CL_COMMAND_CANCELED_HALTER;
 	case CORE_FAILED_ABORTED:
 		return CL_CONTEXT_TERMINATED_KHR;
+	case CORE_FAILED_DEADLOCK:
+	case CORE_FAILED_STALLED:
 	case CORE_FAILED_DEVICE:
 		break;
 	}
