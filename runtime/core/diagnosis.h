@@ -22,7 +22,7 @@ struct core_step {
 	uint32_t pool, index; /* the fence that it waits for, as the device knows it */
 };
 
-/* Fills in step @index, which is all zeros. Of a long ring only a few are asked for. */
+/* Fills in step @index, which is all zeros. Each is asked for once, in order. */
 typedef void core_step_fn(void *data, uint32_t index, struct core_step *step);
 
 struct core_ring {
@@ -51,7 +51,7 @@ void core_reports_flush(struct core_session *session);
 
 /* What the host waits or polls for: a fence, or with a @queue, its jobs up to @seqno. */
 struct core_awaited {
-	struct core_call call;
+	struct core_call call; /* if it has no name, that of core_set_host_call() */
 	uint32_t pool, index;
 	uint32_t queue;
 	uint64_t seqno;

@@ -20,6 +20,9 @@ struct core_call {
 	const void *site; /* its return address */
 };
 
+/* Names the call in which this thread waits or polls from now on, where core is not told of it. */
+void core_set_host_call(struct core_call call);
+
 /* A command; or with neither @list nor @queue, something that the host did itself. */
 struct core_origin {
 	struct core_call call; /* that appended or enqueued it */
@@ -27,6 +30,7 @@ struct core_origin {
 	const void *queue; /* the API's handle, if it went to a queue other than its list's own */
 	uint64_t position; /* from 1: among the calls that appended to @list, or else to @queue */
 	struct core_call execution; /* that submitted @list, unless that is immediate */
+	bool ring_is_known; /* a ring was reported while @list was recorded */
 	char kernel[CORE_ORIGIN_NAME_SIZE]; /* or "" */
 };
 
@@ -60,5 +64,12 @@ void core_command_origin(const struct core_event *command, struct core_origin *o
  */
 bool core_fence_facts(struct core_session *session, uint32_t pool, uint32_t index,
 		      struct core_fence_facts *facts);
+
+/*
+ * Describes the ended command that last signalled that fence, or with @reset reset it. The device
+ * gave its @cookie, but it may have retired since. Takes locks as core_fence_facts() does.
+ */
+bool core_sync_actor(struct core_session *session, uint32_t pool, uint32_t index, uint64_t cookie,
+		     bool reset, struct core_origin *origin);
 
 #endif
