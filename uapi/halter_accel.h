@@ -82,6 +82,9 @@ extern "C" {
 #define DRM_HALTER_POOL_IMPORT 0x17
 #define DRM_HALTER_SYNC_FILE_IMPORT 0x18
 #define DRM_HALTER_BUFFER_CREATE 0x19
+#define DRM_HALTER_CLIENT_POLICY 0x1a
+#define DRM_HALTER_STALL_ASK 0x1b
+#define DRM_HALTER_FINDING_READ 0x1c
 
 /**
  * struct drm_halter_array - An array in the caller's memory.
@@ -121,6 +124,12 @@ enum drm_halter_error {
 	HALTER_ERROR_CANCELED = 6,
 	/** @HALTER_ERROR_SYNC_FILE: The sync_file that signalled the fence had an error. */
 	HALTER_ERROR_SYNC_FILE = 7,
+	/** @HALTER_ERROR_DEADLOCK: The job was in a ring that the walk broke. */
+	HALTER_ERROR_DEADLOCK = 8,
+	/** @HALTER_ERROR_STALLED: The job was stuck for its client's stall limit. */
+	HALTER_ERROR_STALLED = 9,
+	/** @HALTER_ERROR_ABANDONED: The fence, or one that the job waited for, was abandoned. */
+	HALTER_ERROR_ABANDONED = 10,
 };
 
 /**
@@ -388,6 +397,18 @@ enum drm_halter_fence_op_type {
 	HALTER_FENCE_OP_RESET = 2,
 	/** @HALTER_FENCE_OP_FAIL: Host only. Signal it with %HALTER_ERROR_HOST. */
 	HALTER_FENCE_OP_FAIL = 3,
+	/**
+	 * @HALTER_FENCE_OP_ABANDON: Host only: the host will never signal it. If it is pending, no
+	 * job or sync_file is to signal it, and its pool has never been exported, it fails with
+	 * %HALTER_ERROR_ABANDONED. So do all jobs that wait for it, even those that have not reached
+	 * their wait, and there is a finding if there are any. Otherwise nothing happens.
+	 */
+	HALTER_FENCE_OP_ABANDON = 4,
+	/**
+	 * @HALTER_FENCE_OP_RENEW: Host only. Reset it for a new use, and forget who has signalled
+	 * and reset it. %HALTER_FENCE_OP_REARM forgets that too.
+	 */
+	HALTER_FENCE_OP_RENEW = 5,
 };
 
 /*
@@ -426,6 +447,8 @@ struct drm_halter_fence_set {
 	__u32 flags;
 	/** @pad: Must be zero. */
 	__u32 pad;
+	/** @cookie: Anything. It comes back in findings, as a &struct drm_halter_actor. */
+	__u64 cookie;
 };
 
 /**
@@ -667,9 +690,10 @@ struct drm_halter_job_progress {
 };
 
 /**
- * struct drm_halter_ring_step - A job in a ring, and why it waits for the next step's.
+ * struct drm_halter_ring_step - A job in a ring or a stall, and why it waits for the next step's.
  *
- * The last step waits for the first. The first step's wait is the one that closed the ring.
+ * In a ring the last step waits for the first, and at submission the first step's wait is the one
+ * that closed it.
  */
 struct drm_halter_ring_step {
 	/** @cookie: The job's cookie. */
@@ -686,8 +710,8 @@ struct drm_halter_ring_step {
 	__u32 index;
 	/** @flags: HALTER_STEP_* flags. */
 	__u32 flags;
-	/** @reserved: Ignore it. */
-	__u32 reserved;
+	/** @skipped: How many steps after this one a finding leaves out. Zero at submission. */
+	__u32 skipped;
 	/** @label: The job's label. */
 	char label[HALTER_LABEL_SIZE];
 };
@@ -695,7 +719,10 @@ struct drm_halter_ring_step {
 #define HALTER_RING_QUEUE_ORDER 0
 #define HALTER_RING_FENCE 1
 
-/* The job is another client's, so its cookie, queue and pool are given as zero. */
+/*
+ * The job is another client's, so its cookie and queue are given as zero. So is the pool, unless it
+ * waits for a fence that the reader's own job signals.
+ */
 #define HALTER_STEP_FOREIGN (1u << 0)
 
 /*
@@ -899,7 +926,7 @@ struct drm_halter_notice {
 	__u64 seqno;
 	/** @limit_ns: Its limit. */
 	__u64 limit_ns;
-	/** @type: %HALTER_NOTICE_JOB. Skip notices of other types. */
+	/** @type: %HALTER_NOTICE_JOB or %HALTER_NOTICE_FINDINGS. Skip notices of other types. */
 	__u32 type;
 	/** @error: An &enum drm_halter_error. */
 	__u32 error;
@@ -912,6 +939,9 @@ struct drm_halter_notice {
 };
 
 #define HALTER_NOTICE_JOB 0
+
+/* There have been findings since the last such notice. All its other fields are zero. */
+#define HALTER_NOTICE_FINDINGS 1
 
 /**
  * struct drm_halter_notice_read - Take the client's oldest notices, sleeping while there are none.
@@ -939,6 +969,222 @@ struct drm_halter_notice_wake {
 	__u32 flags;
 	/** @pad: Must be zero. */
 	__u32 pad;
+};
+
+/**
+ * DOC: Findings
+ *
+ * A finding says why work is stuck, or that a fence was misused. Only a client that has set a policy
+ * gets any. They wait in a log of fixed size, of which reuse can take only half.
+ *
+ * While jobs wait for fences, the driver walks the graph from a timer, and advances on paper all that
+ * can advance without the host. What is left is stuck. If the host could release it by signalling
+ * fences that it is evidently meant to signal, it is stalled. Otherwise it is in or behind a ring.
+ * No verdict rests on a wait that its job has not yet reached, so none depends on a race.
+ */
+
+#define HALTER_MAX_FINDING_STEPS 64
+#define HALTER_MAX_QUESTIONS 64
+
+/* Fail the client's jobs in a ring, with HALTER_ERROR_DEADLOCK, once it has stood for the grace. */
+#define HALTER_POLICY_BREAK_RINGS (1u << 0)
+
+/**
+ * struct drm_halter_client_policy - Have findings, and say what becomes of stuck work.
+ *
+ * It bears on the client's own jobs alone. Nothing is reported or failed early, but it may be late
+ * by a quarter of the time, and by more where walks are long.
+ */
+struct drm_halter_client_policy {
+	/** @grace_ns: How long work must have been stuck to be reported. Below 2^63. */
+	__u64 grace_ns;
+	/**
+	 * @stall_limit_ns: Zero, or how long a job may be stuck in a wait, ring or not. It then
+	 * fails with %HALTER_ERROR_STALLED, with all the client's jobs that are to wait for a fence
+	 * at the root of the stall. Below 2^63.
+	 */
+	__u64 stall_limit_ns;
+	/** @map_offset: Out: where to map the client's &struct drm_halter_finding_status. */
+	__u64 map_offset;
+	/** @flags: Zero or %HALTER_POLICY_BREAK_RINGS. */
+	__u32 flags;
+	/** @pad: Must be zero. */
+	__u32 pad;
+};
+
+/**
+ * struct drm_halter_finding_status - The status area of a client's findings.
+ */
+struct drm_halter_finding_status {
+	/**
+	 * @posted: How many have been put in the log. Written before the end of any job that the
+	 * finding names, and any failure that it explains, shows in a fence or a queue.
+	 */
+	__u64 posted;
+};
+
+/**
+ * struct drm_halter_stall_ask - Ask whether what the host waits for is stalled.
+ *
+ * Only the client knows that it waits, since it may poll. The call returns at once, and a walk
+ * follows soon. That leaves a %HALTER_FINDING_STALL if nothing can advance what is named, and the
+ * wait at the root, if a job's, has lasted for the grace. Otherwise it leaves nothing, so a host
+ * that goes on waiting asks again. Gives EINVAL to a client with no policy, and EAGAIN while
+ * %HALTER_MAX_QUESTIONS are open.
+ */
+struct drm_halter_stall_ask {
+	/** @cookie: Anything. It comes back in the finding. */
+	__u64 cookie;
+	/** @seqno: With @queue, as in &struct drm_halter_queue_wait. Otherwise zero. */
+	__u64 seqno;
+	/** @queue: The queue that the host waits for, or zero. */
+	__u32 queue;
+	/** @pool: Without @queue, the pool of the fence that it waits for. Otherwise zero. */
+	__u32 pool;
+	/** @index: The fence in @pool, or zero. */
+	__u32 index;
+	/** @flags: Must be zero. */
+	__u32 flags;
+};
+
+/**
+ * enum drm_halter_actor_type - Who signalled or reset a fence.
+ */
+enum drm_halter_actor_type {
+	/** @HALTER_ACTOR_NONE: Nobody has. */
+	HALTER_ACTOR_NONE = 0,
+	/** @HALTER_ACTOR_JOB: A job of the client, which has ended. */
+	HALTER_ACTOR_JOB = 1,
+	/** @HALTER_ACTOR_HOST: The client, by %DRM_IOCTL_HALTER_FENCE_SET. */
+	HALTER_ACTOR_HOST = 2,
+	/** @HALTER_ACTOR_SYNC_FILE: A sync_file that the client imported. */
+	HALTER_ACTOR_SYNC_FILE = 3,
+	/** @HALTER_ACTOR_FOREIGN: Another client, in any of those ways. */
+	HALTER_ACTOR_FOREIGN = 4,
+};
+
+/**
+ * struct drm_halter_actor - A signal or a reset in the past. Its size is fixed.
+ */
+struct drm_halter_actor {
+	/** @cookie: That of the job or the call, or zero. */
+	__u64 cookie;
+	/** @type: An &enum drm_halter_actor_type. */
+	__u32 type;
+	/** @reserved: Ignore it. */
+	__u32 reserved;
+};
+
+/**
+ * enum drm_halter_finding_type - What was found. Skip findings of other types.
+ */
+enum drm_halter_finding_type {
+	/**
+	 * @HALTER_FINDING_DEADLOCK: The steps are a ring, from one of the client's jobs on. Every
+	 * client with a job in it is told.
+	 */
+	HALTER_FINDING_DEADLOCK = 0,
+	/**
+	 * @HALTER_FINDING_STALL: The steps lead from what was asked about, or was failed, to the job
+	 * that waits for the finding's fence. There are none if the host itself waits for that.
+	 */
+	HALTER_FINDING_STALL = 1,
+	/**
+	 * @HALTER_FINDING_REUSE: The client signalled the finding's fence when it was signalled
+	 * already, neither time with an error. If a job did, that is the one step.
+	 */
+	HALTER_FINDING_REUSE = 2,
+};
+
+/**
+ * enum drm_halter_cause - Why the fence at the root of a stall is not signalled.
+ */
+enum drm_halter_cause {
+	/** @HALTER_CAUSE_NONE: The finding is not a stall. */
+	HALTER_CAUSE_NONE = 0,
+	/** @HALTER_CAUSE_NO_SIGNALER: Nothing has signalled it, and nothing submitted will. */
+	HALTER_CAUSE_NO_SIGNALER = 1,
+	/** @HALTER_CAUSE_RESET: It was signalled and then reset, and nothing submitted signals it. */
+	HALTER_CAUSE_RESET = 2,
+	/**
+	 * @HALTER_CAUSE_HOST_TURN: The work behind the wait resets it and only then signals it, so
+	 * the first signal is the host's to give.
+	 */
+	HALTER_CAUSE_HOST_TURN = 3,
+	/** @HALTER_CAUSE_ABANDONED: See %HALTER_FENCE_OP_ABANDON. The step is one of its waiters. */
+	HALTER_CAUSE_ABANDONED = 4,
+	/** @HALTER_CAUSE_HIDDEN: The last step is %HALTER_STEP_HIDDEN, and no fence is named. */
+	HALTER_CAUSE_HIDDEN = 5,
+	/** @HALTER_CAUSE_RING: The last step's job is in a ring, which has a finding of its own. */
+	HALTER_CAUSE_RING = 6,
+};
+
+/* Jobs were failed: the ring was broken, the stall limit reached, or the fence abandoned. */
+#define HALTER_FINDING_FAILED (1u << 0)
+
+/* The client has been told of this ring, or of this root, by an earlier finding. */
+#define HALTER_FINDING_KNOWN (1u << 1)
+
+/* It answers a %DRM_IOCTL_HALTER_STALL_ASK. */
+#define HALTER_FINDING_ASKED (1u << 2)
+
+/* The fence's pool has been exported, so another client may yet signal it. */
+#define HALTER_FINDING_SHARED (1u << 3)
+
+/* A submission has just closed the ring. For the submitter, the first step closed it. */
+#define HALTER_FINDING_SUBMITTED (1u << 4)
+
+/* With HALTER_FINDING_SUBMITTED: the batch was refused, so no other client is told. */
+#define HALTER_FINDING_REFUSED (1u << 5)
+
+/**
+ * struct drm_halter_finding - A finding, without its steps. Its size is fixed.
+ */
+struct drm_halter_finding {
+	/** @type: An &enum drm_halter_finding_type. */
+	__u32 type;
+	/** @flags: HALTER_FINDING_* flags. */
+	__u32 flags;
+	/** @cause: An &enum drm_halter_cause. */
+	__u32 cause;
+	/** @error: With %HALTER_FINDING_FAILED, the &enum drm_halter_error of the jobs. */
+	__u32 error;
+	/** @step_count: Its steps, at most %HALTER_MAX_FINDING_STEPS. */
+	__u32 step_count;
+	/**
+	 * @length: The steps that it has unabridged. The first to be left out are those in the midst
+	 * of a run of queue order, and then those in the middle of the rest.
+	 */
+	__u32 length;
+	/** @pool: The fence's pool. Zero for a ring, and if the client's handle is not known. */
+	__u32 pool;
+	/** @index: The fence in it. */
+	__u32 index;
+	/** @cookie: With %HALTER_FINDING_ASKED, that of the question. */
+	__u64 cookie;
+	/** @stuck_ns: For how long the ring, or the wait at the root, is known to have stood. */
+	__u64 stuck_ns;
+	/** @signaler: Who last signalled the fence. For reuse, the earlier of the two. */
+	struct drm_halter_actor signaler;
+	/** @actor: For a stall, who reset the fence after that. For reuse, the later signaller. */
+	struct drm_halter_actor actor;
+};
+
+/**
+ * struct drm_halter_finding_read - Take the client's oldest finding.
+ *
+ * It never sleeps, and gives EAGAIN if there is none: wait for a %HALTER_NOTICE_FINDINGS. Whoever
+ * sees the end of a job can already read the findings that name it. EFAULT loses the finding.
+ */
+struct drm_halter_finding_read {
+	/** @steps: Room for at least %HALTER_MAX_FINDING_STEPS of &struct drm_halter_ring_step. */
+	struct drm_halter_array steps;
+	/** @flags: Must be zero. */
+	__u32 flags;
+	/** @lost: Out: how many findings the log has had no room for since the last read. */
+	__u32 lost;
+	/** @finding: Out: the finding. */
+	struct drm_halter_finding finding;
 };
 
 #define DRM_IOCTL_HALTER(dir, nr, type) \
@@ -970,6 +1216,9 @@ struct drm_halter_notice_wake {
 #define DRM_IOCTL_HALTER_POOL_IMPORT DRM_IOCTL_HALTER(WR, POOL_IMPORT, pool_import)
 #define DRM_IOCTL_HALTER_SYNC_FILE_IMPORT DRM_IOCTL_HALTER(W, SYNC_FILE_IMPORT, sync_file_import)
 #define DRM_IOCTL_HALTER_BUFFER_CREATE DRM_IOCTL_HALTER(WR, BUFFER_CREATE, buffer_create)
+#define DRM_IOCTL_HALTER_CLIENT_POLICY DRM_IOCTL_HALTER(WR, CLIENT_POLICY, client_policy)
+#define DRM_IOCTL_HALTER_STALL_ASK DRM_IOCTL_HALTER(W, STALL_ASK, stall_ask)
+#define DRM_IOCTL_HALTER_FINDING_READ DRM_IOCTL_HALTER(WR, FINDING_READ, finding_read)
 
 #if defined(__cplusplus)
 }

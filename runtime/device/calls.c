@@ -174,11 +174,11 @@ int halter_device_pool_destroy(struct halter_device *device, struct halter_devic
 			      &pool->mapping);
 }
 
-int halter_device_fence_set(struct halter_device *device, uint32_t pool, uint32_t index,
-			    uint32_t type)
+int halter_device_fence_set_as(struct halter_device *device, uint32_t pool, uint32_t index,
+			       uint32_t type, uint64_t cookie)
 {
 	struct drm_halter_fence_op op = { .pool = pool, .index = index, .type = type };
-	struct drm_halter_fence_set args = { .ops = HALTER_ARRAY(&op, 1) };
+	struct drm_halter_fence_set args = { .ops = HALTER_ARRAY(&op, 1), .cookie = cookie };
 
 	return halter_device_call(device, DRM_IOCTL_HALTER_FENCE_SET, &args);
 }
@@ -316,4 +316,54 @@ int halter_device_notice_wake(struct halter_device *device)
 	struct drm_halter_notice_wake args = {};
 
 	return halter_device_call(device, DRM_IOCTL_HALTER_NOTICE_WAKE, &args);
+}
+
+int halter_device_set_policy(struct halter_device *device, uint64_t grace_ns,
+			     uint64_t stall_limit_ns, uint32_t flags,
+			     struct halter_device_findings *findings)
+{
+	struct drm_halter_client_policy args = {
+		.grace_ns = grace_ns,
+		.stall_limit_ns = stall_limit_ns,
+		.flags = flags,
+	};
+	int ret = halter_device_call(device, DRM_IOCTL_HALTER_CLIENT_POLICY, &args);
+
+	if (ret || !findings)
+		return ret;
+
+	ret = halter_device_map(device, args.map_offset, sizeof(*findings->status),
+				&findings->mapping);
+	findings->status = findings->mapping.address;
+	return ret;
+}
+
+int halter_device_ask_fence(struct halter_device *device, uint32_t pool, uint32_t index,
+			    uint64_t cookie)
+{
+	struct drm_halter_stall_ask args = { .cookie = cookie, .pool = pool, .index = index };
+
+	return halter_device_call(device, DRM_IOCTL_HALTER_STALL_ASK, &args);
+}
+
+int halter_device_ask_queue(struct halter_device *device, const struct halter_device_queue *queue,
+			    uint64_t seqno, uint64_t cookie)
+{
+	struct drm_halter_stall_ask args = { .cookie = cookie,
+					     .seqno = seqno,
+					     .queue = queue->handle };
+
+	return halter_device_call(device, DRM_IOCTL_HALTER_STALL_ASK, &args);
+}
+
+int halter_device_finding_read(struct halter_device *device, struct halter_device_finding *finding)
+{
+	struct drm_halter_finding_read args = {
+		.steps = HALTER_ARRAY(finding->steps, HALTER_MAX_FINDING_STEPS),
+	};
+	int ret = halter_device_call(device, DRM_IOCTL_HALTER_FINDING_READ, &args);
+
+	finding->head = args.finding;
+	finding->lost = args.lost;
+	return ret;
 }

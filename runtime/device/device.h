@@ -138,9 +138,15 @@ static inline uint64_t halter_device_fence_start(const struct drm_halter_fence_s
 	return __atomic_load_n(&fence->start_ns, __ATOMIC_RELAXED);
 }
 
-/* @type is HALTER_FENCE_OP_SIGNAL, HALTER_FENCE_OP_FAIL or HALTER_FENCE_OP_RESET. */
-int halter_device_fence_set(struct halter_device *device, uint32_t pool, uint32_t index,
-			    uint32_t type);
+/* @type is any HALTER_FENCE_OP_* but a wait. Findings name the call by @cookie. */
+int halter_device_fence_set_as(struct halter_device *device, uint32_t pool, uint32_t index,
+			       uint32_t type, uint64_t cookie);
+
+static inline int halter_device_fence_set(struct halter_device *device, uint32_t pool,
+					  uint32_t index, uint32_t type)
+{
+	return halter_device_fence_set_as(device, pool, index, type, 0);
+}
 
 /* @first may be NULL. */
 int halter_device_fence_wait(struct halter_device *device,
@@ -241,5 +247,39 @@ int halter_device_notice_wake(struct halter_device *device);
  */
 int halter_device_notice_wait(struct halter_device *device, struct drm_halter_notice *notices,
 			      uint32_t room, int64_t deadline_ns);
+
+struct halter_device_findings {
+	const struct drm_halter_finding_status *status;
+	struct halter_mapping mapping; /* the caller's to unmap */
+};
+
+/*
+ * Until this is called the client has no findings, and none of its work is failed for being stuck.
+ * @findings may be NULL.
+ */
+int halter_device_set_policy(struct halter_device *device, uint64_t grace_ns,
+			     uint64_t stall_limit_ns, uint32_t flags,
+			     struct halter_device_findings *findings);
+
+/* Load it after seeing a job's end. If it has not changed, no new finding bears on that job. */
+static inline uint64_t halter_device_findings_posted(const struct halter_device_findings *findings)
+{
+	return __atomic_load_n(&findings->status->posted, __ATOMIC_RELAXED);
+}
+
+/* For a host that has waited out the grace. If there is an answer, it comes as a finding. */
+int halter_device_ask_fence(struct halter_device *device, uint32_t pool, uint32_t index,
+			    uint64_t cookie);
+int halter_device_ask_queue(struct halter_device *device, const struct halter_device_queue *queue,
+			    uint64_t seqno, uint64_t cookie);
+
+struct halter_device_finding {
+	struct drm_halter_finding head;
+	struct drm_halter_ring_step steps[HALTER_MAX_FINDING_STEPS];
+	uint32_t lost;
+};
+
+/* Never sleeps. Gives -EAGAIN if there is none. */
+int halter_device_finding_read(struct halter_device *device, struct halter_device_finding *finding);
 
 #endif
