@@ -15,8 +15,7 @@
 	}
 
 WAIT(private)
-/* Clang 19 calls this one even where there is no generic address space. */
-WAIT(__attribute__((opencl_generic)))
+WAIT(GENERIC)
 
 #else
 

@@ -47,6 +47,8 @@
 
 LEGACY_IN(global)
 LEGACY_IN(local)
+/* OpenCL C has none of these, but SPIR-V does. */
+LEGACY_IN(GENERIC)
 
 #define WORD(space, p) ((volatile space int *)(p))
 
@@ -124,6 +126,7 @@ LEGACY_IN(local)
 
 EXPLICIT_IN(global)
 EXPLICIT_IN(local)
+EXPLICIT_IN(GENERIC)
 
 #define FENCE(name, ...)                                 \
 	BUILTIN void name(__VA_ARGS__)                   \

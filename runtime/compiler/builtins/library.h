@@ -65,9 +65,13 @@
 	X(2, ##__VA_ARGS__) \
 	X(3, ##__VA_ARGS__) X(4, ##__VA_ARGS__) X(8, ##__VA_ARGS__) X(16, ##__VA_ARGS__)
 
+/* The library is built without the keyword, so that a plain pointer in it stays private. */
+#define GENERIC __attribute__((opencl_generic))
+
 /* X(space, ...) for each address space that can be written. */
-#define EACH_SPACE(X, ...) \
-	X(global, ##__VA_ARGS__) X(local, ##__VA_ARGS__) X(private, ##__VA_ARGS__)
+#define EACH_SPACE(X, ...)       \
+	X(global, ##__VA_ARGS__) \
+	X(local, ##__VA_ARGS__) X(private, ##__VA_ARGS__) X(GENERIC, ##__VA_ARGS__)
 
 /* The two parts of a vector of @n elements, and their widths. */
 #define LOW(n, x) (x).LOW_##n

@@ -24,7 +24,8 @@
 #define WIDEN_STORING(name, arity, P)                  \
 	EACH_VECTOR(WIDE_STORING, name, arity, P)      \
 	EACH_WIDTH(STORING_IN, global, name, arity, P) \
-	EACH_WIDTH(STORING_IN, local, name, arity, P)
+	EACH_WIDTH(STORING_IN, local, name, arity, P)  \
+	EACH_WIDTH(STORING_IN, GENERIC, name, arity, P)
 
 #define PARAMETERS_1(type) type x
 #define PARAMETERS_2(type) type x, type y

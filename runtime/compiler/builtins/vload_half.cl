@@ -20,6 +20,12 @@
 #define ALIGNED(n) vec_step(VEC(ushort, n))
 
 #if BITS == 32
+/* From vload.cl. The header does not declare them. */
+#define DECLARE_GENERIC(n)                                                       \
+	BUILTIN VEC(ushort, n) vload##n(size_t offset, const GENERIC ushort *p); \
+	BUILTIN void vstore##n(VEC(ushort, n) data, size_t offset, GENERIC ushort *p);
+EACH_VECTOR(DECLARE_GENERIC)
+
 HELPER float from_half(ushort bits)
 {
 	uint magnitude = bits & ~HALF_SIGN;
