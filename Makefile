@@ -16,6 +16,7 @@ BASE_CXXFLAGS = -std=c++17 $(filter-out %-prototypes,$(WARNINGS)) -MMD -MP
 # For programs that use Halter as applications do. opencl_app_libs,PATH: from the program to $(O).
 OPENCL_APP_CFLAGS := -Iruntime/include
 opencl_app_libs = -L$(O) -Wl,-rpath,'$$ORIGIN/$(1)' -lOpenCL -lhalter
+level_zero_app_libs = -L$(O) -Wl,-rpath,'$$ORIGIN/$(1)' -lze_loader -lhalter
 
 # The newest supported LLVM that is installed whole, unless LLVM=19 or the like names one.
 LLVM ?= $(firstword $(foreach v,22 21 20 19,$(if $(and \

@@ -8,8 +8,9 @@ SONAME := libhalter.so.0
 runtime_objects = $(patsubst %.c,$(O)/%.o,$(wildcard runtime/$(1)/*.c))
 CORE_OBJS := $(call runtime_objects,core)
 OPENCL_OBJS := $(call runtime_objects,opencl)
+LEVEL_ZERO_OBJS := $(call runtime_objects,level_zero)
 CLI_OBJS := $(call runtime_objects,cli)
-RUNTIME_OBJS := $(CORE_OBJS) $(OPENCL_OBJS) $(CLI_OBJS)
+RUNTIME_OBJS := $(CORE_OBJS) $(OPENCL_OBJS) $(LEVEL_ZERO_OBJS) $(CLI_OBJS)
 
 RUNTIME_CFLAGS = -Iruntime -Iruntime/include -pthread -DHALTER_SONAME='"$(SONAME)"' \
 	$(DEVICE_CFLAGS)
@@ -27,11 +28,21 @@ COMPILER_PARTS = $(LLVM_DIR)/bin/clang $(LLVM_DIR)/bin/ld.lld \
 	$(sort $(realpath $(LLVM_DIR)/lib/libLLVM.so $(wildcard $(LLVM_DIR)/lib/libclang-cpp.so*)))
 $(O)/runtime/core/compiler.o: RUNTIME_CFLAGS += -DCOMPILER_PARTS='$(COMPILER_PARTS:%="%",)'
 
+# The names of the functions that Level Zero's headers declare.
+ENTRY_POINTS := $(O)/runtime/level_zero/entry_points.h
+$(ENTRY_POINTS): $(wildcard runtime/include/level_zero/*.h)
+	$(call say,GEN)printf '#include <level_zero/%s.h>\n' ze_halter zes_api zet_api | \
+		$(CC) -Iruntime/include $(CPPFLAGS) -E -P - | tr '\n' ' ' | \
+		grep -oE 'ze_result_t +ze[st]?[A-Z]\w*\(' | \
+		sed -E 's/.* (\w+)\(/ENTRY_POINT(\1)/' | sort -u >$@; test -s $@
+$(O)/runtime/level_zero/absent.o: $(ENTRY_POINTS)
+$(O)/runtime/level_zero/absent.o: RUNTIME_CFLAGS += -I$(dir $(ENTRY_POINTS))
+
 $(RUNTIME_OBJS): $(O)/%.o: %.c
 	$(call say,CC)$(CC) $(BASE_CFLAGS) $(RUNTIME_CFLAGS) -fPIC -fno-semantic-interposition \
 		$(CPPFLAGS) $(CFLAGS) $(SANITIZERS) -c $< -o $@
 
-$(O)/$(SONAME): $(CORE_OBJS) $(OPENCL_OBJS) $(DEVICE_OBJS) $(RUNTIME_MAP)
+$(O)/$(SONAME): $(CORE_OBJS) $(OPENCL_OBJS) $(LEVEL_ZERO_OBJS) $(DEVICE_OBJS) $(RUNTIME_MAP)
 	$(call say,LD)$(CC) $(LIBRARY_LDFLAGS) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) \
 		$(filter %.o,$^) $(CORE_LIBS) -o $@
 

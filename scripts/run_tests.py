@@ -24,7 +24,7 @@ HOST_TIMEOUT = 240
 GUEST_TIMEOUT = 480
 
 # Directories of OpenCL applications, which are started under "halter run".
-APPLICATIONS = ("bench", "builtins", "compiler", "opencl")
+APPLICATIONS = ("bench", "builtins", "compiler", "level_zero", "opencl")
 
 # It tests the system's compiler and linker against the library, which takes long under emulation.
 HOST_ONLY = ("opencl/link",)

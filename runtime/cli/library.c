@@ -89,7 +89,8 @@ int select_library(void)
 
 	if (!library)
 		return EXIT_HALTER_FAILED;
-	if (!select_for_opencl(library) || !extend_search_path(library))
+	if (!select_for_opencl(library) || setenv("ZE_ENABLE_ALT_DRIVERS", library, 1) ||
+	    !extend_search_path(library))
 		status = complain("cannot set the program's environment: %s", strerror(errno));
 	free(library);
 	return status;

@@ -1,0 +1,106 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Device memory that the application knows by its address. An allocation that has been freed can no
+ * longer be found, but its memory lasts while anything holds it, or a pin from before the free.
+ */
+#ifndef HALTER_CORE_ALLOCATION_H
+#define HALTER_CORE_ALLOCATION_H
+
+#include <stdint.h>
+#include <sys/queue.h>
+
+#include "core/arena.h"
+#include "core/memory.h"
+#include "core/offer.h"
+#include "core/ref.h"
+
+/* All are the same memory. The kind is only for the application's queries. */
+enum core_allocation_kind {
+	CORE_ALLOCATION_HOST,
+	CORE_ALLOCATION_DEVICE,
+	CORE_ALLOCATION_SHARED,
+};
+
+/* The allocations of one context. All zeros is an empty one. */
+struct core_heap {
+	LIST_HEAD(, core_allocation) allocations;
+	struct core_pin *pin; /* the newest, while there is any */
+};
+
+struct core_allocation {
+	struct core_ref ref;
+	char *address;
+	size_t size;
+	uint64_t id; /* never used again in this process */
+	enum core_allocation_kind kind;
+	bool is_imported;
+
+	/* The rest is core's. */
+	struct core_heap *heap; /* NULL once it is freed */
+	LIST_ENTRY(core_allocation) link; /* in its heap, and then in the pin that keeps it */
+	struct core_memory *memory; /* unless it is imported */
+	struct core_span span; /* if it is */
+	int fd; /* of the file behind its pages, or -1 */
+	struct core_offer *offer;
+};
+
+struct core_allocation_request {
+	struct core_heap *heap;
+	enum core_allocation_kind kind;
+	size_t size;
+	size_t align; /* a power of two, or 0 */
+	bool is_exportable; /* it then shares no page with another */
+};
+
+/* The one reference is the heap's. */
+int core_allocation_create(const struct core_allocation_request *request,
+			   struct core_allocation **result);
+
+/*
+ * The same for the bytes from @offset of the dma-buf or memfd @fd, which stays the caller's. Returns
+ * -EBADF if it cannot be mapped for writing, and -ERANGE if it is too short.
+ */
+int core_allocation_import(const struct core_allocation_request *request, int fd, size_t offset,
+			   struct core_allocation **result);
+
+/* A new reference to the allocation, of any heap, in which @address lies; or NULL. */
+struct core_allocation *core_allocation_find(const void *address);
+
+/* The same, for a command's holds. */
+static inline struct core_ref *core_allocation_hold(const void *address)
+{
+	struct core_allocation *allocation = core_allocation_find(address);
+
+	return allocation ? &allocation->ref : NULL;
+}
+
+/* Whether anything but its heap and the caller holds @allocation, or its heap is pinned. */
+bool core_allocation_is_used(struct core_allocation *allocation);
+
+/* The caller keeps its own reference. Returns -ENOENT if it has been freed before. */
+int core_allocation_free(struct core_allocation *allocation);
+
+/* Frees all. The heap must last until its pins have been dropped. */
+void core_heap_clear(struct core_heap *heap);
+
+/*
+ * For work that may reach any allocation of @heap. Returns a reference, or NULL if memory ran out.
+ * Nothing that is freed later goes until it is dropped, so only submitted work should hold one.
+ */
+struct core_ref *core_heap_pin(struct core_heap *heap);
+
+/*
+ * Moves the pages of an exportable allocation into a file, unless they are in one: a dma-buf on the
+ * module, or else a memfd. What is written to them meanwhile may be lost. Returns the descriptor,
+ * which stays the allocation's. The file starts with the page in which the allocation does.
+ */
+int core_allocation_export(struct core_allocation *allocation);
+
+/* Offers an exported allocation to other processes, until it is freed. */
+int core_allocation_offer(struct core_allocation *allocation, struct core_ticket *ticket);
+
+/* Imports what @ticket stands for. It also has the errors of core_ticket_redeem(). */
+int core_allocation_redeem(struct core_heap *heap, const struct core_ticket *ticket,
+			   struct core_allocation **result);
+
+#endif

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: MIT */
+/* The one driver and its one device. */
+#ifndef HALTER_LEVEL_ZERO_DRIVER_H
+#define HALTER_LEVEL_ZERO_DRIVER_H
+
+#include "core/device.h"
+#include "level_zero/object.h"
+
+/* There is one queue group, which does everything. Its indices are all alike. */
+#define LZ_QUEUE_GROUPS 1
+#define LZ_QUEUES_IN_GROUP 16
+
+#define LZ_MUTABLE_FLAGS                                                                          \
+	(ZE_MUTABLE_COMMAND_EXP_FLAG_KERNEL_ARGUMENTS | ZE_MUTABLE_COMMAND_EXP_FLAG_GROUP_COUNT | \
+	 ZE_MUTABLE_COMMAND_EXP_FLAG_GROUP_SIZE | ZE_MUTABLE_COMMAND_EXP_FLAG_GLOBAL_OFFSET |     \
+	 ZE_MUTABLE_COMMAND_EXP_FLAG_SIGNAL_EVENT | ZE_MUTABLE_COMMAND_EXP_FLAG_WAIT_EVENTS)
+
+struct _ze_driver_handle_t {
+	struct lz_object object;
+};
+
+/* Its facts are core_device_get()'s, which has succeeded if the application has a handle. */
+struct _ze_device_handle_t {
+	struct lz_object object;
+};
+
+extern struct _ze_device_handle_t lz_device;
+
+/* Checks an array of devices, which may be NULL if @count is 0. */
+ze_result_t lz_check_devices(struct lz_call *call, uint32_t count,
+			     const ze_device_handle_t *devices);
+
+#endif
