@@ -27,6 +27,7 @@ LLVM_DIR = /usr/lib/llvm-$(LLVM)
 
 # The version of the SPIR-V translator. Debian 12 has only one, which is older than any such LLVM.
 SPIRV ?= $(if $(filter 12.%,$(file </etc/debian_version)),15,19)
+SPIRV_TRANSLATOR = /usr/bin/llvm-spirv-$(SPIRV)
 
 # say,VERB: the start of a recipe line that prints one short line, unless V=1.
 say = $(if $(V),,@printf '  %-7s %s\n' '$(1)' '$@';) mkdir -p $(@D);

@@ -6,9 +6,10 @@
  * halter-cc reads standard input, writes its result to standard output and its log to standard
  * error, and exits with an enum halter_cc_status.
  *
- *   halter-cc build [--ir] [--options=STRING]
- *	Takes OpenCL C, or with --ir the payload of an earlier HALTER_RECORD_IR, and writes records.
- *	STRING is the application's, unsplit. Every error in the program is found here.
+ *   halter-cc build [--records] [--make=executable|object|library|either] [--options=STRING]
+ *	Takes OpenCL C, or with --records a stream of HALTER_INPUT_* records, and writes records.
+ *	"either" is an executable if nothing is left undefined, and else an object. STRING is the
+ *	application's, unsplit. Every error in the program is found here.
  *
  *   halter-cc kernel --name=KERNEL --isa=sse2|sse4|avx2|avx512 --local=X,Y,Z|row|any
  *	Takes the payload of HALTER_RECORD_IR and writes an ELF shared object that exports
@@ -22,10 +23,13 @@
 
 #include "language.h"
 
-#define HALTER_ABI_VERSION 2
+#define HALTER_ABI_VERSION 3
 
 #define HALTER_MAX_GROUP_SIZE 4096
 #define HALTER_ROW_MULTIPLE 16
+
+/* What a kernel sees that asks for the size of its sub-groups and requires none. */
+#define HALTER_SUB_GROUP_SIZE 16
 
 /* The alignment of the argument block and of each memory that a kernel is given. */
 #define HALTER_KERNEL_ALIGN 128
@@ -58,6 +62,24 @@ enum halter_record_type {
 	HALTER_RECORD_DEPENDENCY,
 	/* No payload. The result depends on more than the above (the time, say): do not cache it. */
 	HALTER_RECORD_UNCACHEABLE,
+	/* An enum halter_program_kind, in 32 bits. Exactly one. */
+	HALTER_RECORD_KIND,
+	/* Each a name, with its NUL. */
+	HALTER_RECORD_IMPORT,
+	HALTER_RECORD_EXPORT,
+	/* struct halter_variable_record. They are numbered from 0, and all precede the next two. */
+	HALTER_RECORD_VARIABLE,
+	/* struct halter_contents_record. */
+	HALTER_RECORD_CONTENTS,
+	/* struct halter_pointer_record. */
+	HALTER_RECORD_POINTER,
+
+	/* The inputs, which are numbered from 0 and linked. */
+	HALTER_INPUT_SOURCE = 0x80,
+	HALTER_INPUT_IR, /* the payload of an earlier HALTER_RECORD_IR */
+	HALTER_INPUT_SPIRV,
+	/* Not an input, but for later sources to include: a name, its NUL, and the text. */
+	HALTER_INPUT_HEADER,
 };
 
 /* Followed by @size bytes of payload, and by zeros up to a multiple of 8. */
@@ -77,6 +99,8 @@ struct halter_kernel_record {
 	uint32_t arg_count;
 	uint32_t arg_bytes; /* of the argument block */
 	uint32_t flags;
+	uint32_t required_width; /* of a sub-group, or 0 */
+	uint32_t pad;
 	char strings[]; /* the name, then the attributes, each with its NUL */
 };
 
@@ -104,6 +128,31 @@ struct halter_arg_record {
 	char strings[]; /* the name, then the type's name, each with its NUL */
 };
 
+#define HALTER_NO_INPUT UINT32_MAX
+
+/* A program-scope variable, which the runtime places. It starts as zeros. */
+struct halter_variable_record {
+	uint64_t size;
+	uint32_t align;
+	uint32_t is_global; /* or else a constant that a variable refers to, or the reverse */
+	/* The input in which it was a variable already, or HALTER_NO_INPUT; and its number there. */
+	uint32_t input, input_number;
+	char name[];
+};
+
+/* The bytes with which a variable starts. */
+struct halter_contents_record {
+	uint64_t variable;
+	char bytes[];
+};
+
+/* At @offset, @variable starts with the address of @target plus @addend. */
+struct halter_pointer_record {
+	uint32_t variable, target;
+	uint64_t offset;
+	int64_t addend;
+};
+
 /* A whole dispatch, however it is sliced. Unused dimensions have size 1 and offset 0. */
 struct halter_dispatch {
 	uint64_t global_size[3];
@@ -112,6 +161,8 @@ struct halter_dispatch {
 	uint64_t local_size[3];
 	uint64_t dimensions;
 	const void *args;
+	void *const *variables; /* their addresses, by number */
+	uint64_t local_bytes, private_bytes; /* of one work-group */
 };
 
 /* One running instance of a kernel. */

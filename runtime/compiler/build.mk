@@ -4,6 +4,7 @@
 COMPILER_OBJS := $(patsubst %.c,$(O)/%.o,$(wildcard runtime/compiler/*.c))
 COMPILER_CFLAGS = -isystem $(LLVM_DIR)/include -DCLANG_PATH='"$(LLVM_DIR)/bin/clang"' \
 	-DLINKER_PATH='"$(LLVM_DIR)/bin/ld.lld"' \
+	-DTRANSLATOR_PATH='"$(SPIRV_TRANSLATOR)"' \
 	-DSYSTEM_LIB_DIR='"/usr/lib/$(shell $(CC) -print-multiarch)"' \
 	-DBUILTINS_PATH='"$(O)/builtins.bc"'
 

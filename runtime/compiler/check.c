@@ -14,13 +14,14 @@ struct walk {
 	struct map seen;
 	struct map active; /* the functions on the path from the kernel */
 	bool quiet;
+	bool may_import;
 	bool failed;
 };
 
 /* The name as the programmer wrote it, without the mangling of an overloaded function. */
 static const char *source_name(LLVMValueRef value)
 {
-	const char *name = ir_name(value), *rest = after_prefix(name, "__clang_ocl_kern_imp_");
+	const char *name = ir_name(value), *rest = after_prefix(name, KERNEL_BODY_PREFIX);
 	char *end;
 	int length;
 
@@ -43,7 +44,14 @@ static void refuse(struct walk *walk, LLVMValueRef value, const char *complaint)
 static bool is_provided(LLVMValueRef function)
 {
 	return LLVMGetIntrinsicID(function) || is_work_item_function(ir_name(function)) ||
+	       is_pointer_function(ir_name(function)) ||
 	       after_prefix(ir_name(function), SLEEF_PREFIX);
+}
+
+bool is_import(LLVMValueRef global)
+{
+	return LLVMIsDeclaration(global) && LLVMGetFirstUse(global) &&
+	       !(LLVMIsAFunction(global) && is_provided(global));
 }
 
 static void visit(struct walk *walk, LLVMValueRef value);
@@ -64,6 +72,9 @@ static void visit_instruction(struct walk *walk, LLVMValueRef function, LLVMValu
 		refuse(walk, function, "holds inline assembly, which is not supported");
 	else if (opcode == LLVMIndirectBr || (opcode == LLVMCall && !ir_callee(inst)))
 		refuse(walk, function, "calls or jumps through a pointer, which OpenCL C forbids");
+	else if (opcode == LLVMCall &&
+		 LLVMGetCalledFunctionType(inst) != LLVMGlobalGetValueType(ir_callee(inst)))
+		refuse(walk, ir_callee(inst), "is called with other types than it is defined with");
 	else if (opcode == LLVMAlloca && !LLVMIsAConstantInt(LLVMGetOperand(inst, 0)))
 		refuse(walk, function, "has an array of variable size, which OpenCL C forbids");
 	visit_operands(walk, inst);
@@ -72,7 +83,7 @@ static void visit_instruction(struct walk *walk, LLVMValueRef function, LLVMValu
 static void visit_function(struct walk *walk, LLVMValueRef function)
 {
 	if (LLVMIsDeclaration(function)) {
-		if (!is_provided(function))
+		if (!walk->may_import && is_import(function))
 			refuse(walk, function, "is called, but no such function is defined");
 		return;
 	}
@@ -95,15 +106,15 @@ static void visit(struct walk *walk, LLVMValueRef value)
 
 	if (LLVMIsAFunction(value))
 		visit_function(walk, value);
-	else if (LLVMIsAGlobalVariable(value) && LLVMIsDeclaration(value))
+	else if (LLVMIsAGlobalVariable(value) && LLVMIsDeclaration(value) && !walk->may_import)
 		refuse(walk, value, "is used, but no such variable is defined");
 	else
 		visit_operands(walk, value);
 }
 
-bool check_program(LLVMModuleRef module)
+bool check_program(LLVMModuleRef module, bool may_import)
 {
-	struct walk walk = {};
+	struct walk walk = { .may_import = may_import };
 
 	for_each_function(function, module) {
 		unsigned int width = required_width(function);

@@ -10,6 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "program.h"
+
 /* Every build reads this, and it is a part of the compiler. */
 #define CLANG_HEADER "/include/opencl-c-base.h"
 
@@ -35,7 +37,7 @@ static struct list parse_rule(struct bytes rule)
 		} else if (*in && !strchr("\n ", *in) && !(*in == '\\' && in[1] == '\n')) {
 			*out++ = *in;
 		} else if (out != word) {
-			if (!strstr(word, CLANG_HEADER))
+			if (!strstr(word, CLANG_HEADER) && !after_prefix(word, EMBEDDED_DIRECTORY))
 				add_unique(&files, word);
 			word = ++out;
 		}
@@ -113,6 +115,8 @@ void record_dependencies(struct bytes source, const struct options *options, str
 	bool unrepeatable = is_unrepeatable(source) ||
 			    is_unrepeatable((struct bytes){ options->text, strlen(options->text) });
 
+	for (unsigned int i = 0; i < options->header_paths.count; i++)
+		unrepeatable |= header_is_unrepeatable(options->header_paths.item[i]);
 	for (unsigned int i = 0; i < headers.count; i++) {
 		record_path(headers.item[i]);
 		unrepeatable |= header_is_unrepeatable(headers.item[i]);

@@ -7,27 +7,9 @@
 #include "kernel.h"
 #include "program.h"
 
-/* Operand @index of the metadata @kind of @kernel, or NULL. */
-static LLVMValueRef metadata(LLVMValueRef kernel, const char *kind, unsigned int index)
-{
-	size_t count;
-	LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(kernel, &count);
-
-	for (size_t i = 0; i < count; i++) {
-		LLVMValueRef node;
-
-		if (LLVMValueMetadataEntriesGetKind(entries, i) != ir_metadata_kind(kind))
-			continue;
-		node = LLVMMetadataAsValue(ir.context,
-					   LLVMValueMetadataEntriesGetMetadata(entries, i));
-		return index < LLVMGetMDNodeNumOperands(node) ? LLVMGetOperand(node, index) : NULL;
-	}
-	return NULL;
-}
-
 static const char *metadata_string(LLVMValueRef kernel, const char *kind, unsigned int index)
 {
-	LLVMValueRef value = metadata(kernel, kind, index);
+	LLVMValueRef value = ir_global_metadata(kernel, kind, index);
 	unsigned int length = 0;
 	const char *text = value ? LLVMGetMDString(value, &length) : NULL;
 
@@ -36,7 +18,7 @@ static const char *metadata_string(LLVMValueRef kernel, const char *kind, unsign
 
 static unsigned int metadata_number(LLVMValueRef kernel, const char *kind, unsigned int index)
 {
-	LLVMValueRef value = metadata(kernel, kind, index);
+	LLVMValueRef value = ir_global_metadata(kernel, kind, index);
 
 	return value && LLVMIsAConstantInt(value) ? LLVMConstIntGetZExtValue(value) : 0;
 }
@@ -46,10 +28,14 @@ unsigned int required_width(LLVMValueRef kernel)
 	return metadata_number(kernel, "intel_reqd_sub_group_size", 0);
 }
 
-static enum halter_arg_kind arg_kind(LLVMTypeRef type)
+static enum halter_arg_kind arg_kind(LLVMTypeRef type, const char *name)
 {
 	if (LLVMGetTypeKind(type) != LLVMPointerTypeKind)
 		return HALTER_ARG_VALUE;
+	if (!strcmp(name, "sampler_t"))
+		return HALTER_ARG_SAMPLER;
+	if (after_prefix(name, "image") && !strchr(name, '*'))
+		return HALTER_ARG_IMAGE;
 	switch (LLVMGetPointerAddressSpace(type)) {
 	case SPACE_LOCAL:
 		return HALTER_ARG_LOCAL;
@@ -74,7 +60,7 @@ uint32_t lay_out_args(LLVMValueRef kernel, struct halter_arg_record *args)
 		args[i].size = ir_size(type);
 		align = args[i].size & -args[i].size;
 		args[i].offset = round_up(size, align ? MIN(align, HALTER_KERNEL_ALIGN) : 1);
-		args[i].kind = arg_kind(type);
+		args[i].kind = arg_kind(type, metadata_string(kernel, "kernel_arg_base_type", i));
 		size = args[i].offset + args[i].size;
 	}
 	return size;
@@ -99,11 +85,11 @@ static const char *hinted_type(LLVMTypeRef type, bool is_signed)
 static const char *attributes(LLVMValueRef kernel)
 {
 	static const char *const sizes[] = { "reqd_work_group_size", "work_group_size_hint" };
-	LLVMValueRef hint = metadata(kernel, "vec_type_hint", 0);
+	LLVMValueRef hint = ir_global_metadata(kernel, "vec_type_hint", 0);
 	const char *text = "";
 
 	for (size_t i = 0; i < ARRAY_SIZE(sizes); i++)
-		if (metadata(kernel, sizes[i], 0))
+		if (ir_global_metadata(kernel, sizes[i], 0))
 			text = format("%s %s(%u,%u,%u)", text, sizes[i],
 				      metadata_number(kernel, sizes[i], 0),
 				      metadata_number(kernel, sizes[i], 1),
@@ -112,6 +98,8 @@ static const char *attributes(LLVMValueRef kernel)
 		text = format(
 			"%s vec_type_hint(%s)", text,
 			hinted_type(LLVMTypeOf(hint), metadata_number(kernel, "vec_type_hint", 1)));
+	if (required_width(kernel))
+		text = format("%s intel_reqd_sub_group_size(%u)", text, required_width(kernel));
 	return *text ? text + 1 : text;
 }
 
@@ -134,12 +122,16 @@ static uint64_t private_estimate(LLVMValueRef kernel)
 static void record_arg(LLVMValueRef kernel, unsigned int index, struct halter_arg_record *arg)
 {
 	const char *qualifiers = metadata_string(kernel, "kernel_arg_type_qual", index);
+	const char *access = metadata_string(kernel, "kernel_arg_access_qual", index);
+	const char *type = arg->kind == HALTER_ARG_IMAGE ? "kernel_arg_base_type" : "kernel_arg_type";
 	const char *const strings[] = { metadata_string(kernel, "kernel_arg_name", index),
-					metadata_string(kernel, "kernel_arg_type", index), NULL };
+					metadata_string(kernel, type, index), NULL };
 
 	arg->qualifiers = (strstr(qualifiers, "const") ? HALTER_ARG_CONST : 0) |
 			  (strstr(qualifiers, "restrict") ? HALTER_ARG_RESTRICT : 0) |
-			  (strstr(qualifiers, "volatile") ? HALTER_ARG_VOLATILE : 0);
+			  (strstr(qualifiers, "volatile") ? HALTER_ARG_VOLATILE : 0) |
+			  (strstr(access, "read") ? HALTER_ARG_READS : 0) |
+			  (strstr(access, "write") ? HALTER_ARG_WRITES : 0);
 	record_write(HALTER_RECORD_ARG, arg, sizeof(*arg), strings);
 }
 
@@ -153,6 +145,7 @@ void record_kernel(LLVMValueRef kernel, bool arg_info)
 		.arg_count = LLVMCountParams(kernel),
 		.arg_bytes = lay_out_args(kernel, args),
 		.flags = arg_info ? HALTER_KERNEL_ARG_INFO : 0,
+		.required_width = required_width(kernel),
 	};
 
 	for (unsigned int i = 0; i < 3; i++)

@@ -28,7 +28,6 @@ static const char *const clang[] = {
 	/* On seeing these, clang's header announces extensions that the device lacks. */
 	"-U__SPIR__",
 	"-U__SPIR64__",
-	"-U__IMAGE_SUPPORT__",
 	"-nostdlibinc",
 	"-O2",
 	"-Xclang",
@@ -53,6 +52,7 @@ struct bytes compile_source(struct bytes source, const struct options *options)
 	for (size_t i = 0; i < ARRAY_SIZE(clang); i++)
 		list_add(&argv, clang[i]);
 	list_add(&argv, format("-MF%s", rule.path));
+	add_header_args(options, &argv);
 	for (unsigned int i = 0; i < options->clang_args.count; i++)
 		list_add(&argv, options->clang_args.item[i]);
 	list_add(&argv, "-");

@@ -22,10 +22,8 @@ void ir_verify(enum halter_cc_status status, const char *complaint)
 		die(status, "%s: %s", complaint, message);
 }
 
-void ir_load(struct bytes bitcode)
+void ir_init(void)
 {
-	LLVMMemoryBufferRef buffer;
-
 	ir.context = LLVMContextCreate();
 	LLVMContextSetDiagnosticHandler(ir.context, log_diagnostic, NULL);
 	ir.builder = LLVMCreateBuilderInContext(ir.context);
@@ -35,6 +33,11 @@ void ir_load(struct bytes bitcode)
 	ir.i32 = LLVMInt32TypeInContext(ir.context);
 	ir.i64 = LLVMInt64TypeInContext(ir.context);
 	ir.ptr = LLVMPointerTypeInContext(ir.context, SPACE_PRIVATE);
+}
+
+void ir_load(struct bytes bitcode)
+{
+	LLVMMemoryBufferRef buffer;
 
 	buffer = LLVMCreateMemoryBufferWithMemoryRange(bitcode.data, bitcode.size, "program", 0);
 	if (LLVMParseBitcodeInContext2(ir.context, buffer, &ir.module))
@@ -87,6 +90,23 @@ unsigned int ir_metadata_kind(const char *name)
 bool ir_has_metadata(LLVMValueRef inst, const char *kind)
 {
 	return LLVMGetMetadata(inst, ir_metadata_kind(kind));
+}
+
+LLVMValueRef ir_global_metadata(LLVMValueRef global, const char *kind, unsigned int index)
+{
+	size_t count;
+	LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
+
+	for (size_t i = 0; i < count; i++) {
+		LLVMValueRef node;
+
+		if (LLVMValueMetadataEntriesGetKind(entries, i) != ir_metadata_kind(kind))
+			continue;
+		node = LLVMMetadataAsValue(ir.context,
+					   LLVMValueMetadataEntriesGetMetadata(entries, i));
+		return index < LLVMGetMDNodeNumOperands(node) ? LLVMGetOperand(node, index) : NULL;
+	}
+	return NULL;
 }
 
 bool ir_is_division(LLVMValueRef inst)
@@ -143,13 +163,15 @@ LLVMValueRef ir_const(LLVMTypeRef type, int64_t value)
 void ir_set_metadata(LLVMValueRef inst, const char *kind, unsigned int count,
 		     const LLVMValueRef *values)
 {
-	LLVMMetadataRef *operands = zalloc(count, sizeof(LLVMMetadataRef));
+	LLVMMetadataRef *operands = zalloc(count, sizeof(LLVMMetadataRef)), node;
 
 	for (unsigned int i = 0; i < count; i++)
 		operands[i] = LLVMValueAsMetadata(values[i]);
-	LLVMSetMetadata(
-		inst, ir_metadata_kind(kind),
-		LLVMMetadataAsValue(ir.context, LLVMMDNodeInContext2(ir.context, operands, count)));
+	node = LLVMMDNodeInContext2(ir.context, operands, count);
+	if (LLVMIsAInstruction(inst))
+		LLVMSetMetadata(inst, ir_metadata_kind(kind), LLVMMetadataAsValue(ir.context, node));
+	else
+		LLVMGlobalSetMetadata(inst, ir_metadata_kind(kind), node);
 }
 
 void ir_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name,

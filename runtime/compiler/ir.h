@@ -15,6 +15,7 @@ enum address_space {
 	SPACE_GLOBAL,
 	SPACE_CONSTANT,
 	SPACE_LOCAL,
+	SPACE_GENERIC,
 };
 
 /* The process compiles one module, with one builder. */
@@ -30,6 +31,10 @@ extern struct ir ir;
 #define for_each_function(function, module)                                  \
 	for (LLVMValueRef function = LLVMGetFirstFunction(module); function; \
 	     function = LLVMGetNextFunction(function))
+
+#define for_each_variable(variable, module)                                \
+	for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable; \
+	     variable = LLVMGetNextGlobal(variable))
 
 #define for_each_block(block, function)                                         \
 	for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; \
@@ -47,18 +52,27 @@ static inline LLVMValueRef *values_new(size_t count)
 	return zalloc(count, sizeof(LLVMValueRef));
 }
 
-/* Sets up everything in ir from @bitcode, which is verified. */
+/* Sets up everything in ir but the module. */
+void ir_init(void);
+/* Makes @bitcode, which is verified, the module. */
 void ir_load(struct bytes bitcode);
 void ir_verify(enum halter_cc_status status, const char *complaint);
 
 /* The instructions of @function as they are now, for a pass that adds or removes some. */
 struct list ir_instructions(LLVMValueRef function);
 
+static inline unsigned int ir_space(LLVMValueRef pointer)
+{
+	return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+}
+
 const char *ir_name(LLVMValueRef value);
 uint64_t ir_size(LLVMTypeRef type);
 LLVMTypeRef ir_byval_type(LLVMValueRef function, unsigned int param);
 unsigned int ir_metadata_kind(const char *name);
 bool ir_has_metadata(LLVMValueRef inst, const char *kind);
+/* Operand @index of the metadata @kind of a function or a variable, or NULL. */
+LLVMValueRef ir_global_metadata(LLVMValueRef global, const char *kind, unsigned int index);
 bool ir_is_division(LLVMValueRef inst);
 
 /* What one index of a getelementptr adds to the address: @scale times the index, and @offset. */
@@ -78,7 +92,7 @@ bool ir_calls(LLVMValueRef inst, const char *prefix);
 /* @value, sign-extended or cut to @type, in every element if that is a vector. */
 LLVMValueRef ir_const(LLVMTypeRef type, int64_t value);
 
-/* Attaches a node of @count @values. */
+/* Attaches a node of @count @values to an instruction, a function or a variable. */
 void ir_set_metadata(LLVMValueRef inst, const char *kind, unsigned int count,
 		     const LLVMValueRef *values);
 void ir_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name,
@@ -92,6 +106,12 @@ LLVMValueRef ir_intrinsic(const char *name, unsigned int count, LLVMTypeRef *ove
 void ir_mark_pure(LLVMValueRef function);
 
 void ir_replace(LLVMValueRef inst, LLVMValueRef value);
+
+/*
+ * Has @insts use, for each variable that is a key of @places, its value. The
+ * builder must be where those are known, and before all other instructions.
+ */
+void ir_move_variables(const struct list *insts, struct map *places);
 
 /*
  * Moves what comes before @inst in its block into a new block, which is returned and takes over the

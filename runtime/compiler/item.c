@@ -5,17 +5,15 @@
  */
 #include "kernel.h"
 
-#include <string.h>
-
 #include "program.h"
 #include "target.h"
 
-static LLVMValueRef own_param(enum param index)
+LLVMValueRef own_param(enum param index)
 {
 	return LLVMGetParam(LLVMGetBasicBlockParent(LLVMGetInsertBlock(ir.builder)), index);
 }
 
-static LLVMValueRef load_invariant(LLVMTypeRef type, LLVMValueRef base, size_t offset)
+LLVMValueRef load_invariant(LLVMTypeRef type, LLVMValueRef base, size_t offset)
 {
 	LLVMValueRef load = LLVMBuildLoad2(ir.builder, type, ir_field(base, offset), "");
 
@@ -114,29 +112,6 @@ static void call_source_kernel(LLVMValueRef source)
 	LLVMBuildRetVoid(ir.builder);
 }
 
-static bool is_event(LLVMValueRef value)
-{
-	LLVMTypeRef type = LLVMTypeOf(value);
-
-	return LLVMGetTypeKind(type) == LLVMTargetExtTypeKind &&
-	       !strcmp(LLVMGetTargetExtTypeName(type), "spirv.Event");
-}
-
-/* Asynchronous copies are done at once, so an event_t carries nothing. No CPU could hold one. */
-static void drop_events(LLVMValueRef function)
-{
-	struct list insts = ir_instructions(function);
-
-	for (unsigned int i = 0; i < insts.count; i++) {
-		LLVMValueRef inst = insts.item[i];
-
-		if (LLVMIsAStoreInst(inst) && is_event(LLVMGetOperand(inst, 0)))
-			ir_replace(inst, NULL);
-		else if (is_event(inst))
-			ir_replace(inst, LLVMConstNull(LLVMTypeOf(inst)));
-	}
-}
-
 void inline_item(struct kernel *kernel)
 {
 	LLVMValueRef source = kernel->function;
@@ -149,11 +124,10 @@ void inline_item(struct kernel *kernel)
 	call_source_kernel(source);
 	target_run_passes("always-inline");
 	place_locals(kernel, &locals);
-	drop_events(kernel->function);
+	place_variables(kernel);
 	target_run_passes("globaldce");
-	for (LLVMValueRef variable = LLVMGetFirstGlobal(ir.module); variable;
-	     variable = LLVMGetNextGlobal(variable))
-		if (LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == SPACE_LOCAL)
+	for_each_variable(variable, ir.module)
+		if (ir_space(variable) == SPACE_LOCAL)
 			die(HALTER_CC_BAD_PROGRAM,
 			    "the address of the local variable '%s' is used as a constant",
 			    ir_name(variable));

@@ -71,6 +71,7 @@ struct bytes compile_kernel(struct kernel *kernel, const char *isa_name, const c
 
 void make_total(struct kernel *kernel);
 void inline_item(struct kernel *kernel);
+void lower_pointer_functions(struct kernel *kernel);
 void lower_work_items(struct kernel *kernel);
 void lower_local_atomics(struct kernel *kernel);
 void choose_width(struct kernel *kernel);
@@ -84,6 +85,10 @@ void insert_polls(struct kernel *kernel);
 /* item.c: an empty function with the parameters above, with the builder in its entry block. */
 LLVMValueRef kernel_new_function(const char *name);
 void kernel_replace_function(struct kernel *kernel, LLVMValueRef function);
+
+/* item.c: a parameter of the builder's function, and a load of what never changes. */
+LLVMValueRef own_param(enum param index);
+LLVMValueRef load_invariant(LLVMTypeRef type, LLVMValueRef base, size_t offset);
 
 /* item.c: the 64-bit field at @offset of the dispatch, as seen from the builder's function. */
 LLVMValueRef dispatch_field(size_t offset, unsigned int dimension);
@@ -99,6 +104,12 @@ LLVMValueRef lane_index(void);
 /* local.c: the layout depends only on the program as it was built, never on a later pass. */
 struct local_layout lay_out_locals(LLVMValueRef source_kernel);
 void place_locals(struct kernel *kernel, const struct local_layout *layout);
+
+/* variables.c */
+void place_variables(struct kernel *kernel);
+
+/* pointers.c */
+bool is_pointer_function(const char *name);
 
 /* polls.c: whether the stop word of @worker is clear. */
 LLVMValueRef may_go_on(LLVMValueRef worker);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The command line of halter-cc, which abi.h describes. */
 #include <getopt.h>
-#include <llvm-c/BitWriter.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,27 +8,24 @@
 
 #include "kernel.h"
 #include "program.h"
-#include "records.h"
-
-/* Named metadata, so that a program binary remembers -cl-kernel-arg-info. */
-#define ARG_INFO_MARK "halter.arg_info"
 
 struct command {
-	const char *options, *name, *isa, *local, *dump;
-	bool from_ir;
+	const char *options, *make, *name, *isa, *local, *dump;
+	bool from_records;
 };
 
 static _Noreturn void usage(void)
 {
 	die(HALTER_CC_FAILED,
-	    "usage: halter-cc build [--ir] [--options=STRING] <PROGRAM\n"
+	    "usage: halter-cc build [--records] [--make=KIND] [--options=STRING] <PROGRAM\n"
 	    "       halter-cc kernel --name=KERNEL --isa=ISA --local=X,Y,Z|row|any [--dump=PASS] <IR");
 }
 
 static struct command parse_command(int argc, char **argv)
 {
 	static const struct option known[] = {
-		{ "ir", no_argument, NULL, 'r' },
+		{ "records", no_argument, NULL, 'r' },
+		{ "make", required_argument, NULL, 'm' },
 		{ "options", required_argument, NULL, 'o' },
 		{ "name", required_argument, NULL, 'n' },
 		{ "isa", required_argument, NULL, 'i' },
@@ -37,12 +33,14 @@ static struct command parse_command(int argc, char **argv)
 		{ "dump", required_argument, NULL, 'd' },
 		{},
 	};
-	struct command command = { .options = "" };
+	struct command command = { .options = "", .make = "executable" };
 	int option;
 
 	while ((option = getopt_long(argc, argv, "", known, NULL)) != -1) {
 		if (option == 'r')
-			command.from_ir = true;
+			command.from_records = true;
+		else if (option == 'm')
+			command.make = optarg;
 		else if (option == 'o')
 			command.options = optarg;
 		else if (option == 'n')
@@ -65,22 +63,12 @@ static void build(const struct command *command)
 {
 	struct options options = options_parse(command->options);
 	struct bytes input = read_all(STDIN_FILENO);
-	LLVMMemoryBufferRef bitcode;
 
-	ir_load(command->from_ir ? input : compile_source(input, &options));
-	if (options.arg_info)
-		LLVMGetOrInsertNamedMetadata(ir.module, ARG_INFO_MARK, strlen(ARG_INFO_MARK));
-	bitcode = LLVMWriteBitcodeToMemoryBuffer(ir.module);
-	record_write(HALTER_RECORD_IR, LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode),
-		     NULL);
-
-	link_builtins(ir.module);
-	if (!check_program(ir.module))
-		_exit(HALTER_CC_BAD_PROGRAM);
-	for_each_function(function, ir.module)
-		if (is_kernel(function))
-			record_kernel(function, LLVMGetNamedMetadata(ir.module, ARG_INFO_MARK,
-								     strlen(ARG_INFO_MARK)));
+	if (command->from_records)
+		load_inputs(input, &options);
+	else
+		load_source(input, &options);
+	build_program(command->make, &options);
 }
 
 static void parse_local_size(struct kernel *kernel, const char *text)
@@ -124,6 +112,7 @@ int main(int argc, char **argv)
 	if (argc < 2)
 		usage();
 	command = parse_command(argc - 1, argv + 1);
+	ir_init();
 	if (!strcmp(argv[1], "build"))
 		build(&command);
 	else if (!strcmp(argv[1], "kernel"))

@@ -14,6 +14,7 @@ static const char *const for_clang[] = {
 	"-cl-std=CL1.0",
 	"-cl-std=CL1.1",
 	"-cl-std=CL1.2",
+	"-cl-std=CL2.0",
 	"-cl-std=CL3.0",
 	"-cl-single-precision-constant",
 	"-cl-fp32-correctly-rounded-divide-sqrt",
@@ -32,6 +33,8 @@ static const char *const ignored[] = {
 	"-cl-strict-aliasing",
 	"-cl-uniform-work-group-size",
 	"-cl-no-subgroup-ifp",
+	"-create-library",
+	"-enable-link-options",
 };
 
 static bool is_among(const char *word, const char *const *set, size_t count)
@@ -105,7 +108,7 @@ struct options options_parse(const char *text)
 			options.arg_info = true;
 		else if (after_prefix(word, "-cl-std="))
 			die(HALTER_CC_BAD_OPTIONS,
-			    "'%s' is not supported; use CL1.0, CL1.1, CL1.2 or CL3.0", word);
+			    "'%s' is not supported; use CL1.0, CL1.1, CL1.2, CL2.0 or CL3.0", word);
 		else if (!is_among(word, ignored, ARRAY_SIZE(ignored)))
 			die(HALTER_CC_BAD_OPTIONS, "unknown build option '%s'", word);
 	}

@@ -9,6 +9,7 @@ struct options {
 	const char *text;
 	struct list clang_args;
 	struct list include_dirs;
+	struct list header_names, header_paths; /* of the embedded headers */
 	bool arg_info;
 };
 

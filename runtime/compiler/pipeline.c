@@ -33,6 +33,7 @@ struct pass {
 static const struct pass passes[] = {
 	{ "total", make_total, NULL },
 	{ "inline", inline_item, NULL },
+	{ "pointers", lower_pointer_functions, NULL },
 	{ "work-items", lower_work_items, SIMPLIFY_ITEM "," NORMALISE_LOOPS },
 	{ "width", choose_width, NULL },
 	{ "private", place_private_arrays, NULL },
@@ -50,8 +51,7 @@ static void single_out(struct kernel *kernel)
 	kernel->function = LLVMGetNamedFunction(ir.module, kernel->name);
 	if (!kernel->function || !is_kernel(kernel->function))
 		die(HALTER_CC_BAD_PROGRAM, "the program has no kernel '%s'", kernel->name);
-	for (LLVMValueRef variable = LLVMGetFirstGlobal(ir.module); variable;
-	     variable = LLVMGetNextGlobal(variable))
+	for_each_variable(variable, ir.module)
 		if (LLVMGetLinkage(variable) == LLVMExternalLinkage && !LLVMIsDeclaration(variable))
 			LLVMSetLinkage(variable, LLVMPrivateLinkage);
 	LLVMSetLinkage(kernel->function, LLVMExternalLinkage);
@@ -61,6 +61,7 @@ static void single_out(struct kernel *kernel)
 
 struct bytes compile_kernel(struct kernel *kernel, const char *isa_name, const char *dump)
 {
+	number_variables();
 	link_builtins(ir.module);
 	target_select(isa_name);
 	single_out(kernel);

@@ -9,11 +9,46 @@
 /* frontend.c: OpenCL C to spir64 bitcode. It records what the result depends on. */
 struct bytes compile_source(struct bytes source, const struct options *options);
 
+/* headers.c: has later sources find @text as @name. */
+void embed_header(struct options *options, const char *name, struct bytes text);
+/* headers.c: tells clang of them. */
+void add_header_args(const struct options *options, struct list *argv);
+#define EMBEDDED_DIRECTORY "/(embedded)"
+
+/* spirv.c: SPIR-V to spir64 bitcode. */
+struct bytes translate_spirv(struct bytes module);
+
+/* opaque.c: makes plain pointers of the module's images, samplers and events. */
+void lower_opaque_types(void);
+
+/* inputs.c: makes the module of a stream of HALTER_INPUT_* records, or of a lone source. */
+void load_inputs(struct bytes stream, struct options *options);
+void load_source(struct bytes source, const struct options *options);
+
+/* variables.c: finds and numbers those of the module's variables that the runtime places. */
+struct list number_variables(void);
+/* variables.c: has each remember its number, and that it came from @input. */
+void mark_variables(unsigned int input);
+void forget_variable_numbers(void);
+
+/* Clang 21 and later give each kernel a twin that has its body. */
+#define KERNEL_BODY_PREFIX "__clang_ocl_kern_imp_"
+
+/* Metadata of a variable. */
+#define VARIABLE_NUMBER "halter.variable"
+#define VARIABLE_ORIGIN "halter.origin"
+
+/* build.c: checks and describes the module, as what halter-cc's --make takes. */
+void build_program(const char *make, const struct options *options);
+
 /* library.c: links in the builtins that @module uses. */
 void link_builtins(LLVMModuleRef module);
 
+/* check.c: whether @global is used, and neither the module nor the compiler defines it. */
+bool is_import(LLVMValueRef global);
+
 /* check.c: logs all that keeps a kernel of @module from running, and returns whether none is. */
-bool check_program(LLVMModuleRef module);
+bool check_program(LLVMModuleRef module, bool may_import);
 
 /* check.c: the functions and variables that @kernel can reach, as keys. */
 struct map reachable_from(LLVMValueRef kernel);

@@ -13,6 +13,9 @@ void record_write(enum halter_record_type type, const void *head, size_t size,
 /* depends.c: what a build of @source depends on, given the make rule that clang wrote. */
 void record_dependencies(struct bytes source, const struct options *options, struct bytes rule);
 
+/* initial.c: the @variables that the runtime places, and their initial values. */
+void record_variables(const struct list *variables);
+
 /* describe.c: a kernel and its arguments. */
 void record_kernel(LLVMValueRef kernel, bool arg_info);
 

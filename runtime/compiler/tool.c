@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -33,6 +34,7 @@ static _Noreturn void become_tool(char *const *argv, int input, int output, pid_
 	char *const environment[] = { NULL };
 
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	setrlimit(RLIMIT_CORE, &(struct rlimit){});
 	if (getppid() == parent && dup2(input, STDIN_FILENO) >= 0 &&
 	    dup2(output, STDOUT_FILENO) >= 0)
 		execve(argv[0], argv, environment);
@@ -40,7 +42,7 @@ static _Noreturn void become_tool(char *const *argv, int input, int output, pid_
 	_exit(EXIT_NOT_RUN);
 }
 
-struct bytes tool_run(const struct list *argv, struct bytes input)
+static struct bytes run(const struct list *argv, struct bytes input, bool may_crash)
 {
 	struct scratch in = scratch_new(input), out = scratch_new((struct bytes){});
 	const char *name = argv->item[0];
@@ -53,9 +55,19 @@ struct bytes tool_run(const struct list *argv, struct bytes input)
 		become_tool((char *const *)argv->item, in.fd, out.fd, parent);
 	if (child < 0 || waitpid(child, &status, 0) < 0)
 		die(HALTER_CC_FAILED, "cannot run %s: %m", name);
-	if (WIFSIGNALED(status))
+	if (WIFSIGNALED(status) && !may_crash)
 		die(HALTER_CC_FAILED, "%s crashed: %s", name, strsignal(WTERMSIG(status)));
 	if (WEXITSTATUS(status) == EXIT_NOT_RUN)
 		_exit(HALTER_CC_FAILED);
-	return WEXITSTATUS(status) ? (struct bytes){} : scratch_read(out);
+	return status ? (struct bytes){} : scratch_read(out);
+}
+
+struct bytes tool_run(const struct list *argv, struct bytes input)
+{
+	return run(argv, input, false);
+}
+
+struct bytes tool_try(const struct list *argv, struct bytes input)
+{
+	return run(argv, input, true);
 }

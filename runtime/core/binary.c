@@ -2,25 +2,39 @@
 #include "core/binary.h"
 
 #include <errno.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
 #include "core/util.h"
 
-int core_binary_pack(const void *ir, size_t ir_size, struct core_blob *binary)
+static size_t section_bytes(size_t size)
 {
-	struct core_binary_section section = { .type = CORE_SECTION_IR, .size = ir_size };
+	return sizeof(struct core_binary_section) + core_align(size, CORE_BINARY_ALIGN);
+}
+
+static void put_section(char *at, uint32_t type, const void *payload, size_t size)
+{
+	struct core_binary_section section = { .type = type, .size = size };
+
+	memcpy(mempcpy(at, &section, sizeof(section)), payload, size);
+}
+
+int core_binary_pack(const struct core_binary *parts, struct core_blob *binary)
+{
 	struct core_binary_header header = { .version = CORE_BINARY_VERSION };
-	size_t body_size = sizeof(section) + core_align(ir_size, CORE_BINARY_ALIGN);
+	size_t ir_bytes = section_bytes(parts->ir_size);
+	size_t body_size = ir_bytes + (parts->kind ? section_bytes(sizeof(parts->kind)) : 0);
 	char *data = calloc(1, sizeof(header) + body_size);
 	char *body;
 
 	if (!data)
 		return -ENOMEM;
 	body = data + sizeof(header);
-	memcpy(body, &section, sizeof(section));
-	memcpy(body + sizeof(section), ir, ir_size);
+	put_section(body, CORE_SECTION_IR, parts->ir, parts->ir_size);
+	if (parts->kind)
+		put_section(body + ir_bytes, CORE_SECTION_KIND, &parts->kind, sizeof(parts->kind));
 	memcpy(header.magic, CORE_BINARY_MAGIC, sizeof(header.magic));
 	header.size = sizeof(header) + body_size;
 	header.checksum = XXH3_64bits(body, body_size);
@@ -50,7 +64,23 @@ static const char *check_header(const char *binary, size_t size)
 	return NULL;
 }
 
-const char *core_binary_unpack(const void *binary, size_t size, const void **ir, size_t *ir_size)
+static bool read_section(const struct core_binary_section *section, const char *payload,
+			 struct core_binary *parts)
+{
+	if (section->flags)
+		return false;
+	if (section->type == CORE_SECTION_IR) {
+		parts->ir = payload;
+		parts->ir_size = section->size;
+		return true;
+	}
+	if (section->type != CORE_SECTION_KIND || section->size != sizeof(parts->kind))
+		return false;
+	memcpy(&parts->kind, payload, sizeof(parts->kind));
+	return parts->kind <= HALTER_PROGRAM_LIBRARY;
+}
+
+const char *core_binary_unpack(const void *binary, size_t size, struct core_binary *parts)
 {
 	const char *fault = check_header(binary, size);
 	size_t at = sizeof(struct core_binary_header);
@@ -59,6 +89,7 @@ const char *core_binary_unpack(const void *binary, size_t size, const void **ir,
 
 	if (fault)
 		return fault;
+	*parts = (struct core_binary){};
 	for (; at < size; at += core_align(section.size, CORE_BINARY_ALIGN)) {
 		if (size - at < sizeof(section))
 			return "a section runs past its end";
@@ -68,11 +99,9 @@ const char *core_binary_unpack(const void *binary, size_t size, const void **ir,
 			return "a section runs past its end";
 		if (section.flags == CORE_SECTION_OPTIONAL && section.type != CORE_SECTION_IR)
 			continue;
-		if (section.flags || section.type != CORE_SECTION_IR)
+		if (!read_section(&section, (const char *)binary + at, parts))
 			return "it has a section that this Halter does not read";
-		*ir = (const char *)binary + at;
-		*ir_size = section.size;
-		ir_count++;
+		ir_count += section.type == CORE_SECTION_IR;
 	}
 	return ir_count == 1 ? NULL : "it does not hold exactly one program";
 }

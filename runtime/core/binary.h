@@ -5,6 +5,7 @@
 
 #include <stdint.h>
 
+#include "compiler/abi.h"
 #include "core/file.h"
 
 #define CORE_BINARY_MAGIC "\177HALTER\n"
@@ -20,6 +21,7 @@ struct core_binary_header {
 };
 
 #define CORE_SECTION_IR 1
+#define CORE_SECTION_KIND 2
 
 /* A reader that does not know the section's type may pass over it. */
 #define CORE_SECTION_OPTIONAL (1u << 0)
@@ -31,9 +33,15 @@ struct core_binary_section {
 	uint64_t size;
 };
 
-int core_binary_pack(const void *ir, size_t ir_size, struct core_blob *binary);
+struct core_binary {
+	const void *ir;
+	size_t ir_size;
+	uint32_t kind; /* enum halter_program_kind */
+};
 
-/* Finds the IR in @binary, which may lie at any address. Returns NULL, or what is wrong. */
-const char *core_binary_unpack(const void *binary, size_t size, const void **ir, size_t *ir_size);
+int core_binary_pack(const struct core_binary *parts, struct core_blob *binary);
+
+/* Finds the parts of @binary, which may lie at any address. Returns NULL, or what is wrong. */
+const char *core_binary_unpack(const void *binary, size_t size, struct core_binary *parts);
 
 #endif

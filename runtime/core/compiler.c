@@ -240,7 +240,7 @@ static int build_program(const struct call *call, const void *input, size_t size
 	return 0;
 }
 
-int core_compile_program(const void *input, size_t size, bool is_ir, const char *options,
+int core_compile_program(const struct core_blob *inputs, const char *make, const char *options,
 			 struct core_blob *records, char **log)
 {
 	struct core_key input_key = {};
@@ -251,14 +251,14 @@ int core_compile_program(const void *input, size_t size, bool is_ir, const char 
 	*log = NULL;
 	call.argv[count++] = core_compiler_path(core_own_directory() ?: "");
 	call.argv[count++] = strdup("build");
-	if (is_ir)
-		call.argv[count++] = strdup("--ir");
+	call.argv[count++] = strdup("--records");
+	call.argv[count++] = core_format("--make=%s", make);
 	if (options && *options)
 		call.argv[count++] = core_format("--options=%s", options);
-	core_key_add(&input_key, input, size);
+	core_key_add(&input_key, inputs->data, inputs->size);
 	err = identify(&call, count, &input_key, log);
 	if (!err && !recall_program(&call, records, log))
-		err = build_program(&call, input, size, records, log);
+		err = build_program(&call, inputs->data, inputs->size, records, log);
 	end_call(&call);
 	return err;
 }

@@ -12,8 +12,8 @@
 /* Where halter-cc is, or should be, for a library in @directory. The caller frees it. */
 char *core_compiler_path(const char *directory);
 
-/* Builds OpenCL C, or with @is_ir portable IR, into a stream of whole records. */
-int core_compile_program(const void *input, size_t size, bool is_ir, const char *options,
+/* Builds a stream of input records into one of whole records. @make is as halter-cc takes it. */
+int core_compile_program(const struct core_blob *inputs, const char *make, const char *options,
 			 struct core_blob *records, char **log);
 
 struct core_code_request {

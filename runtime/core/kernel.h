@@ -9,6 +9,9 @@
 
 struct core_code *core_kernel_code(const struct core_kernel *kernel);
 
+/* The table for halter_dispatch.variables. */
+void *const *core_kernel_variables(const struct core_kernel *kernel);
+
 /* The count of the kernel's program. */
 struct core_ref *core_kernel_owner(const struct core_kernel *kernel);
 

@@ -7,8 +7,10 @@
 
 #include "core/binary.h"
 #include "core/kernel.h"
+#include "core/recipe.h"
 #include "core/record.h"
 #include "core/util.h"
+#include "core/variables.h"
 
 struct kernel {
 	struct core_kernel description;
@@ -22,6 +24,10 @@ struct core_program {
 	struct kernel *kernels;
 	struct core_arg *args;
 	unsigned int kernel_count;
+	enum halter_program_kind kind;
+	struct core_variables variables;
+	unsigned int origin_count;
+	struct core_program *origins[]; /* whose variables it shares */
 };
 
 static void release(struct core_ref *ref)
@@ -30,6 +36,9 @@ static void release(struct core_ref *ref)
 
 	for (unsigned int i = 0; i < program->kernel_count; i++)
 		core_code_fini(&program->kernels[i].code);
+	core_variables_fini(&program->variables);
+	for (unsigned int i = 0; i < program->origin_count; i++)
+		core_program_put(program->origins[i]);
 	free(program->args);
 	free(program->kernels);
 	free(program->binary.data);
@@ -47,7 +56,7 @@ static bool read_arg(const struct halter_record *record, const struct core_kerne
 	from = core_record_payload(record);
 	arg->name = core_record_string(record, sizeof(*from), 0);
 	arg->type_name = core_record_string(record, sizeof(*from), 1);
-	if (!arg->type_name || from->kind > HALTER_ARG_LOCAL)
+	if (!arg->type_name || from->kind > HALTER_ARG_SAMPLER)
 		return false;
 	arg->kind = from->kind;
 	arg->qualifiers = from->qualifiers;
@@ -73,6 +82,8 @@ static bool read_kernel(struct core_program *program, const struct halter_record
 	memcpy(kernel->required_size, from->required_size, sizeof(kernel->required_size));
 	kernel->private_bytes = from->private_bytes;
 	kernel->local_bytes = from->local_bytes;
+	kernel->sub_group_size = from->required_width ?: HALTER_SUB_GROUP_SIZE;
+	kernel->requires_sub_group_size = from->required_width;
 	kernel->has_arg_info = from->flags & HALTER_KERNEL_ARG_INFO;
 	for (uint32_t i = 0; i < kernel->arg_count; i++) {
 		record = core_record_next(&program->records, record);
@@ -104,33 +115,54 @@ static int read_kernels(struct core_program *program, struct core_code_request *
 
 static int read_records(struct core_program *program)
 {
-	const struct halter_record *record = NULL;
+	const struct core_blob *records = &program->records;
+	const struct halter_record *ir = core_record_find(records, HALTER_RECORD_IR, 0);
+	const struct halter_record *kind = core_record_find(records, HALTER_RECORD_KIND, 0);
 	struct core_code_request request = {};
-	size_t kernels = 0, args = 0;
+	struct core_binary parts;
 
-	while ((record = core_record_next(&program->records, record))) {
-		kernels += record->type == HALTER_RECORD_KERNEL;
-		args += record->type == HALTER_RECORD_ARG;
-		if (record->type == HALTER_RECORD_IR) {
-			request.ir = core_record_payload(record);
-			request.ir_size = record->size;
-		}
-	}
-	if (!request.ir)
+	if (!ir || !kind || kind->size != sizeof(parts.kind))
 		return -EIO;
+	parts.ir = request.ir = core_record_payload(ir);
+	parts.ir_size = request.ir_size = ir->size;
+	program->kind = parts.kind = *(const uint32_t *)core_record_payload(kind);
 	core_key_add(&request.ir_key, request.ir, request.ir_size);
-	program->kernels = calloc(kernels + 1, sizeof(*program->kernels));
-	program->args = calloc(args + 1, sizeof(*program->args));
-	if (!program->kernels || !program->args ||
-	    core_binary_pack(request.ir, request.ir_size, &program->binary))
+	program->kernels = calloc(core_record_count(records, HALTER_RECORD_KERNEL) + 1,
+				  sizeof(*program->kernels));
+	program->args =
+		calloc(core_record_count(records, HALTER_RECORD_ARG) + 1, sizeof(*program->args));
+	if (!program->kernels || !program->args || core_binary_pack(&parts, &program->binary))
 		return -ENOMEM;
 	return read_kernels(program, &request);
 }
 
-/* Takes over @records. */
-static int create(struct core_blob records, struct core_program **result)
+static int place_variables(struct core_program *program, const struct core_recipe *recipe)
 {
-	struct core_program *program = calloc(1, sizeof(*program));
+	const struct core_variables **origins = NULL;
+	int err;
+
+	if (recipe->origins) {
+		origins = calloc(recipe->input_count, sizeof(*origins));
+		if (!origins)
+			return -ENOMEM;
+	}
+	for (unsigned int i = 0; origins && i < recipe->input_count; i++) {
+		core_program_get(recipe->origins[i]);
+		program->origins[program->origin_count++] = recipe->origins[i];
+		origins[i] = &recipe->origins[i]->variables;
+	}
+	err = core_variables_init(&program->variables, &program->records, origins,
+				  recipe->input_count);
+	free((void *)origins);
+	return err;
+}
+
+/* Takes over @records. */
+static int create(const struct core_recipe *recipe, struct core_blob records,
+		  struct core_program **result)
+{
+	struct core_program *program =
+		calloc(1, sizeof(*program) + recipe->input_count * sizeof(void *));
 	int err;
 
 	if (!program) {
@@ -139,7 +171,7 @@ static int create(struct core_blob records, struct core_program **result)
 	}
 	core_ref_init(&program->ref, release);
 	program->records = records;
-	err = read_records(program);
+	err = read_records(program) ?: place_variables(program, recipe);
 	if (err)
 		release(&program->ref);
 	else
@@ -147,27 +179,32 @@ static int create(struct core_blob records, struct core_program **result)
 	return err;
 }
 
-int core_program_build(enum core_program_format format, const void *input, size_t size,
-		       const char *options, struct core_program **program, char **log)
+int core_program_make(const struct core_recipe *recipe, struct core_program **program, char **log)
 {
-	bool is_binary = format == CORE_PROGRAM_BINARY;
-	const char *fault = is_binary ? core_binary_unpack(input, size, &input, &size) : NULL;
 	struct core_blob records;
 	int err;
 
-	if (fault) {
-		*log = core_format("error: cannot use the program binary: %s\n", fault);
-		return -EBADMSG;
-	}
-	err = core_compile_program(input, size, is_binary, options, &records, log);
+	err = core_recipe_compile(recipe, &records, log);
 	if (err)
 		return err;
-	err = create(records, program);
+	err = create(recipe, records, program);
 	if (err == -EIO) {
 		free(*log);
 		*log = strdup("error: the answer of the compiler, halter-cc, is malformed\n");
 	}
 	return err;
+}
+
+int core_program_build(enum core_program_format format, const void *input, size_t size,
+		       const char *options, struct core_program **program, char **log)
+{
+	const struct core_recipe recipe = {
+		.inputs = &(struct core_input){ format, input, size },
+		.input_count = 1,
+		.options = options,
+	};
+
+	return core_program_make(&recipe, program, log);
 }
 
 void core_program_get(struct core_program *program)
@@ -209,7 +246,46 @@ const void *core_program_binary(const struct core_program *program, size_t *size
 
 const char *core_program_check_binary(const void *binary, size_t size)
 {
-	return core_binary_unpack(binary, size, &binary, &size);
+	struct core_binary parts;
+
+	return core_binary_unpack(binary, size, &parts);
+}
+
+enum halter_program_kind core_program_binary_kind(const void *binary, size_t size)
+{
+	struct core_binary parts = {};
+
+	core_binary_unpack(binary, size, &parts);
+	return parts.kind;
+}
+
+enum halter_program_kind core_program_kind(const struct core_program *program)
+{
+	return program->kind;
+}
+
+const char *core_program_symbol(const struct core_program *program, enum core_symbol_list list,
+				unsigned int index)
+{
+	uint32_t type = list == CORE_IMPORTS ? HALTER_RECORD_IMPORT : HALTER_RECORD_EXPORT;
+	const struct halter_record *record = core_record_find(&program->records, type, index);
+
+	return record ? core_record_string(record, 0, 0) : NULL;
+}
+
+void *core_program_find_variable(const struct core_program *program, const char *name, size_t *size)
+{
+	return core_variables_find(&program->variables, name, size);
+}
+
+size_t core_program_variable_bytes(const struct core_program *program)
+{
+	return program->variables.global_bytes;
+}
+
+void *const *core_kernel_variables(const struct core_kernel *kernel)
+{
+	return kernel->program->variables.addresses;
 }
 
 struct core_code *core_kernel_code(const struct core_kernel *kernel)

@@ -37,6 +37,26 @@ bool core_records_whole(const struct core_blob *stream)
 	return end_of(stream, last) == stream->size;
 }
 
+size_t core_record_count(const struct core_blob *stream, uint32_t type)
+{
+	const struct halter_record *record = NULL;
+	size_t count = 0;
+
+	while ((record = core_record_next(stream, record)))
+		count += record->type == type;
+	return count;
+}
+
+const struct halter_record *core_record_find(const struct core_blob *stream, uint32_t type,
+					     size_t index)
+{
+	const struct halter_record *record = NULL;
+
+	while ((record = core_record_next(stream, record)) && (record->type != type || index--))
+		;
+	return record;
+}
+
 const char *core_record_string(const struct halter_record *record, size_t offset,
 			       unsigned int index)
 {

@@ -18,6 +18,12 @@ const struct halter_record *core_record_next(const struct core_blob *stream,
 /* Whether @stream is nothing but whole records. */
 bool core_records_whole(const struct core_blob *stream);
 
+size_t core_record_count(const struct core_blob *stream, uint32_t type);
+
+/* The record at @index of those of @type, or NULL. */
+const struct halter_record *core_record_find(const struct core_blob *stream, uint32_t type,
+					     size_t index);
+
 static inline const void *core_record_payload(const struct halter_record *record)
 {
 	return record + 1;

@@ -75,7 +75,7 @@ test_a_header_behind_a_system_header_is_a_dependency() {
 }
 
 test_bad_input_is_named() {
-	expect_match "$(halter-cc build --ir <<<junk 2>&1 || true)" '^error: '
+	expect_match "$(halter-cc build --records <<<junk 2>&1 || true)" '^error: '
 	expect_match "$(code '' mmx any asm 2>&1 || true)" "unknown instruction set 'mmx'"
 	expect_match "$(code '' avx2 0,1,1 asm 2>&1 || true)" "bad local size '0,1,1'"
 }

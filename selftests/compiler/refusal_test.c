@@ -75,7 +75,7 @@ TEST(malformed_options)
 {
 	EXPECT_TRUE(bad_options("-DA=1 -I", "'-I' needs a value"));
 	EXPECT_TRUE(bad_options("-I \"some where", "never closed"));
-	EXPECT_TRUE(bad_options("-cl-std=CL2.0", "use CL1.0, CL1.1, CL1.2 or CL3.0"));
+	EXPECT_TRUE(bad_options("-cl-std=CL2.7", "use CL1.0, CL1.1, CL1.2, CL2.0 or CL3.0"));
 }
 
 TEST_HARNESS_MAIN

@@ -38,7 +38,7 @@ TEST(format_1_is_written)
 	size_t size = SEAL(IR_SECTION);
 	struct core_blob packed;
 
-	ASSERT_EQ(0, core_binary_pack("hello", 5, &packed));
+	ASSERT_EQ(0, core_binary_pack(&(struct core_binary){ .ir = "hello", .ir_size = 5 }, &packed));
 	ASSERT_EQ(size, packed.size);
 	EXPECT_EQ(0, memcmp(binary, packed.data, size));
 	free(packed.data);
@@ -46,13 +46,14 @@ TEST(format_1_is_written)
 
 TEST(read_from_any_address)
 {
-	size_t size = SEAL(IR_SECTION), ir_size;
-	const void *ir;
+	size_t size = SEAL(IR_SECTION);
+	struct core_binary parts;
 
 	memmove(binary + 1, binary, size);
-	ASSERT_EQ(NULL, core_binary_unpack(binary + 1, size, &ir, &ir_size));
-	ASSERT_EQ(5, ir_size);
-	EXPECT_EQ(0, memcmp("hello", ir, ir_size));
+	ASSERT_EQ(NULL, core_binary_unpack(binary + 1, size, &parts));
+	ASSERT_EQ(5, parts.ir_size);
+	EXPECT_EQ(0, memcmp("hello", parts.ir, parts.ir_size));
+	EXPECT_EQ(HALTER_PROGRAM_EXECUTABLE, parts.kind);
 }
 
 TEST(every_cut_and_every_flipped_bit_is_found)
@@ -74,6 +75,16 @@ TEST(only_optional_sections_may_be_unknown)
 	EXPECT_STREQ("none", fault(SEAL("\7\0\0\0\1\0\0\0\0\0\0\0\0\0\0\0" IR_SECTION)));
 	EXPECT_STREQ("it has a section that this Halter does not read",
 		     fault(SEAL("\7\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0" IR_SECTION)));
+}
+
+TEST(a_section_gives_the_kind)
+{
+	size_t size = SEAL(IR_SECTION "\2\0\0\0\0\0\0\0\4\0\0\0\0\0\0\0\2\0\0\0\0\0\0\0");
+
+	ASSERT_STREQ("none", fault(size));
+	EXPECT_EQ(HALTER_PROGRAM_LIBRARY, core_program_binary_kind(binary, size));
+	size = SEAL(IR_SECTION "\2\0\0\0\0\0\0\0\4\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0");
+	EXPECT_STREQ("it has a section that this Halter does not read", fault(size));
 }
 
 TEST(bad_sections_under_a_good_checksum)

@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: MIT
+/* The front ends meet here: whatever an input is, it becomes the same kind of IR, and all are linked. */
+#include "program.h"
+
+#include <llvm-c/Linker.h>
+#include <string.h>
+
+static _Noreturn void malformed(void)
+{
+	die(HALTER_CC_FAILED, "the compiler's input is malformed");
+}
+
+static struct bytes take_record(struct bytes *stream, uint32_t *type)
+{
+	struct halter_record record;
+	struct bytes payload;
+	size_t size;
+
+	if (stream->size < sizeof(record))
+		malformed();
+	memcpy(&record, stream->data, sizeof(record));
+	size = sizeof(record) + round_up(record.size, 8);
+	if (size > stream->size)
+		malformed();
+	*type = record.type;
+	payload = (struct bytes){ stream->data + sizeof(record), record.size };
+	*stream = (struct bytes){ stream->data + size, stream->size - size };
+	return payload;
+}
+
+static void take_header(struct bytes payload, struct options *options)
+{
+	size_t skip = strnlen(payload.data, payload.size) + 1;
+
+	if (skip > payload.size)
+		malformed();
+	embed_header(options, payload.data,
+		     (struct bytes){ payload.data + skip, payload.size - skip });
+}
+
+static void load_input(uint32_t type, struct bytes payload, const struct options *options)
+{
+	if (type == HALTER_INPUT_SOURCE)
+		payload = compile_source(payload, options);
+	else if (type == HALTER_INPUT_SPIRV)
+		payload = translate_spirv(payload);
+	else if (type != HALTER_INPUT_IR)
+		malformed();
+	ir_load(payload);
+	lower_opaque_types();
+}
+
+/* Each LLVM spells the target in its own way. */
+static void link_into(LLVMModuleRef whole)
+{
+	LLVMSetTarget(ir.module, LLVMGetTarget(whole));
+	LLVMSetDataLayout(ir.module, LLVMGetDataLayoutStr(whole));
+	if (LLVMLinkModules2(whole, ir.module))
+		die(HALTER_CC_BAD_PROGRAM, "the programs cannot be linked");
+	ir.module = whole;
+}
+
+void load_inputs(struct bytes stream, struct options *options)
+{
+	for (unsigned int count = 0; stream.size;) {
+		LLVMModuleRef whole = ir.module;
+		uint32_t type;
+		struct bytes payload = take_record(&stream, &type);
+
+		if (type == HALTER_INPUT_HEADER) {
+			take_header(payload, options);
+			continue;
+		}
+		load_input(type, payload, options);
+		mark_variables(count++);
+		if (whole)
+			link_into(whole);
+	}
+	if (!ir.module)
+		malformed();
+}
+
+void load_source(struct bytes source, const struct options *options)
+{
+	load_input(HALTER_INPUT_SOURCE, source, options);
+}
