@@ -138,6 +138,9 @@ static int plan(const struct core_submit *submit, const struct core_dispatch *di
 		return refuse(
 			submit, kernel, -E2BIG,
 			"a work-group of this size needs more than 256 MiB of private memory");
+	launch->dispatch.variables = core_kernel_variables(kernel);
+	launch->dispatch.local_bytes = launch->local_bytes;
+	launch->dispatch.private_bytes = launch->private_bytes;
 	launch->limit_is_default = !dispatch->timeout_ns;
 	launch->limit_ns = core_min(dispatch->timeout_ns ?: core_settings()->timeout_ns, INT64_MAX);
 	return 0;

@@ -7,8 +7,6 @@
 #define SVM "shared virtual memory"
 #define SUB_DEVICES "sub-devices"
 #define DEVICE_QUEUES "queues on the device"
-#define IL "intermediate language"
-#define LINKER "separate compiling and linking"
 #define BUILT_IN "built-in kernels"
 #define DESTRUCTORS "program-scope destructors"
 #define NATIVE "native kernels"
@@ -273,35 +271,6 @@ cl_int clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device,
 				      cl_command_queue queue)
 {
 	return absent(&OCL_CALL, context, OCL_CONTEXT, CL_INVALID_OPERATION, DEVICE_QUEUES);
-}
-
-cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t length, cl_int *status)
-{
-	return not_made(status, absent(&OCL_CALL, context, OCL_CONTEXT, CL_INVALID_OPERATION, IL));
-}
-
-cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint spec_id, size_t spec_size,
-					  const void *spec_value)
-{
-	return absent(&OCL_CALL, program, OCL_PROGRAM, CL_INVALID_OPERATION, IL);
-}
-
-cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
-			const char *options, cl_uint num_input_headers,
-			const cl_program *input_headers, const char **header_include_names,
-			void(CL_CALLBACK *notify)(cl_program program, void *data), void *data)
-{
-	return absent(&OCL_CALL, program, OCL_PROGRAM, CL_INVALID_OPERATION, LINKER);
-}
-
-cl_program clLinkProgram(cl_context context, cl_uint num_devices, const cl_device_id *device_list,
-			 const char *options, cl_uint num_input_programs,
-			 const cl_program *input_programs,
-			 void(CL_CALLBACK *notify)(cl_program program, void *data), void *data,
-			 cl_int *status)
-{
-	return not_made(status,
-			absent(&OCL_CALL, context, OCL_CONTEXT, CL_LINKER_NOT_AVAILABLE, LINKER));
 }
 
 cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_devices,

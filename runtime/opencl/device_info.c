@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* What the device says of itself. */
 #include "core/program.h"
+#include "core/spirv.h"
 #include "opencl/platform.h"
 #include "opencl/query.h"
 
@@ -18,6 +19,13 @@
 
 static const cl_name_version extensions[] = { EXTENSIONS(OCL_EXTENSION_VERSION) };
 static const cl_name_version features[] = { HALTER_C_FEATURES(FEATURE_VERSION) };
+
+#define SPIRV_MINORS(X) X(0) X(1) X(2) X(3) X(4)
+#define IL_NAME(minor) " SPIR-V_1." #minor
+#define IL_VERSION(minor) { CL_MAKE_VERSION(1, minor, 0), "SPIR-V" },
+
+static const cl_name_version ils[] = { SPIRV_MINORS(IL_VERSION) };
+_Static_assert(ARRAY_SIZE(ils) == CORE_SPIRV_MINOR + 1, "each version that is read is listed");
 
 static const cl_name_version languages[] = {
 	{ CL_MAKE_VERSION(1, 0, 0), "OpenCL C" },
@@ -95,9 +103,9 @@ static const struct ocl_answer absent[] = {
 	OCL_VALUE(CL_DEVICE_PARTITION_AFFINITY_DOMAIN, cl_bitfield, 0),
 	OCL_EMPTY(CL_DEVICE_PARTITION_TYPE),
 	/* Other ways to make a program */
-	OCL_VALUE(CL_DEVICE_LINKER_AVAILABLE, cl_bool, CL_FALSE),
-	OCL_TEXT(CL_DEVICE_IL_VERSION, ""),
-	OCL_EMPTY(CL_DEVICE_ILS_WITH_VERSION),
+	OCL_VALUE(CL_DEVICE_LINKER_AVAILABLE, cl_bool, CL_TRUE),
+	OCL_TEXT(CL_DEVICE_IL_VERSION, &(SPIRV_MINORS(IL_NAME))[1]),
+	OCL_ARRAY(CL_DEVICE_ILS_WITH_VERSION, ils, ARRAY_SIZE(ils)),
 	OCL_TEXT(CL_DEVICE_BUILT_IN_KERNELS, ""),
 	OCL_EMPTY(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION),
 	/* Parts of the kernel language */

@@ -25,6 +25,7 @@ static const struct {
 	const char *name;
 	void *address;
 } functions[] = {
+	{ "clCreateProgramWithILKHR", (void *)clCreateProgramWithIL },
 	{ "clIcdGetPlatformIDsKHR", clIcdGetPlatformIDsKHR },
 	{ "clTerminateContextKHR", clTerminateContextKHR },
 	{ "clCancelCommandHALTER", clCancelCommandHALTER },

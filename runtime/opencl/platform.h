@@ -13,7 +13,7 @@
 /* The extensions that both the platform and the device list. */
 #define OCL_API_EXTENSIONS(X)      \
 	X(cl_halter_event_control) \
-	X(cl_khr_icd) X(cl_khr_priority_hints) X(cl_khr_terminate_context) X(cl_khr_throttle_hints)
+	X(cl_khr_icd) X(cl_khr_il_program) X(cl_khr_priority_hints) X(cl_khr_terminate_context) X(cl_khr_throttle_hints)
 
 #define OCL_QUEUE_PROPERTIES                                                  \
 	(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE | \

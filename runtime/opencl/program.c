@@ -1,24 +1,10 @@
 // SPDX-License-Identifier: MIT
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/spirv.h"
 #include "opencl/platform.h"
 #include "opencl/program.h"
-
-typedef void (*build_notify_fn)(cl_program program, void *data);
-
-static void release_build(struct core_ref *ref)
-{
-	struct ocl_build *build = core_container_of(ref, struct ocl_build, ref);
-
-	if (build->core)
-		core_program_put(build->core);
-	free(build->kernel_names);
-	free(build->log);
-	free(build->options);
-	free(build);
-}
 
 static void release_program(struct core_ref *ref)
 {
@@ -31,8 +17,7 @@ static void release_program(struct core_ref *ref)
 	free(program);
 }
 
-/* The caller fills in the @size bytes of input. */
-static cl_program new_program(cl_context context, enum core_program_format format, size_t size)
+cl_program ocl_program_new(cl_context context, enum core_program_format format, size_t size)
 {
 	cl_program program = calloc(1, sizeof(*program) + size + 1);
 
@@ -72,7 +57,7 @@ static cl_int create_from_source(const struct ocl_call *call, cl_uint count, con
 					  i, lengths[i]);
 		size += source_length(strings, lengths, i);
 	}
-	*result = new_program(call->context, CORE_PROGRAM_SOURCE, size);
+	*result = ocl_program_new(call->context, CORE_PROGRAM_SOURCE, size);
 	if (!*result)
 		return ocl_no_memory(call);
 
@@ -124,7 +109,7 @@ static cl_int create_from_binary(const struct ocl_call *call, cl_uint count, con
 	}
 	if (err)
 		return err;
-	*result = new_program(call->context, CORE_PROGRAM_BINARY, sizes[0]);
+	*result = ocl_program_new(call->context, CORE_PROGRAM_BINARY, sizes[0]);
 	if (!*result)
 		return ocl_no_memory(call);
 	memcpy((*result)->input, binaries[0], sizes[0]);
@@ -146,126 +131,94 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl
 	return program;
 }
 
-static char *join_kernel_names(const struct core_program *core)
+static cl_int create_from_il(const struct ocl_call *call, const void *il, size_t size,
+			     cl_program *result)
 {
-	const unsigned int count = core_program_kernel_count(core);
-	size_t size = 1;
-	char *names, *end;
+	const char *fault = il ? core_spirv_check(il, size) : "it is NULL";
 
-	for (unsigned int i = 0; i < count; i++)
-		size += strlen(core_program_kernel(core, i)->name) + 1;
-	names = calloc(1, size);
-	end = names;
-	for (unsigned int i = 0; names && i < count; i++)
-		end = stpcpy(stpcpy(end, i ? ";" : ""), core_program_kernel(core, i)->name);
-	return names;
-}
-
-/* Leaves NULL in *@result only if memory ran out. */
-static int run_build(cl_program program, const char *options, struct ocl_build **result)
-{
-	struct ocl_build *build = calloc(1, sizeof(*build));
-	struct core_program *core;
-	int error;
-
-	if (!build)
-		return -ENOMEM;
-	core_ref_init(&build->ref, release_build);
-	build->options = strdup(options ?: "");
-	error = core_program_build(program->format, program->input, program->input_size, options,
-				   &core, &build->log);
-	if (!error) {
-		build->core = core;
-		build->kernel_names = join_kernel_names(core);
-	}
-	if (error == -ENOMEM || !build->options || !build->log ||
-	    (!error && !build->kernel_names)) {
-		core_ref_put(&build->ref);
-		return -ENOMEM;
-	}
-	*result = build;
-	return error;
-}
-
-/* Quotes the log's first error, or failing that its first line. */
-static cl_int refuse_build(const struct ocl_call *call, int error, const char *log)
-{
-	const char *line = strstr(log, "error:") ?: log;
-	cl_int code = CL_BUILD_PROGRAM_FAILURE;
-
-	while (line > log && line[-1] != '\n')
-		line--;
-	if (error == -EINVAL)
-		code = CL_INVALID_BUILD_OPTIONS;
-	else if (error == -EBADMSG)
-		code = CL_INVALID_BINARY;
-	else if (error == -ENOENT)
-		code = CL_COMPILER_NOT_AVAILABLE;
-	return ocl_refuse(call, code, "%.*s", (int)strcspn(line, "\n"), line);
-}
-
-static cl_int begin_build(const struct ocl_call *call, cl_program program)
-{
-	const char *obstacle = NULL;
-
-	pthread_mutex_lock(&program->lock);
-	if (program->is_building)
-		obstacle = "the program is being built already";
-	else if (program->attached)
-		obstacle = "the program still has kernels";
-	else
-		program->is_building = true;
-	pthread_mutex_unlock(&program->lock);
-	return obstacle ? ocl_refuse(call, CL_INVALID_OPERATION, "%s", obstacle) : CL_SUCCESS;
-}
-
-/* The program takes a reference to @build. With none, it stays as it was. */
-static void end_build(cl_program program, struct ocl_build *build)
-{
-	struct ocl_build *old = NULL;
-
-	pthread_mutex_lock(&program->lock);
-	if (build) {
-		core_ref_get(&build->ref);
-		old = program->build;
-		program->build = build;
-	}
-	program->is_building = false;
-	pthread_mutex_unlock(&program->lock);
-	if (old)
-		core_ref_put(&old->ref);
-}
-
-static cl_int build_program(const struct ocl_call *call, cl_program program, const char *options)
-{
-	struct ocl_build *build = NULL;
-	const int error = run_build(program, options, &build);
-	cl_int err;
-
-	end_build(program, build);
-	if (!build)
+	if (fault)
+		return ocl_refuse(call, CL_INVALID_VALUE, "the SPIR-V module is unusable: %s", fault);
+	*result = ocl_program_new(call->context, CORE_PROGRAM_SPIRV, 2 * size);
+	if (!*result)
 		return ocl_no_memory(call);
-	err = error ? refuse_build(call, error, build->log) : CL_SUCCESS;
-	core_ref_put(&build->ref);
-	return err;
+	(*result)->input_size = size;
+	(*result)->original = memcpy(mempcpy((*result)->input, il, size), il, size);
+	return CL_SUCCESS;
 }
 
-cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
-		      const char *options, build_notify_fn notify, void *data)
+cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t size, cl_int *status)
 {
 	struct ocl_call call = OCL_CALL;
-	cl_int err =
-		ocl_check(&call, program, OCL_PROGRAM) ?: ocl_check_callback(&call, notify, data);
+	cl_int err = ocl_check(&call, context, OCL_CONTEXT);
+	cl_program program = NULL;
 
-	if (!err && (count || devices))
-		err = ocl_check_devices(&call, count, devices);
-	err = err ?: begin_build(&call, program);
+	ocl_set_status(status, err ?: create_from_il(&call, il, size, &program));
+	return program;
+}
+
+static cl_int check_constant(const struct ocl_call *call, cl_program program, cl_uint id,
+			     size_t size, const void *value)
+{
+	size_t own_size;
+
+	if (program->format != CORE_PROGRAM_SPIRV)
+		return ocl_refuse(call, CL_INVALID_PROGRAM, "the program was not made from SPIR-V");
+	own_size = core_spirv_constant_size(program->original, program->input_size, id);
+	if (!own_size)
+		return ocl_refuse(call, CL_INVALID_SPEC_ID, "the module has no constant %u", id);
+	if (!value || size != own_size)
+		return ocl_refuse(call, CL_INVALID_VALUE, "constant %u needs a value of %zu bytes",
+				  id, own_size);
+	return CL_SUCCESS;
+}
+
+cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint id, size_t size,
+					  const void *value)
+{
+	struct ocl_call call = OCL_CALL;
+	cl_int err = ocl_check(&call, program, OCL_PROGRAM) ?:
+			     check_constant(&call, program, id, size, value);
+	bool is_building;
+
 	if (err)
 		return err;
-	err = build_program(&call, program, options);
-	if (notify)
-		notify(program, data);
-	return err;
+	pthread_mutex_lock(&program->lock);
+	is_building = program->is_building;
+	if (!is_building)
+		core_spirv_set_constant(program->input, program->input_size, id, value);
+	pthread_mutex_unlock(&program->lock);
+	return is_building ? ocl_refuse(&call, CL_INVALID_OPERATION, "the program is being built") :
+			     CL_SUCCESS;
+}
+
+void ocl_snapshot_take(struct ocl_snapshot *now, cl_program program)
+{
+	*now = (struct ocl_snapshot){ .program = program, .status = CL_BUILD_NONE };
+	pthread_mutex_lock(&program->lock);
+	if (program->is_building) {
+		now->status = CL_BUILD_IN_PROGRESS;
+	} else if (program->build) {
+		now->build = program->build;
+		now->core = now->build->core;
+		now->status = now->core ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
+		core_ref_get(&now->build->ref);
+	}
+	pthread_mutex_unlock(&program->lock);
+
+	if (now->core) {
+		now->binary = core_program_binary(now->core, &now->binary_size);
+		now->kind = core_program_kind(now->core);
+	} else if (program->format == CORE_PROGRAM_BINARY && program->input_size) {
+		now->binary = program->input;
+		now->binary_size = program->input_size;
+		now->kind = core_program_binary_kind(now->binary, now->binary_size);
+	}
+}
+
+void ocl_snapshot_drop(struct ocl_snapshot *now)
+{
+	if (now->build)
+		core_ref_put(&now->build->ref);
 }
 
 cl_int ocl_program_attach(const struct ocl_call *call, cl_program program,
@@ -273,13 +226,15 @@ cl_int ocl_program_attach(const struct ocl_call *call, cl_program program,
 {
 	pthread_mutex_lock(&program->lock);
 	*core = program->build && !program->is_building ? program->build->core : NULL;
+	if (*core && core_program_kind(*core) != HALTER_PROGRAM_EXECUTABLE)
+		*core = NULL;
 	if (*core)
 		program->attached++;
 	pthread_mutex_unlock(&program->lock);
 
 	if (!*core)
 		return ocl_refuse(call, CL_INVALID_PROGRAM_EXECUTABLE,
-				  "the program has not been built with success");
+				  "the program has not been built or linked with success");
 	core_ref_get(&program->object.ref);
 	return CL_SUCCESS;
 }

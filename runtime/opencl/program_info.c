@@ -1,56 +1,29 @@
 // SPDX-License-Identifier: MIT
-/* What a program says of itself, while another thread may be building it. */
+/* What a program says of itself. */
 #include <string.h>
 
 #include "opencl/platform.h"
 #include "opencl/program.h"
 #include "opencl/query.h"
 
-/* A program as it was at one moment. */
-struct snapshot {
-	cl_program program;
-	struct ocl_build *build; /* held, unless it is NULL */
-	const struct core_program *core;
-	cl_build_status status;
-	const void *binary;
-	size_t binary_size;
-};
-
 typedef cl_int reply_fn(const struct ocl_call *call, const struct ocl_query *query,
-			const struct snapshot *now);
+			const struct ocl_snapshot *now);
 
 static cl_int reply_from_snapshot(const struct ocl_call *call, const struct ocl_query *query,
 				  cl_program program, reply_fn *reply)
 {
-	struct snapshot now = { .program = program, .status = CL_BUILD_NONE };
+	struct ocl_snapshot now;
 	cl_int err;
 
-	pthread_mutex_lock(&program->lock);
-	if (program->is_building) {
-		now.status = CL_BUILD_IN_PROGRESS;
-	} else if (program->build) {
-		now.build = program->build;
-		now.core = now.build->core;
-		now.status = now.core ? CL_BUILD_SUCCESS : CL_BUILD_ERROR;
-		core_ref_get(&now.build->ref);
-	}
-	pthread_mutex_unlock(&program->lock);
-
-	if (now.core) {
-		now.binary = core_program_binary(now.core, &now.binary_size);
-	} else if (program->format == CORE_PROGRAM_BINARY) {
-		now.binary = program->input;
-		now.binary_size = program->input_size;
-	}
+	ocl_snapshot_take(&now, program);
 	err = reply(call, query, &now);
-	if (now.build)
-		core_ref_put(&now.build->ref);
+	ocl_snapshot_drop(&now);
 	return err;
 }
 
 /* The one query whose value is an input: it points to where the binary is to go. */
 static cl_int reply_binary(const struct ocl_call *call, const struct ocl_query *query,
-			   const struct snapshot *now)
+			   const struct ocl_snapshot *now)
 {
 	unsigned char *place = NULL;
 	const struct ocl_answer answer = { query->name, sizeof(place), &place };
@@ -63,7 +36,7 @@ static cl_int reply_binary(const struct ocl_call *call, const struct ocl_query *
 }
 
 static cl_int reply_program(const struct ocl_call *call, const struct ocl_query *query,
-			    const struct snapshot *now)
+			    const struct ocl_snapshot *now)
 {
 	cl_program program = now->program;
 	const struct ocl_answer answers[] = {
@@ -73,7 +46,7 @@ static cl_int reply_program(const struct ocl_call *call, const struct ocl_query 
 		OCL_VALUE(CL_PROGRAM_DEVICES, cl_device_id, &ocl_device),
 		OCL_TEXT(CL_PROGRAM_SOURCE,
 			 program->format == CORE_PROGRAM_SOURCE ? program->input : ""),
-		OCL_EMPTY(CL_PROGRAM_IL),
+		{ CL_PROGRAM_IL, program->original ? program->input_size : 0, program->original },
 		OCL_VALUE(CL_PROGRAM_BINARY_SIZES, size_t, now->binary_size),
 		OCL_VALUE(CL_PROGRAM_NUM_KERNELS, size_t,
 			  now->core ? core_program_kernel_count(now->core) : 0),
@@ -84,7 +57,7 @@ static cl_int reply_program(const struct ocl_call *call, const struct ocl_query 
 
 	if (query->name == CL_PROGRAM_BINARIES)
 		return reply_binary(call, query, now);
-	if (!now->core &&
+	if ((!now->core || now->kind != HALTER_PROGRAM_EXECUTABLE) &&
 	    (query->name == CL_PROGRAM_NUM_KERNELS || query->name == CL_PROGRAM_KERNEL_NAMES))
 		return CL_INVALID_PROGRAM_EXECUTABLE;
 	return ocl_reply_from(call, query, answers);
@@ -103,16 +76,21 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info name, size_t size, v
 }
 
 static cl_int reply_build(const struct ocl_call *call, const struct ocl_query *query,
-			  const struct snapshot *now)
+			  const struct ocl_snapshot *now)
 {
+	static const cl_program_binary_type types[] = {
+		[HALTER_PROGRAM_EXECUTABLE] = CL_PROGRAM_BINARY_TYPE_EXECUTABLE,
+		[HALTER_PROGRAM_OBJECT] = CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT,
+		[HALTER_PROGRAM_LIBRARY] = CL_PROGRAM_BINARY_TYPE_LIBRARY,
+	};
 	const struct ocl_answer answers[] = {
 		OCL_VALUE(CL_PROGRAM_BUILD_STATUS, cl_build_status, now->status),
 		OCL_TEXT(CL_PROGRAM_BUILD_OPTIONS, now->build ? now->build->options : ""),
 		OCL_TEXT(CL_PROGRAM_BUILD_LOG, now->build ? now->build->log : ""),
 		OCL_VALUE(CL_PROGRAM_BINARY_TYPE, cl_program_binary_type,
-			  now->binary ? CL_PROGRAM_BINARY_TYPE_EXECUTABLE :
+			  now->binary ? types[now->kind] :
 					CL_PROGRAM_BINARY_TYPE_NONE),
-		OCL_VALUE(CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, size_t, 0),
+		OCL_VALUE(CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, size_t, now->core ? core_program_variable_bytes(now->core) : 0),
 	};
 
 	return ocl_reply_from(call, query, answers);

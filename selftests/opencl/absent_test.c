@@ -54,18 +54,10 @@ TEST_F(cl, other_kinds_of_device_program_and_kernel)
 {
 	const cl_device_partition_property equally[] = { CL_DEVICE_PARTITION_EQUALLY, 1, 0 };
 	struct rig *rig = &self->rig;
-	cl_program program = rig_source(rig, "");
 	cl_uint count;
 
 	EXPECT_EQ(0, QUERY(cl_uint, Device, rig->device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES));
 	EXPECT_EQ(CL_INVALID_VALUE, clCreateSubDevices(rig->device, equally, 0, NULL, &count));
-	EXPECT_STREQ("", QUERY_TEXT(Device, rig->device, CL_DEVICE_IL_VERSION));
-	EXPECT_NOT_MADE(CL_INVALID_OPERATION, "intermediate language",
-			clCreateProgramWithIL(rig->context, self, 4, &self->status));
-	EXPECT_FALSE(QUERY(cl_bool, Device, rig->device, CL_DEVICE_LINKER_AVAILABLE));
-	EXPECT_NOT_MADE(
-		CL_LINKER_NOT_AVAILABLE, "linking",
-		clLinkProgram(rig->context, 0, NULL, NULL, 1, &program, NULL, NULL, &self->status));
 	EXPECT_EQ(CL_EXEC_KERNEL,
 		  QUERY(cl_bitfield, Device, rig->device, CL_DEVICE_EXECUTION_CAPABILITIES));
 	EXPECT_REFUSED(

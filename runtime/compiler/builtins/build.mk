@@ -23,8 +23,14 @@ $(BUILTINS_PARTS): $(O)/%.bc: %.cl $(wildcard $(BUILTINS_DIR)/*.h) $(BUILTINS_DI
 		runtime/compiler/image.h $(BUILTINS_LLVM_STAMP)
 	$(call say,CLC)$(LLVM_DIR)/bin/clang $(BUILTINS_FLAGS) -emit-llvm -c $< -o $@
 
+# Images, samplers and events become the pointers that opaque.c makes of a program's.
+BUILTINS_OPAQUE := -e '/target\("/!b' -e 's/target\("spirv\.Event"\)/ptr/g' \
+	-e 's/target\("spirv\.Sampler"\)/ptr addrspace(2)/g' \
+	-e 's/target\("spirv\.[^)]*\)/ptr addrspace(1)/g'
+
 $(O)/$(BUILTINS_DIR)/linked.bc: $(BUILTINS_PARTS)
-	$(call say,LINK)$(LLVM_DIR)/bin/llvm-link $^ -o $@
+	$(call say,LINK)$(LLVM_DIR)/bin/llvm-link -S $^ -o $@.ll && sed -E $(BUILTINS_OPAQUE) $@.ll | \
+		$(LLVM_DIR)/bin/llvm-as -o $@
 
 # Leaves values in registers and turns ?: into selects, so that each kernel's build need not.
 # opt always warns that it has no back end for spir64, so its log is shown only if it fails.

@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: MIT
+
+TEST_PROGRAMS += $(patsubst %,$(O)/%.spv,$(basename $(wildcard selftests/compiler/kernels/*)))
