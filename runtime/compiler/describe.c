@@ -123,7 +123,8 @@ static void record_arg(LLVMValueRef kernel, unsigned int index, struct halter_ar
 {
 	const char *qualifiers = metadata_string(kernel, "kernel_arg_type_qual", index);
 	const char *access = metadata_string(kernel, "kernel_arg_access_qual", index);
-	const char *type = arg->kind == HALTER_ARG_IMAGE ? "kernel_arg_base_type" : "kernel_arg_type";
+	const char *type =
+		arg->kind == HALTER_ARG_IMAGE ? "kernel_arg_base_type" : "kernel_arg_type";
 	const char *const strings[] = { metadata_string(kernel, "kernel_arg_name", index),
 					metadata_string(kernel, type, index), NULL };
 

@@ -169,7 +169,8 @@ void ir_set_metadata(LLVMValueRef inst, const char *kind, unsigned int count,
 		operands[i] = LLVMValueAsMetadata(values[i]);
 	node = LLVMMDNodeInContext2(ir.context, operands, count);
 	if (LLVMIsAInstruction(inst))
-		LLVMSetMetadata(inst, ir_metadata_kind(kind), LLVMMetadataAsValue(ir.context, node));
+		LLVMSetMetadata(inst, ir_metadata_kind(kind),
+				LLVMMetadataAsValue(ir.context, node));
 	else
 		LLVMGlobalSetMetadata(inst, ir_metadata_kind(kind), node);
 }

@@ -57,7 +57,8 @@ static void reparse(void)
 	memmove(out, in, strlen(in) + 1);
 	buffer = LLVMCreateMemoryBufferWithMemoryRange(text, strlen(text), "program", true);
 	if (LLVMParseIRInContext(ir.context, buffer, &ir.module, &message))
-		die(HALTER_CC_BAD_PROGRAM, "an image, a sampler or an event is misused: %s", message);
+		die(HALTER_CC_BAD_PROGRAM, "an image, a sampler or an event is misused: %s",
+		    message);
 }
 
 void lower_opaque_types(void)

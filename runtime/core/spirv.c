@@ -62,7 +62,8 @@ const char *core_spirv_check(const void *module, size_t size)
 		return "it is cut short or damaged";
 	if (model != SpvMemoryModelOpenCL)
 		return "it is not for OpenCL's memory model";
-	return addressing == SpvAddressingModelPhysical64 ? NULL : "its addresses do not have 64 bits";
+	return addressing == SpvAddressingModelPhysical64 ? NULL :
+							    "its addresses do not have 64 bits";
 }
 
 static bool is_boolean(const struct instruction *inst)
@@ -101,7 +102,8 @@ static size_t size_of(const struct instruction *constant, bool *is_signed)
 		    word(&type, 1) != word(constant, 1))
 			continue;
 		*is_signed = type.opcode == SpvOpTypeInt && word(&type, 3);
-		return size <= sizeof(uint64_t) && constant->length == 3 + (size + WORD - 1) / WORD ?
+		return size <= sizeof(uint64_t) &&
+				       constant->length == 3 + (size + WORD - 1) / WORD ?
 			       size :
 			       0;
 	}
@@ -116,7 +118,8 @@ size_t core_spirv_constant_size(const void *module, size_t size, uint32_t id)
 	return next_constant(&decoration, id, &constant) ? size_of(&constant, &is_signed) : 0;
 }
 
-static void set_value(char *words, const struct instruction *constant, const char *value, size_t size)
+static void set_value(char *words, const struct instruction *constant, const char *value,
+		      size_t size)
 {
 	bool is_signed;
 

@@ -72,7 +72,8 @@ static int point(const struct core_variables *variables, const struct halter_rec
 		return -EIO;
 	/* Another program's variable has its value, but for the addresses that it imports. */
 	variable = &variables->all[from->variable];
-	if (!variable->memory && variable->record->input == variables->all[from->target].record->input)
+	if (!variable->memory &&
+	    variable->record->input == variables->all[from->target].record->input)
 		return 0;
 	address = (uintptr_t)variables->addresses[from->target] + from->addend;
 	memcpy((char *)variables->addresses[from->variable] + from->offset, &address,

@@ -67,7 +67,8 @@ static int run_build(const struct core_recipe *recipe, struct ocl_build **result
 }
 
 /* Quotes the log's first error, or failing that its first line. */
-static cl_int refuse_build(const struct ocl_call *call, const struct failures *codes, int error, const char *log)
+static cl_int refuse_build(const struct ocl_call *call, const struct failures *codes, int error,
+			   const char *log)
 {
 	const char *line = strstr(log, "error:") ?: log;
 	cl_int code = codes->program;
@@ -115,8 +116,9 @@ static void end_build(cl_program program, struct ocl_build *build)
 		core_ref_put(&old->ref);
 }
 
-static cl_int make(const struct ocl_call *call, cl_program program, const struct core_recipe *recipe,
-		   const struct failures *codes, build_notify_fn notify, void *data)
+static cl_int make(const struct ocl_call *call, cl_program program,
+		   const struct core_recipe *recipe, const struct failures *codes,
+		   build_notify_fn notify, void *data)
 {
 	struct ocl_build *build = NULL;
 	cl_int err = begin_build(call, program);
@@ -141,8 +143,8 @@ static cl_int check_common(struct ocl_call *call, cl_uint count, const cl_device
 			   build_notify_fn notify, void *data)
 {
 	return ocl_check_callback(call, notify, data) ?:
-		       count || devices ? ocl_check_devices(call, count, devices) :
-					  CL_SUCCESS;
+		       count || devices		      ? ocl_check_devices(call, count, devices) :
+							CL_SUCCESS;
 }
 
 static struct core_input input_of(cl_program program)
@@ -185,10 +187,10 @@ static cl_int list_headers(struct ocl_call *call, cl_uint count, const cl_progra
 		if (err)
 			return err;
 		if (!names[i] || !*names[i] || programs[i]->format != CORE_PROGRAM_SOURCE)
-			return ocl_refuse(call, CL_INVALID_VALUE, "header %u has no name or no source",
-					  i);
-		(*result)[i] =
-			(struct core_header){ names[i], programs[i]->input, programs[i]->input_size };
+			return ocl_refuse(call, CL_INVALID_VALUE,
+					  "header %u has no name or no source", i);
+		(*result)[i] = (struct core_header){ names[i], programs[i]->input,
+						     programs[i]->input_size };
 	}
 	return CL_SUCCESS;
 }
@@ -207,7 +209,8 @@ cl_int clCompileProgram(cl_program program, cl_uint count, const cl_device_id *d
 
 	err = err ?: list_headers(&call, header_count, programs, names, &headers);
 	if (!err && program->format == CORE_PROGRAM_BINARY)
-		err = ocl_refuse(&call, CL_INVALID_OPERATION, "the program has no source or SPIR-V");
+		err = ocl_refuse(&call, CL_INVALID_OPERATION,
+				 "the program has no source or SPIR-V");
 	if (!err) {
 		const struct core_input input = input_of(program);
 		const struct core_recipe recipe = {
@@ -274,8 +277,9 @@ static void drop_parts(struct parts *parts)
 }
 
 /* A link that has failed gives a program too, for its log. */
-static cl_int link_parts(const struct ocl_call *call, const struct parts *parts, const char *options,
-			 build_notify_fn notify, void *data, cl_program *result)
+static cl_int link_parts(const struct ocl_call *call, const struct parts *parts,
+			 const char *options, build_notify_fn notify, void *data,
+			 cl_program *result)
 {
 	static const struct failures codes = { CL_LINK_PROGRAM_FAILURE, CL_INVALID_LINKER_OPTIONS,
 					       CL_LINKER_NOT_AVAILABLE };
@@ -290,7 +294,8 @@ static cl_int link_parts(const struct ocl_call *call, const struct parts *parts,
 	cl_int err;
 
 	if (!is_library && options && strstr(options, "-enable-link-options"))
-		return ocl_refuse(call, codes.options, "-enable-link-options needs -create-library");
+		return ocl_refuse(call, codes.options,
+				  "-enable-link-options needs -create-library");
 	program = ocl_program_new(call->context, CORE_PROGRAM_BINARY, 0);
 	if (!program)
 		return ocl_no_memory(call);

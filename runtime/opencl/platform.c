@@ -25,7 +25,7 @@ static const struct {
 	const char *name;
 	void *address;
 } functions[] = {
-	{ "clCreateProgramWithILKHR", (void *)clCreateProgramWithIL },
+	{ "clCreateProgramWithILKHR", clCreateProgramWithIL },
 	{ "clIcdGetPlatformIDsKHR", clIcdGetPlatformIDsKHR },
 	{ "clTerminateContextKHR", clTerminateContextKHR },
 	{ "clCancelCommandHALTER", clCancelCommandHALTER },

@@ -11,9 +11,11 @@
 #define OCL_NUMERIC_VERSION CL_MAKE_VERSION(3, 0, 0)
 
 /* The extensions that both the platform and the device list. */
-#define OCL_API_EXTENSIONS(X)      \
-	X(cl_halter_event_control) \
-	X(cl_khr_icd) X(cl_khr_il_program) X(cl_khr_priority_hints) X(cl_khr_terminate_context) X(cl_khr_throttle_hints)
+#define OCL_API_EXTENSIONS(X)                                                     \
+	X(cl_halter_event_control)                                                \
+	X(cl_khr_icd)                                                             \
+	X(cl_khr_il_program) X(cl_khr_priority_hints) X(cl_khr_terminate_context) \
+		X(cl_khr_throttle_hints)
 
 #define OCL_QUEUE_PROPERTIES                                                  \
 	(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE | \

@@ -137,7 +137,8 @@ static cl_int create_from_il(const struct ocl_call *call, const void *il, size_t
 	const char *fault = il ? core_spirv_check(il, size) : "it is NULL";
 
 	if (fault)
-		return ocl_refuse(call, CL_INVALID_VALUE, "the SPIR-V module is unusable: %s", fault);
+		return ocl_refuse(call, CL_INVALID_VALUE, "the SPIR-V module is unusable: %s",
+				  fault);
 	*result = ocl_program_new(call->context, CORE_PROGRAM_SPIRV, 2 * size);
 	if (!*result)
 		return ocl_no_memory(call);

@@ -88,9 +88,9 @@ static cl_int reply_build(const struct ocl_call *call, const struct ocl_query *q
 		OCL_TEXT(CL_PROGRAM_BUILD_OPTIONS, now->build ? now->build->options : ""),
 		OCL_TEXT(CL_PROGRAM_BUILD_LOG, now->build ? now->build->log : ""),
 		OCL_VALUE(CL_PROGRAM_BINARY_TYPE, cl_program_binary_type,
-			  now->binary ? types[now->kind] :
-					CL_PROGRAM_BINARY_TYPE_NONE),
-		OCL_VALUE(CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, size_t, now->core ? core_program_variable_bytes(now->core) : 0),
+			  now->binary ? types[now->kind] : CL_PROGRAM_BINARY_TYPE_NONE),
+		OCL_VALUE(CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, size_t,
+			  now->core ? core_program_variable_bytes(now->core) : 0),
 	};
 
 	return ocl_reply_from(call, query, answers);

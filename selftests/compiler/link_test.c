@@ -16,8 +16,8 @@ static cl_program compile(struct rig *rig, const char *source)
 static cl_program join(struct rig *rig, const char *options, cl_program a, cl_program b,
 		       cl_int *status)
 {
-	return clLinkProgram(rig->context, 0, NULL, options, b ? 2 : 1, (cl_program[]){ a, b }, NULL,
-			     NULL, status);
+	return clLinkProgram(rig->context, 0, NULL, options, b ? 2 : 1, (cl_program[]){ a, b },
+			     NULL, NULL, status);
 }
 
 static cl_int run(struct rig *rig, cl_program program, const char *name)
@@ -36,8 +36,8 @@ static cl_program_binary_type type_of(struct rig *rig, cl_program program)
 {
 	cl_program_binary_type type;
 
-	CHECK(clGetProgramBuildInfo(program, rig->device, CL_PROGRAM_BINARY_TYPE, sizeof(type), &type,
-				    NULL));
+	CHECK(clGetProgramBuildInfo(program, rig->device, CL_PROGRAM_BINARY_TYPE, sizeof(type),
+				    &type, NULL));
 	return type;
 }
 
@@ -130,7 +130,7 @@ TEST_F(cl, kernels_share_the_variables_of_their_program)
 		"struct s { char c; double d; float3 v; global int *p; constant char *text; };"
 		"global int array[1000] = { 1, 2, 3 };"
 		"global struct s s __attribute__((aligned(4096))) ="
-		"	{ -1, 2.0, (float3)(1, 2, 3), &array[2], \"abc\" + 1 };"
+		"	{ -1, 2.0, (float3)(1, 2, 3), &array[2], &\"abc\"[1] };"
 		"global int *constant fixed = &array[1];"
 		"kernel void step(global int *p) { static global int n; *s.p += 10; *p = ++n; }"
 		"kernel void sum(global int *p)"

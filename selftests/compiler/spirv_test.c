@@ -71,7 +71,7 @@ TEST_F(cl, a_kernel_runs_and_an_endless_one_is_stopped)
 		data[i] = i;
 	buffer = rig_buffer(rig, sizeof(data), data);
 	ASSERT_EQ(CL_SUCCESS, clBuildProgram(program, 0, NULL, NULL, NULL, NULL))
-		TH_LOG("%s", rig_build_log(rig, program));
+	TH_LOG("%s", rig_build_log(rig, program));
 	kernel = rig_kernel_of(rig, program, "mixed");
 	SET_ARG(kernel, 0, buffer);
 	SET_LOCAL_ARG(kernel, 1, sizeof(data));

@@ -38,7 +38,8 @@ TEST(format_1_is_written)
 	size_t size = SEAL(IR_SECTION);
 	struct core_blob packed;
 
-	ASSERT_EQ(0, core_binary_pack(&(struct core_binary){ .ir = "hello", .ir_size = 5 }, &packed));
+	ASSERT_EQ(0,
+		  core_binary_pack(&(struct core_binary){ .ir = "hello", .ir_size = 5 }, &packed));
 	ASSERT_EQ(size, packed.size);
 	EXPECT_EQ(0, memcmp(binary, packed.data, size));
 	free(packed.data);
