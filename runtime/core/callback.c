@@ -13,6 +13,7 @@
 #include <stdlib.h>
 
 #include "core/cap.h"
+#include "core/diagnosis.h"
 #include "core/job.h"
 #include "core/thread.h"
 #include "core/util.h"
@@ -267,6 +268,8 @@ static void *run_thread(void *data)
 						  timer.due);
 		if (count < 0 && count != -ETIME && count != -ENOMEM)
 			return NULL;
+		core_findings_deliver(session);
+		core_reports_flush(session);
 		failed = answer_notices(session, notices, count);
 		/* A sweep may call a destructor, which may add to the backlog in its turn. */
 		do {

@@ -34,6 +34,9 @@ struct core_ring {
 	struct core_listener *listener; /* may be NULL */
 };
 
+/* Gives the device the user's policy. Called once, as the session opens. */
+int core_diagnosis_start(struct core_session *session);
+
 /* Reports a ring in a list that is being recorded. */
 void core_diagnose_ring(struct core_session *session, const struct core_ring *ring);
 
@@ -45,6 +48,9 @@ void core_diagnose_ring(struct core_session *session, const struct core_ring *ri
  * the event's latest signal.
  */
 void core_findings_deliver(struct core_session *session);
+
+/* The same, for a caller that holds the session's log_lock. */
+void core_findings_log(struct core_session *session);
 
 /* Calls the listeners that have yet to hear of a report. This does run the application's code. */
 void core_reports_flush(struct core_session *session);
@@ -60,13 +66,14 @@ struct core_awaited {
 /* How long the host has been asking. It lives in the event or queue, and starts as zeros. */
 struct core_vigil {
 	_Atomic uint64_t token;
-	_Atomic int64_t due;
+	_Atomic int64_t since, due;
 };
 
 /*
  * Says that the host has found @awaited unfinished, in a query or before it sleeps. @token differs
  * between one use of the event or queue and the next: a signal count, or a seqno. Returns the time,
  * by halter_device_now(), at which a sleeper must wake and call again. Call it with no lock held.
+ * At the stall limit it fails a fence that the host waits for and that nothing is to signal.
  */
 int64_t core_host_waits(struct core_session *session, struct core_vigil *vigil, uint64_t token,
 			const struct core_awaited *awaited);

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "core/diagnosis.h"
 #include "core/file.h"
 #include "core/job.h"
 #include "core/settings.h"
@@ -101,6 +102,7 @@ __attribute__((destructor)) static void log_at_exit(void)
 		     queue = LIST_NEXT(queue, link))
 			log_queue(queue, &deadline);
 		pthread_mutex_unlock(&session->lock);
+		core_findings_log(session);
 	}
 	pthread_mutex_unlock(&session->log_lock);
 }

@@ -10,6 +10,7 @@
 #include <stdint.h>
 
 struct core_event;
+struct core_listener;
 struct core_session;
 
 #define CORE_ORIGIN_NAME_SIZE 128
@@ -20,8 +21,11 @@ struct core_call {
 	const void *site; /* its return address */
 };
 
-/* Names the call in which this thread waits or polls from now on, where core is not told of it. */
-void core_set_host_call(struct core_call call);
+/*
+ * Names the call in which this thread waits or polls from now on, where core is not told of it.
+ * @listener hears of a stall that involves no command.
+ */
+void core_set_host_call(struct core_call call, const struct core_listener *listener);
 
 /* A command; or with neither @list nor @queue, something that the host did itself. */
 struct core_origin {

@@ -31,10 +31,8 @@ static const struct {
 	const char *name;
 	bool is_failure; /* for --error-exitcode */
 } kinds[] = {
-	[CORE_REPORT_ERROR] = { "error", false },
-	[CORE_REPORT_TIMEOUT] = { "timeout", true },
-	[CORE_REPORT_DEADLOCK] = { "deadlock", true },
-	[CORE_REPORT_STALL] = { "stall", false },
+	[CORE_REPORT_ERROR] = { "error", false },      [CORE_REPORT_TIMEOUT] = { "timeout", true },
+	[CORE_REPORT_DEADLOCK] = { "deadlock", true }, [CORE_REPORT_STALL] = { "stall", false },
 	[CORE_REPORT_REUSE] = { "reuse", false },
 };
 

@@ -3,6 +3,8 @@
 #ifndef HALTER_CORE_REPORT_H
 #define HALTER_CORE_REPORT_H
 
+#include <sys/queue.h>
+
 #include "core/ref.h"
 
 enum core_report_kind {
@@ -19,7 +21,12 @@ struct core_listener {
 	struct core_ref *owner;
 	/* Gets every report, repeats too. Called with no lock held, and never on an executor. */
 	void (*notify)(struct core_listener *listener, const char *text);
+	LIST_ENTRY(core_listener) link;
 };
+
+/* Only between these two calls does it hear of deadlocks, stalls and reuse. */
+void core_listener_open(struct core_listener *listener);
+void core_listener_close(struct core_listener *listener);
 
 /*
  * Reports one line, "halter: KIND: TEXT", with control characters escaped. The log gets a text once

@@ -8,6 +8,7 @@
 
 #include "core/callback.h"
 #include "core/cpu.h"
+#include "core/diagnosis.h"
 #include "core/executor.h"
 #include "core/report.h"
 #include "core/settings.h"
@@ -59,7 +60,8 @@ static int open_device(struct core_session *session)
 		core_report(NULL, CORE_REPORT_ERROR, "no device: %s", session->reason);
 		return err;
 	}
-	err = halter_device_cu_count(session->device, CORE_HOST_ENGINE, &count);
+	err = halter_device_cu_count(session->device, CORE_HOST_ENGINE, &count) ?:
+		      core_diagnosis_start(session);
 	if (err) {
 		core_report(NULL, CORE_REPORT_ERROR, "the device does not answer: %s",
 			    strerror(-err));
@@ -95,6 +97,7 @@ static int open_session(void)
 	}
 	pthread_mutex_init(&session->log_lock, NULL);
 	pthread_mutex_init(&session->lock, NULL);
+	STAILQ_INIT(&session->letters);
 	session->parent = current;
 	current = session;
 	return 0;

@@ -36,7 +36,12 @@ struct core_session {
 
 	_Atomic uint64_t retirements; /* grows whenever commands retire */
 
-	pthread_mutex_t log_lock; /* held while a command's failure is logged; taken first */
+	pthread_mutex_t log_lock; /* held while a failure or a finding is logged; taken first */
+	struct halter_device_findings findings;
+	_Atomic uint64_t findings_logged;
+
+	STAILQ_HEAD(, core_letter) letters; /* reports that listeners have yet to hear */
+	atomic_bool has_letters;
 
 	pthread_mutex_t lock; /* guards what follows, and each event's callbacks */
 	LIST_HEAD(, core_queue) queues;

@@ -15,6 +15,7 @@ static void release_context(struct core_ref *ref)
 {
 	cl_context context = ocl_object_of(ref, struct _cl_context);
 
+	core_listener_close(&context->listener);
 	ocl_object_end(&context->object);
 	ocl_destructors_run(context->destructors, context);
 	free(context);
@@ -101,6 +102,7 @@ static cl_int create_context(struct ocl_call *call, const cl_context_properties 
 	context->property_count = count;
 	if (count)
 		memcpy(context->properties, properties, count * sizeof(*properties));
+	core_listener_open(&context->listener);
 	*result = context;
 	return CL_SUCCESS;
 }
