@@ -25,6 +25,7 @@ enum order {
 	ORDER_ARGB,
 	ORDER_INTENSITY,
 	ORDER_LUMINANCE,
+	ORDER_DEPTH = 13,
 	ORDER_SRGBA = 17,
 	ORDER_SBGRA,
 	ORDER_ABGR,
@@ -37,6 +38,7 @@ enum family {
 	FAMILY_BYTES,
 	FAMILY_REAL,
 	FAMILY_PACKED,
+	FAMILY_DEPTH,
 	FAMILY_SRGB,
 };
 
@@ -55,6 +57,7 @@ static const struct {
 	[ORDER_ARGB] = { 4, { 1, 2, 3, 0 }, FAMILY_BYTES },
 	[ORDER_INTENSITY] = { 1, { 0, 0, 0, 0 }, FAMILY_REAL },
 	[ORDER_LUMINANCE] = { 1, { 0, 0, 0, ONE }, FAMILY_REAL },
+	[ORDER_DEPTH] = { 1, { 0, ZERO, ZERO, ONE }, FAMILY_DEPTH },
 	[ORDER_SRGBA] = { 4, { 0, 1, 2, 3 }, FAMILY_SRGB },
 	[ORDER_SBGRA] = { 4, { 2, 1, 0, 3 }, FAMILY_SRGB },
 	[ORDER_ABGR] = { 4, { 3, 2, 1, 0 }, FAMILY_BYTES },
@@ -100,6 +103,9 @@ static bool in_family(const struct core_format *type, enum family family)
 		return !packed && !is_integer(type->encoding);
 	case FAMILY_PACKED:
 		return packed;
+	case FAMILY_DEPTH:
+		return type->encoding == HALTER_FLOAT ||
+		       (type->bits[0] == 16 && type->encoding == HALTER_UNORM);
 	case FAMILY_SRGB:
 		return type->bits[0] == 8 && type->encoding == HALTER_UNORM;
 	default:
@@ -121,6 +127,7 @@ bool core_format_from_names(unsigned int order, unsigned int type, struct core_f
 		memset(format->bits, format->bits[0], orders[order].components);
 	if (orders[order].family == FAMILY_SRGB)
 		format->encoding = HALTER_SRGB;
+	format->is_depth = order == ORDER_DEPTH;
 	return true;
 }
 
@@ -135,9 +142,10 @@ static enum order order_of(const struct core_format *format)
 	static const enum order plain[] = { ORDER_R, ORDER_RG, ORDER_RGB, ORDER_RGBA };
 	const unsigned int count = count_components(format);
 
+	if (format->is_depth)
+		return ORDER_DEPTH;
 	for (enum order order = 0; order < ORDER_COUNT; order++)
-		if (orders[order].components &&
-		    (orders[order].components == count || orders[order].family == FAMILY_PACKED) &&
+		if ((orders[order].components == count || orders[order].family == FAMILY_PACKED) &&
 		    (orders[order].family == FAMILY_SRGB) == (format->encoding == HALTER_SRGB) &&
 		    !memcmp(orders[order].swizzle, format->swizzle, sizeof(format->swizzle)))
 			return order;
@@ -187,10 +195,10 @@ void core_format_describe(const struct core_format *format, struct halter_image 
 		image->channels[i] = describe_channel(format, i);
 }
 
-/* Rounds to nearest, ties to even, whatever rounding mode the application has set. */
-static int64_t quantise(double value, double least, double scale)
+static int32_t quantise(float value, float least, uint32_t greatest)
 {
-	return isnan(value) ? 0 : (int64_t)roundeven(fmin(fmax(value, least), 1) * scale);
+	return isnan(value) ? 0 :
+			      (int32_t)roundevenf(fminf(fmaxf(value, least), 1) * (float)greatest);
 }
 
 static uint32_t to_half(float value)
@@ -205,9 +213,9 @@ static uint32_t to_half(float value)
 	return sign | (((exponent + 14) << 10) + (uint32_t)roundeven(ldexp(size, 10 - exponent)));
 }
 
-static double to_srgb(double value)
+static float to_srgb(double value)
 {
-	return value > 0.0031308 ? 1.055 * pow(value, 1 / 2.4) - 0.055 : 12.92 * value;
+	return (float)(value > 0.0031308 ? 1.055 * pow(value, 1 / 2.4) - 0.055 : 12.92 * value);
 }
 
 static uint32_t encode(enum halter_encoding encoding, uint32_t bits, uint32_t mask, bool is_alpha)

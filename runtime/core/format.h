@@ -20,6 +20,7 @@ struct core_format {
 	uint8_t bits[4];
 	/* Where red, green, blue and alpha come from. */
 	uint8_t swizzle[4];
+	bool is_depth; /* this changes only its name */
 };
 
 unsigned int core_format_bytes(const struct core_format *format);

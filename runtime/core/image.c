@@ -4,22 +4,27 @@
 #include <errno.h>
 #include <string.h>
 
+#include "core/util.h"
+
+#define SIDE CORE_IMAGE_MAX_2D
+#define SIDE_3D CORE_IMAGE_MAX_3D
+#define LAYERS CORE_IMAGE_MAX_LAYERS
+
 static const struct {
 	const char *type_name;
 	size_t limit[3]; /* 0 where the shape has no such coordinate */
 	bool is_array;
+	const char *depth_name;
 } shapes[] = {
-	[CORE_IMAGE_1D] = { "image1d_t", { CORE_IMAGE_MAX_2D } },
-	[CORE_IMAGE_1D_BUFFER] = { "image1d_buffer_t", { CORE_IMAGE_MAX_BUFFER } },
-	[CORE_IMAGE_1D_ARRAY] = { "image1d_array_t",
-				  { CORE_IMAGE_MAX_2D, CORE_IMAGE_MAX_LAYERS },
-				  true },
-	[CORE_IMAGE_2D] = { "image2d_t", { CORE_IMAGE_MAX_2D, CORE_IMAGE_MAX_2D } },
+	[CORE_IMAGE_1D] = { "image1d_t", { SIDE }, false, NULL },
+	[CORE_IMAGE_1D_BUFFER] = { "image1d_buffer_t", { CORE_IMAGE_MAX_BUFFER }, false, NULL },
+	[CORE_IMAGE_1D_ARRAY] = { "image1d_array_t", { SIDE, LAYERS }, true, NULL },
+	[CORE_IMAGE_2D] = { "image2d_t", { SIDE, SIDE }, false, "image2d_depth_t" },
 	[CORE_IMAGE_2D_ARRAY] = { "image2d_array_t",
-				  { CORE_IMAGE_MAX_2D, CORE_IMAGE_MAX_2D, CORE_IMAGE_MAX_LAYERS },
-				  true },
-	[CORE_IMAGE_3D] = { "image3d_t",
-			    { CORE_IMAGE_MAX_3D, CORE_IMAGE_MAX_3D, CORE_IMAGE_MAX_3D } },
+				  { SIDE, SIDE, LAYERS },
+				  true,
+				  "image2d_array_depth_t" },
+	[CORE_IMAGE_3D] = { "image3d_t", { SIDE_3D, SIDE_3D, SIDE_3D }, false, NULL },
 };
 
 unsigned int core_image_coordinates(enum core_image_shape shape)
@@ -83,8 +88,9 @@ void core_image_end(struct core_image *image)
 
 bool core_image_suits(const struct core_image *image, const struct core_arg *arg)
 {
-	for (size_t i = 0; i < sizeof(shapes) / sizeof(shapes[0]); i++)
-		if (!strcmp(arg->type_name, shapes[i].type_name))
+	for (size_t i = 0; i < CORE_COUNT(shapes); i++)
+		if (!strcmp(arg->type_name, shapes[i].type_name) ||
+		    (shapes[i].depth_name && !strcmp(arg->type_name, shapes[i].depth_name)))
 			return i == image->shape;
 	/* A typedef hides the shape. A kernel stays within an image of any shape. */
 	return true;

@@ -4,11 +4,20 @@
 
 #include "opencl/buffer.h"
 #include "opencl/context.h"
+#include "opencl/image.h"
 #include "opencl/query.h"
 
 #define KERNEL_ACCESS (CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY)
 #define HOST_ACCESS (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)
-#define STORAGE (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR)
+
+cl_int ocl_check_buffer(struct ocl_call *call, cl_mem buffer)
+{
+	cl_int err = ocl_check(call, buffer, OCL_BUFFER);
+
+	if (!err && buffer->image)
+		return ocl_refuse(call, CL_INVALID_MEM_OBJECT, "the buffer is an image");
+	return err;
+}
 
 cl_int ocl_check_range(const struct ocl_call *call, cl_mem buffer, size_t offset, size_t size)
 {
@@ -21,12 +30,14 @@ cl_int ocl_check_range(const struct ocl_call *call, cl_mem buffer, size_t offset
 
 cl_int ocl_check_host_access(const struct ocl_call *call, cl_mem buffer, bool reads, bool writes)
 {
+	const char *kind = buffer->image ? "image" : "buffer";
+
 	if (reads && buffer->flags & (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS))
 		return ocl_refuse(call, CL_INVALID_OPERATION,
-				  "the buffer's flags forbid the host to read it");
+				  "the %s's flags forbid the host to read it", kind);
 	if (writes && buffer->flags & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS))
 		return ocl_refuse(call, CL_INVALID_OPERATION,
-				  "the buffer's flags forbid the host to write it");
+				  "the %s's flags forbid the host to write it", kind);
 	return CL_SUCCESS;
 }
 
@@ -47,6 +58,7 @@ static void release_buffer(struct core_ref *ref)
 		free(mapping);
 	}
 	pthread_mutex_destroy(&buffer->lock);
+	free(buffer->image);
 	core_memory_free(buffer->memory);
 	if (buffer->parent)
 		core_ref_put(&buffer->parent->object.ref);
@@ -74,7 +86,7 @@ static bool has_several(cl_mem_flags flags)
 	return flags & (flags - 1);
 }
 
-static cl_int check_flags(const struct ocl_call *call, cl_mem_flags flags, cl_mem_flags storage)
+cl_int ocl_check_mem_flags(const struct ocl_call *call, cl_mem_flags flags, cl_mem_flags storage)
 {
 	const cl_mem_flags unknown = flags & ~(KERNEL_ACCESS | HOST_ACCESS | storage);
 
@@ -84,22 +96,17 @@ static cl_int check_flags(const struct ocl_call *call, cl_mem_flags flags, cl_me
 	if (has_several(flags & KERNEL_ACCESS) || has_several(flags & HOST_ACCESS))
 		return ocl_refuse(call, CL_INVALID_VALUE,
 				  "the access flags in %#lx exclude each other", flags);
-	if (flags & CL_MEM_USE_HOST_PTR && has_several(flags & STORAGE))
+	if (flags & CL_MEM_USE_HOST_PTR && has_several(flags & OCL_STORAGE))
 		return ocl_refuse(call, CL_INVALID_VALUE,
 				  "CL_MEM_USE_HOST_PTR excludes allocating and copying");
 	return CL_SUCCESS;
 }
 
-static cl_int check_storage(const struct ocl_call *call, cl_mem_flags flags, size_t size,
-			    const void *host)
+static cl_int check_storage(const struct ocl_call *call, cl_mem_flags flags, const void *host)
 {
 	const bool needs_host = flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
 	const struct core_device *device = call->context->device;
 
-	if (!size || size > device->max_alloc_bytes)
-		return ocl_refuse(call, CL_INVALID_BUFFER_SIZE,
-				  "a buffer has from 1 to %lu bytes, not %zu",
-				  device->max_alloc_bytes, size);
 	if (needs_host && !host)
 		return ocl_refuse(call, CL_INVALID_HOST_PTR, "the flags need a host pointer");
 	if (host && !needs_host)
@@ -112,40 +119,62 @@ static cl_int check_storage(const struct ocl_call *call, cl_mem_flags flags, siz
 	return CL_SUCCESS;
 }
 
-static cl_int create_buffer(struct ocl_call *call, cl_context context,
-			    const cl_mem_properties *properties, cl_mem_flags flags, size_t size,
-			    void *host, cl_mem *result)
+cl_int ocl_check_new_memory(struct ocl_call *call, cl_context context,
+			    const cl_mem_properties *properties, cl_mem_flags flags,
+			    const void *host)
 {
-	struct core_memory *memory = NULL;
-	cl_mem buffer;
 	cl_int err = ocl_check(call, context, OCL_CONTEXT);
 
 	if (!err)
-		err = check_flags(call, flags, STORAGE);
+		err = ocl_check_mem_flags(call, flags, OCL_STORAGE);
 	if (!err)
-		err = check_storage(call, flags, size, host);
-	if (err)
-		return err;
-	if (properties && *properties)
+		err = check_storage(call, flags, host);
+	if (!err && properties && *properties)
 		return ocl_refuse(call, CL_INVALID_PROPERTY, "there is no property %#lx",
 				  *properties);
+	return err;
+}
+
+cl_int ocl_new_memory(const struct ocl_call *call, cl_mem_flags flags, size_t size, void *host,
+		      cl_mem *result)
+{
+	struct core_memory *memory = NULL;
+	cl_mem buffer;
+
 	if (!(flags & CL_MEM_USE_HOST_PTR)) {
 		memory = core_memory_alloc(size);
 		if (!memory)
 			return ocl_refuse(call, CL_MEM_OBJECT_ALLOCATION_FAILURE,
 					  "the device has no room for %zu bytes", size);
 	}
-	buffer = new_buffer(context, flags, memory ? memory->address : host, size);
+	buffer = new_buffer(call->context, flags, memory ? memory->address : host, size);
 	if (!buffer) {
 		core_memory_free(memory);
 		return ocl_no_memory(call);
 	}
-
 	buffer->memory = memory;
-	buffer->has_property_list = properties;
-	if (memory && host)
-		memcpy(memory->address, host, size);
 	*result = buffer;
+	return CL_SUCCESS;
+}
+
+static cl_int create_buffer(struct ocl_call *call, cl_context context,
+			    const cl_mem_properties *properties, cl_mem_flags flags, size_t size,
+			    void *host, cl_mem *result)
+{
+	cl_int err = ocl_check_new_memory(call, context, properties, flags, host);
+
+	if (err)
+		return err;
+	if (!size || size > context->device->max_alloc_bytes)
+		return ocl_refuse(call, CL_INVALID_BUFFER_SIZE,
+				  "a buffer has from 1 to %lu bytes, not %zu",
+				  context->device->max_alloc_bytes, size);
+	err = ocl_new_memory(call, flags, size, host, result);
+	if (err)
+		return err;
+	(*result)->has_property_list = properties;
+	if (flags & CL_MEM_COPY_HOST_PTR)
+		memcpy((*result)->address, host, size);
 	return CL_SUCCESS;
 }
 
@@ -168,7 +197,6 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
 	return buffer;
 }
 
-/* A sub-buffer may narrow its parent's access, and otherwise inherits it. */
 static cl_int inherit_flags(const struct ocl_call *call, cl_mem_flags parent, cl_mem_flags *flags)
 {
 	const cl_mem_flags kernel = *flags & KERNEL_ACCESS ?: parent & KERNEL_ACCESS;
@@ -178,7 +206,7 @@ static cl_int inherit_flags(const struct ocl_call *call, cl_mem_flags parent, cl
 	    (parent & HOST_ACCESS && !(parent & host) && host != CL_MEM_HOST_NO_ACCESS))
 		return ocl_refuse(call, CL_INVALID_VALUE,
 				  "flags %#lx allow what the parent's %#lx forbid", *flags, parent);
-	*flags = kernel | host | (parent & STORAGE);
+	*flags = kernel | host | (parent & OCL_STORAGE);
 	return CL_SUCCESS;
 }
 
@@ -202,12 +230,16 @@ static cl_int check_region(const struct ocl_call *call, cl_mem parent, cl_buffer
 	return err;
 }
 
-static cl_int create_sub_buffer(const struct ocl_call *call, cl_mem parent, cl_mem_flags flags,
-				const cl_buffer_region *region, cl_mem *result)
+cl_int ocl_new_view(const struct ocl_call *call, cl_mem parent, cl_mem_flags flags,
+		    const cl_buffer_region *region, cl_mem *result)
 {
-	cl_mem buffer =
-		new_buffer(call->context, flags, parent->address + region->origin, region->size);
+	cl_int err =
+		ocl_check_mem_flags(call, flags, 0) ?: inherit_flags(call, parent->flags, &flags);
+	cl_mem buffer;
 
+	if (err)
+		return err;
+	buffer = new_buffer(call->context, flags, parent->address + region->origin, region->size);
 	if (!buffer)
 		return ocl_no_memory(call);
 	core_ref_get(&parent->object.ref);
@@ -221,15 +253,11 @@ cl_mem clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_typ
 {
 	struct ocl_call call = OCL_CALL;
 	cl_mem buffer = NULL;
-	cl_int err = ocl_check(&call, parent, OCL_BUFFER);
+	cl_int err = ocl_check_buffer(&call, parent);
 
 	if (!err)
 		err = check_region(&call, parent, type, region);
-	if (!err)
-		err = check_flags(&call, flags, 0);
-	if (!err)
-		err = inherit_flags(&call, parent->flags, &flags);
-	ocl_set_status(status, err ?: create_sub_buffer(&call, parent, flags, region, &buffer));
+	ocl_set_status(status, err ?: ocl_new_view(&call, parent, flags, region, &buffer));
 	return buffer;
 }
 
@@ -237,7 +265,8 @@ static cl_int reply(const struct ocl_call *call, const struct ocl_query *query, 
 {
 	const cl_mem_properties no_properties[] = { 0 };
 	const struct ocl_answer answers[] = {
-		OCL_VALUE(CL_MEM_TYPE, cl_mem_object_type, CL_MEM_OBJECT_BUFFER),
+		OCL_VALUE(CL_MEM_TYPE, cl_mem_object_type,
+			  buffer->image ? buffer->image->type : CL_MEM_OBJECT_BUFFER),
 		OCL_VALUE(CL_MEM_FLAGS, cl_mem_flags, buffer->flags),
 		OCL_VALUE(CL_MEM_SIZE, size_t, buffer->size),
 		OCL_VALUE(CL_MEM_HOST_PTR, void *,

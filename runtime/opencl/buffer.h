@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Buffers and sub-buffers. */
+/* Memory objects: buffers, sub-buffers, and what an image has in common with them. */
 #ifndef HALTER_OPENCL_BUFFER_H
 #define HALTER_OPENCL_BUFFER_H
 
@@ -8,10 +8,13 @@
 #include "core/memory.h"
 #include "opencl/object.h"
 
+#define OCL_STORAGE (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR)
+
 struct ocl_mapping {
 	struct ocl_mapping *next;
-	size_t offset;
-	size_t size;
+	void *address;
+	size_t origin[3]; /* in a buffer's bytes or an image's pixels */
+	size_t size[3];
 	bool writes;
 };
 
@@ -27,6 +30,7 @@ struct _cl_mem {
 	cl_mem_flags flags;
 	struct core_memory *memory; /* NULL if the bytes are the application's or a parent's */
 	cl_mem parent; /* held */
+	struct ocl_image *image; /* NULL for a buffer */
 	bool has_property_list;
 	struct ocl_destructor *_Atomic destructors;
 
@@ -34,6 +38,25 @@ struct _cl_mem {
 	struct ocl_mapping *mappings;
 	atomic_uint map_count;
 };
+
+/* As ocl_check(), to which an image is an OCL_BUFFER too. */
+cl_int ocl_check_buffer(struct ocl_call *call, cl_mem buffer);
+
+/* Checks a new object's flags. @storage holds the flags about host pointers that it may have. */
+cl_int ocl_check_mem_flags(const struct ocl_call *call, cl_mem_flags flags, cl_mem_flags storage);
+
+/* The checks of a call that makes an object. @host is its host pointer. */
+cl_int ocl_check_new_memory(struct ocl_call *call, cl_context context,
+			    const cl_mem_properties *properties, cl_mem_flags flags,
+			    const void *host);
+
+/* Makes an object with @size bytes: those at @host if the flags say so. It copies nothing. */
+cl_int ocl_new_memory(const struct ocl_call *call, cl_mem_flags flags, size_t size, void *host,
+		      cl_mem *result);
+
+/* Makes an object of a part of @parent, whose flags it may narrow and otherwise inherits. */
+cl_int ocl_new_view(const struct ocl_call *call, cl_mem parent, cl_mem_flags flags,
+		    const cl_buffer_region *region, cl_mem *result);
 
 cl_int ocl_check_range(const struct ocl_call *call, cl_mem buffer, size_t offset, size_t size);
 

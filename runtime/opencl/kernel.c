@@ -5,10 +5,12 @@
 #include <string.h>
 
 #include "opencl/buffer.h"
+#include "opencl/image.h"
 #include "opencl/kernel.h"
 #include "opencl/program.h"
+#include "opencl/sampler.h"
 
-/* Returns NULL unless the argument is a buffer. */
+/* Returns NULL unless the argument is a buffer or an image. */
 static cl_mem buffer_of(cl_kernel kernel, cl_uint index)
 {
 	return kernel->buffers[index] ? ocl_object_of(kernel->buffers[index], struct _cl_mem) :
@@ -200,25 +202,87 @@ static cl_int set_local_arg(const struct ocl_call *call, cl_kernel kernel, cl_ui
 	return CL_SUCCESS;
 }
 
-static cl_int set_buffer_arg(const struct ocl_call *call, cl_kernel kernel, cl_uint index,
-			     size_t size, const void *value)
+/* *@handle is NULL if @value is. */
+static cl_int read_handle(const struct ocl_call *call, cl_kernel kernel, cl_uint index, size_t size,
+			  const void *value, void **handle)
 {
-	cl_mem buffer = NULL;
-	void *address;
+	const bool is_sampler = kernel->core->args[index].kind == HALTER_ARG_SAMPLER;
 
-	if (size != sizeof(cl_mem))
+	*handle = NULL;
+	if (size != sizeof(*handle))
 		return refuse_arg(call, CL_INVALID_ARG_SIZE, kernel, index,
-				  "takes a cl_mem of %zu bytes, not %zu", sizeof(cl_mem), size);
+				  "takes a %s of %zu bytes, not %zu",
+				  is_sampler ? "cl_sampler" : "cl_mem", sizeof(*handle), size);
 	if (value)
-		memcpy(&buffer, value, size);
-	if (buffer && (!ocl_is(buffer, OCL_BUFFER) || buffer->object.context != call->context))
+		memcpy(handle, value, size);
+	return CL_SUCCESS;
+}
+
+static bool is_own(const struct ocl_call *call, const struct ocl_object *object, enum ocl_kind kind)
+{
+	return ocl_is(object, kind) && object->context == call->context;
+}
+
+static void set_memory(cl_kernel kernel, cl_uint index, cl_mem object, const void *address)
+{
+	memcpy(kernel->args + kernel->core->args[index].offset, &address, sizeof(address));
+	set_buffer(kernel, index, object);
+}
+
+static cl_int set_buffer_arg(const struct ocl_call *call, cl_kernel kernel, cl_uint index,
+			     cl_mem buffer)
+{
+	if (buffer && (!is_own(call, &buffer->object, OCL_BUFFER) || buffer->image))
 		return refuse_arg(call, CL_INVALID_MEM_OBJECT, kernel, index,
 				  "needs a buffer of the kernel's context");
-
-	address = buffer ? buffer->address : NULL;
-	memcpy(kernel->args + kernel->core->args[index].offset, &address, sizeof(address));
-	set_buffer(kernel, index, buffer);
+	set_memory(kernel, index, buffer, buffer ? buffer->address : NULL);
 	return CL_SUCCESS;
+}
+
+static cl_int set_image_arg(const struct ocl_call *call, cl_kernel kernel, cl_uint index,
+			    cl_mem image)
+{
+	const struct core_arg *arg = &kernel->core->args[index];
+
+	if (!image || !is_own(call, &image->object, OCL_BUFFER) || !image->image)
+		return refuse_arg(call, CL_INVALID_MEM_OBJECT, kernel, index,
+				  "needs an image of the kernel's context");
+	if (!core_image_suits(&image->image->core, arg))
+		return refuse_arg(call, CL_INVALID_ARG_VALUE, kernel, index,
+				  "is given an image of another shape");
+	if ((arg->qualifiers & HALTER_ARG_READS && image->flags & CL_MEM_WRITE_ONLY) ||
+	    (arg->qualifiers & HALTER_ARG_WRITES && image->flags & CL_MEM_READ_ONLY))
+		return refuse_arg(call, CL_INVALID_ARG_VALUE, kernel, index,
+				  "needs an access that the image's flags forbid");
+	set_memory(kernel, index, image, &image->image->core.descriptor);
+	return CL_SUCCESS;
+}
+
+static cl_int set_sampler_arg(const struct ocl_call *call, cl_kernel kernel, cl_uint index,
+			      cl_sampler sampler)
+{
+	if (!sampler || !is_own(call, &sampler->object, OCL_SAMPLER))
+		return refuse_arg(call, CL_INVALID_SAMPLER, kernel, index,
+				  "needs a sampler of the kernel's context");
+	return set_value_arg(call, kernel, index, sizeof(sampler->bits), &sampler->bits);
+}
+
+static cl_int set_handle_arg(const struct ocl_call *call, cl_kernel kernel, cl_uint index,
+			     size_t size, const void *value)
+{
+	const enum halter_arg_kind kind = kernel->core->args[index].kind;
+	void *handle;
+	cl_int err = read_handle(call, kernel, index, size, value, &handle);
+
+	if (err)
+		return err;
+	if (kind != HALTER_ARG_IMAGE && kind != HALTER_ARG_SAMPLER)
+		return set_buffer_arg(call, kernel, index, handle);
+	if (!value)
+		return refuse_arg(call, CL_INVALID_ARG_VALUE, kernel, index, "needs a value");
+	if (kind == HALTER_ARG_IMAGE)
+		return set_image_arg(call, kernel, index, handle);
+	return set_sampler_arg(call, kernel, index, handle);
 }
 
 cl_int ocl_check_arg_index(struct ocl_call *call, cl_kernel kernel, cl_uint index)
@@ -244,7 +308,7 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
 	else if (kernel->core->args[index].kind == HALTER_ARG_LOCAL)
 		err = set_local_arg(&call, kernel, index, size, value);
 	else
-		err = set_buffer_arg(&call, kernel, index, size, value);
+		err = set_handle_arg(&call, kernel, index, size, value);
 	if (!err)
 		kernel->is_set[index] = true;
 	return err;
@@ -259,7 +323,8 @@ cl_int ocl_check_args(const struct ocl_call *call, cl_kernel kernel)
 			return refuse_arg(call, CL_INVALID_KERNEL_ARGS, kernel, i, "is not set");
 		if (buffer && !buffer->object.retained)
 			return refuse_arg(call, CL_INVALID_KERNEL_ARGS, kernel, i,
-					  "is a buffer that has been released");
+					  "is %s that has been released",
+					  buffer->image ? "an image" : "a buffer");
 	}
 	return CL_SUCCESS;
 }

@@ -37,6 +37,15 @@ static cl_kernel_arg_type_qualifier type_qualifiers(const struct core_arg *arg)
 	       (arg->qualifiers & HALTER_ARG_VOLATILE ? CL_KERNEL_ARG_TYPE_VOLATILE : 0);
 }
 
+static cl_kernel_arg_access_qualifier access_qualifier(const struct core_arg *arg)
+{
+	const bool writes = arg->qualifiers & HALTER_ARG_WRITES;
+
+	if (arg->qualifiers & HALTER_ARG_READS)
+		return writes ? CL_KERNEL_ARG_ACCESS_READ_WRITE : CL_KERNEL_ARG_ACCESS_READ_ONLY;
+	return writes ? CL_KERNEL_ARG_ACCESS_WRITE_ONLY : CL_KERNEL_ARG_ACCESS_NONE;
+}
+
 static cl_int reply_arg(const struct ocl_call *call, const struct ocl_query *query,
 			const struct core_arg *arg)
 {
@@ -45,10 +54,12 @@ static cl_int reply_arg(const struct ocl_call *call, const struct ocl_query *que
 		[HALTER_ARG_GLOBAL] = CL_KERNEL_ARG_ADDRESS_GLOBAL,
 		[HALTER_ARG_CONSTANT] = CL_KERNEL_ARG_ADDRESS_CONSTANT,
 		[HALTER_ARG_LOCAL] = CL_KERNEL_ARG_ADDRESS_LOCAL,
+		[HALTER_ARG_IMAGE] = CL_KERNEL_ARG_ADDRESS_GLOBAL,
+		[HALTER_ARG_SAMPLER] = CL_KERNEL_ARG_ADDRESS_PRIVATE,
 	};
 	const struct ocl_answer answers[] = {
 		OCL_VALUE(CL_KERNEL_ARG_ADDRESS_QUALIFIER, cl_uint, spaces[arg->kind]),
-		OCL_VALUE(CL_KERNEL_ARG_ACCESS_QUALIFIER, cl_uint, CL_KERNEL_ARG_ACCESS_NONE),
+		OCL_VALUE(CL_KERNEL_ARG_ACCESS_QUALIFIER, cl_uint, access_qualifier(arg)),
 		OCL_TEXT(CL_KERNEL_ARG_TYPE_NAME, arg->type_name),
 		OCL_VALUE(CL_KERNEL_ARG_TYPE_QUALIFIER, cl_bitfield, type_qualifiers(arg)),
 		OCL_TEXT(CL_KERNEL_ARG_NAME, arg->name),

@@ -1,20 +1,25 @@
 // SPDX-License-Identifier: MIT
 /*
- * Maps, unmaps and migrations. The host reaches a buffer at the address that kernels use, so these
+ * Maps, unmaps and migrations. The host reaches an object at the address that kernels use, so these
  * move nothing: they only take their places in the queue.
  */
 #include <stdlib.h>
+#include <string.h>
 
 #include "opencl/buffer.h"
 #include "opencl/command.h"
+#include "opencl/image.h"
 
 #define MAP_WRITES (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)
 #define MIGRATION_FLAGS (CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)
 
 static bool conflict(const struct ocl_mapping *a, const struct ocl_mapping *b)
 {
-	return a->writes && b->writes && a->offset < b->offset + b->size &&
-	       b->offset < a->offset + a->size;
+	for (int i = 0; i < 3; i++)
+		if (a->origin[i] >= b->origin[i] + b->size[i] ||
+		    b->origin[i] >= a->origin[i] + a->size[i])
+			return false;
+	return a->writes && b->writes;
 }
 
 static void link_mapping(cl_mem buffer, struct ocl_mapping *mapping)
@@ -49,7 +54,7 @@ static struct ocl_mapping *take_mapping(cl_mem buffer, const void *address)
 
 	pthread_mutex_lock(&buffer->lock);
 	for (struct ocl_mapping **link = &buffer->mappings; *link; link = &(*link)->next)
-		if (buffer->address + (*link)->offset == address && (!found || (*link)->writes))
+		if ((*link)->address == address && (!found || (*link)->writes))
 			found = link;
 	if (found) {
 		mapping = *found;
@@ -69,43 +74,37 @@ static cl_int enqueue_holding(struct ocl_command command, cl_mem buffer)
 	return ocl_enqueue_nop(&command, 0);
 }
 
-static cl_int check_map(const struct ocl_call *call, cl_mem buffer, cl_map_flags flags,
-			size_t offset, size_t size)
+static cl_int check_map(const struct ocl_call *call, cl_mem object, cl_map_flags flags)
 {
-	cl_int err;
-
 	if (flags != CL_MAP_WRITE_INVALIDATE_REGION && flags & ~(CL_MAP_READ | CL_MAP_WRITE))
 		return ocl_refuse(call, CL_INVALID_VALUE,
 				  "map flags %#lx are unknown or exclude each other", flags);
-	if (!size)
-		return ocl_refuse(call, CL_INVALID_VALUE, "the range is empty");
-	err = ocl_check_range(call, buffer, offset, size);
-	if (err)
-		return err;
-	return ocl_check_host_access(call, buffer, flags & CL_MAP_READ, flags & MAP_WRITES);
+	return ocl_check_host_access(call, object, flags & CL_MAP_READ, flags & MAP_WRITES);
 }
 
-static cl_int map(const struct ocl_command *command, cl_mem buffer, cl_map_flags flags,
-		  size_t offset, size_t size)
+static cl_int map(const struct ocl_command *command, cl_mem object, cl_map_flags flags,
+		  const struct ocl_mapping *part)
 {
-	struct ocl_mapping *mapping = malloc(sizeof(*mapping));
-	cl_int err;
+	cl_int err = check_map(&command->call, object, flags);
+	struct ocl_mapping *mapping;
 
+	if (err)
+		return err;
+	mapping = malloc(sizeof(*mapping));
 	if (!mapping)
 		return ocl_no_memory(&command->call);
-	*mapping = (struct ocl_mapping){ .offset = offset,
-					 .size = size,
-					 .writes = flags & MAP_WRITES };
-	if (!add_mapping(buffer, mapping)) {
+	*mapping = *part;
+	mapping->writes = flags & MAP_WRITES;
+	if (!add_mapping(object, mapping)) {
 		free(mapping);
 		return ocl_refuse(
 			&command->call, CL_INVALID_OPERATION,
-			"some of the %zu bytes at offset %zu are mapped for writing already", size,
-			offset);
+			"some of the bytes from offset %td on are mapped for writing already",
+			(char *)part->address - object->address);
 	}
-	err = enqueue_holding(*command, buffer);
+	err = enqueue_holding(*command, object);
 	if (err)
-		free(take_mapping(buffer, buffer->address + offset));
+		free(take_mapping(object, part->address));
 	return err;
 }
 
@@ -115,18 +114,57 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
 {
 	struct ocl_command command =
 		OCL_COMMAND(CL_COMMAND_MAP_BUFFER, queue, wait_count, waits, event);
-	cl_int err;
+	struct ocl_mapping part = { .origin = { offset }, .size = { size, 1, 1 } };
+	cl_int err = ocl_check_command(&command) ?: ocl_check_buffer(&command.call, buffer);
 
-	command.blocking = blocking;
-	err = ocl_check_command(&command);
+	if (!err && !size)
+		err = ocl_refuse(&command.call, CL_INVALID_VALUE, "the range is empty");
 	if (!err)
-		err = ocl_check(&command.call, buffer, OCL_BUFFER);
-	if (!err)
-		err = check_map(&command.call, buffer, flags, offset, size);
-	if (!err)
-		err = map(&command, buffer, flags, offset, size);
+		err = ocl_check_range(&command.call, buffer, offset, size);
+	if (!err) {
+		command.blocking = blocking;
+		part.address = buffer->address + offset;
+		err = map(&command, buffer, flags, &part);
+	}
 	ocl_set_status(status, err);
-	return err ? NULL : buffer->address + offset;
+	return err ? NULL : part.address;
+}
+
+static cl_int give_pitches(const struct ocl_call *call, const struct ocl_image *image,
+			   size_t *row_pitch, size_t *slice_pitch)
+{
+	if (!row_pitch || (!slice_pitch && image->slice_pitch))
+		return ocl_refuse(call, CL_INVALID_VALUE, "the place for a pitch is NULL");
+	*row_pitch = image->row_pitch;
+	if (slice_pitch)
+		*slice_pitch = image->slice_pitch;
+	return CL_SUCCESS;
+}
+
+void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking, cl_map_flags flags,
+			const size_t *origin, const size_t *region, size_t *row_pitch,
+			size_t *slice_pitch, cl_uint wait_count, const cl_event *waits,
+			cl_event *event, cl_int *status)
+{
+	struct ocl_command command =
+		OCL_COMMAND(CL_COMMAND_MAP_IMAGE, queue, wait_count, waits, event);
+	struct core_image_span span = {};
+	cl_int err = ocl_check_command(&command);
+
+	if (!err)
+		err = ocl_locate_pixels(&command.call, image, origin, region, &span);
+	if (!err)
+		err = give_pitches(&command.call, image->image, row_pitch, slice_pitch);
+	if (!err) {
+		struct ocl_mapping part = { .address = span.start };
+
+		memcpy(part.origin, origin, sizeof(part.origin));
+		memcpy(part.size, region, sizeof(part.size));
+		command.blocking = blocking;
+		err = map(&command, image, flags, &part);
+	}
+	ocl_set_status(status, err);
+	return err ? NULL : span.start;
 }
 
 cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void *address,

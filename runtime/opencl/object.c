@@ -16,6 +16,7 @@ static const struct {
 	[OCL_PROGRAM] = { "program", CL_INVALID_PROGRAM },
 	[OCL_KERNEL] = { "kernel", CL_INVALID_KERNEL },
 	[OCL_EVENT] = { "event", CL_INVALID_EVENT },
+	[OCL_SAMPLER] = { "sampler", CL_INVALID_SAMPLER },
 };
 
 cl_int ocl_check(struct ocl_call *call, const void *handle, enum ocl_kind kind)
@@ -105,6 +106,7 @@ DEFINE_RETAIN_AND_RELEASE(MemObject, cl_mem, OCL_BUFFER)
 DEFINE_RETAIN_AND_RELEASE(Program, cl_program, OCL_PROGRAM)
 DEFINE_RETAIN_AND_RELEASE(Kernel, cl_kernel, OCL_KERNEL)
 DEFINE_RETAIN_AND_RELEASE(Event, cl_event, OCL_EVENT)
+DEFINE_RETAIN_AND_RELEASE(Sampler, cl_sampler, OCL_SAMPLER)
 
 cl_int ocl_destructor_push(const struct ocl_call *call, struct ocl_destructor *_Atomic *stack,
 			   struct ocl_destructor destructor)

@@ -16,6 +16,7 @@ enum ocl_kind {
 	OCL_PROGRAM,
 	OCL_KERNEL,
 	OCL_EVENT,
+	OCL_SAMPLER,
 };
 
 /* The first member of each struct _cl_*. */

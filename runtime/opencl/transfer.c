@@ -2,31 +2,9 @@
 /* Reads, writes, copies and fills. A plain range is a rectangle of one row. */
 #include <string.h>
 
-#include "opencl/buffer.h"
-#include "opencl/command.h"
+#include "opencl/transfer.h"
 
-/* One end of a transfer, as the application gives it. */
-struct side {
-	bool is_buffer;
-	const void *memory; /* a cl_mem, or the host's bytes */
-	const size_t *origin;
-	size_t row_pitch;
-	size_t slice_pitch;
-};
-
-#define BUFFER_RECT(...) (&(const struct side){ true, __VA_ARGS__ })
-#define HOST_RECT(...) (&(const struct side){ false, __VA_ARGS__ })
-#define BUFFER_AT(buffer, offset) BUFFER_RECT(buffer, (const size_t[3]){ offset }, 0, 0)
-#define HOST_AT(host) HOST_RECT(host, (const size_t[3]){ 0 }, 0, 0)
 #define ONE_ROW(size) ((const size_t[]){ size, 1, 1 })
-
-/* The same, once it is checked. */
-struct span {
-	cl_mem buffer; /* NULL for the host */
-	char *start;
-	size_t length; /* to the end of the last row */
-	size_t pitch[2];
-};
 
 /* Returns false if the offset of that byte overflows. */
 static bool offset_of(const size_t *pitch, size_t x, size_t y, size_t z, size_t *offset)
@@ -36,7 +14,7 @@ static bool offset_of(const size_t *pitch, size_t x, size_t y, size_t z, size_t 
 	       !__builtin_add_overflow(*offset, z, offset);
 }
 
-static cl_int find_pitches(const struct ocl_call *call, const struct side *side,
+static cl_int find_pitches(const struct ocl_call *call, const struct ocl_side *side,
 			   const size_t *region, size_t *pitch)
 {
 	size_t slice;
@@ -49,21 +27,21 @@ static cl_int find_pitches(const struct ocl_call *call, const struct side *side,
 	if (__builtin_mul_overflow(pitch[0], region[1], &slice))
 		return ocl_refuse(call, CL_INVALID_VALUE, "the size of a slice overflows");
 	pitch[1] = side->slice_pitch ?: slice;
-	if (side->slice_pitch && (pitch[1] < slice || pitch[1] % pitch[0]))
+	if (pitch[1] < slice)
 		return ocl_refuse(call, CL_INVALID_VALUE,
-				  "slice pitch %zu is not %zu or more whole rows of %zu", pitch[1],
+				  "slice pitch %zu is less than %zu rows of %zu", pitch[1],
 				  region[1], pitch[0]);
 	return CL_SUCCESS;
 }
 
-static cl_int locate(struct ocl_call *call, const struct side *side, const size_t *region,
-		     struct span *span)
+cl_int ocl_locate(struct ocl_call *call, const struct ocl_side *side, const size_t *region,
+		  struct ocl_span *span)
 {
 	const size_t *origin = side->origin;
 	size_t offset;
 	cl_int err;
 
-	*span = (struct span){};
+	*span = (struct ocl_span){};
 	if (!side->is_buffer && !side->memory)
 		return ocl_refuse(call, CL_INVALID_VALUE, "the host pointer is NULL");
 	if (!origin)
@@ -77,7 +55,7 @@ static cl_int locate(struct ocl_call *call, const struct side *side, const size_
 
 	if (side->is_buffer) {
 		span->buffer = (cl_mem)side->memory;
-		err = ocl_check(call, span->buffer, OCL_BUFFER);
+		err = ocl_check_buffer(call, span->buffer);
 		if (!err)
 			err = ocl_check_range(call, span->buffer, offset, span->length);
 		if (!err)
@@ -91,14 +69,14 @@ static cl_int locate(struct ocl_call *call, const struct side *side, const size_
 	return CL_SUCCESS;
 }
 
-static uintptr_t row_address(const struct span *span, const size_t *region, size_t row)
+static uintptr_t row_address(const struct ocl_span *span, const size_t *region, size_t row)
 {
 	return (uintptr_t)span->start + row % region[1] * span->pitch[0] +
 	       row / region[1] * span->pitch[1];
 }
 
 /* The rows of each side ascend, so one merge finds any two that meet. */
-static bool overlap(const struct span *a, const struct span *b, const size_t *region)
+static bool overlap(const struct ocl_span *a, const struct ocl_span *b, const size_t *region)
 {
 	const size_t rows = region[1] * region[2];
 
@@ -118,8 +96,8 @@ static bool overlap(const struct span *a, const struct span *b, const size_t *re
 	return false;
 }
 
-static cl_int check_copy(const struct ocl_call *call, const struct span *to,
-			 const struct span *from, const size_t *region)
+static cl_int check_copy(const struct ocl_call *call, const struct ocl_span *to,
+			 const struct ocl_span *from, const size_t *region)
 {
 	if (to->buffer == from->buffer && to->pitch[0] != from->pitch[0] &&
 	    to->pitch[1] != from->pitch[1])
@@ -131,28 +109,29 @@ static cl_int check_copy(const struct ocl_call *call, const struct span *to,
 }
 
 /* A buffer in the application's memory may be read into, or written from, those very bytes. */
-static bool is_in_place(const struct span *to, const struct span *from, const size_t *region)
+static bool is_in_place(const struct ocl_span *to, const struct ocl_span *from,
+			const size_t *region)
 {
 	return to->start == from->start && (region[1] == 1 || to->pitch[0] == from->pitch[0]) &&
 	       (region[2] == 1 || to->pitch[1] == from->pitch[1]);
 }
 
-static cl_int check_read_or_write(const struct ocl_call *call, const struct span *to,
-				  const struct span *from, const size_t *region)
+static cl_int check_read_or_write(const struct ocl_call *call, const struct ocl_span *to,
+				  const struct ocl_span *from, const size_t *region)
 {
 	if (!is_in_place(to, from, region) && overlap(to, from, region))
 		return ocl_refuse(call, CL_INVALID_VALUE, "the host's bytes overlap the buffer's");
 	return ocl_check_host_access(call, to->buffer ?: from->buffer, from->buffer, to->buffer);
 }
 
-static cl_int submit_copy(const struct ocl_call *call, const struct core_submit *submit,
-			  const void *work)
+cl_int ocl_submit_copy(const struct ocl_call *call, const struct core_submit *submit,
+		       const void *work)
 {
 	return ocl_from_core(call, core_enqueue_copy(submit, work));
 }
 
-static cl_int enqueue_copy(struct ocl_command command, const struct span *to,
-			   const struct span *from, const size_t *region)
+static cl_int enqueue_copy(struct ocl_command command, const struct ocl_span *to,
+			   const struct ocl_span *from, const size_t *region)
 {
 	struct core_ref *const holds[] = {
 		to->buffer ? &to->buffer->object.ref : NULL,
@@ -170,7 +149,7 @@ static cl_int enqueue_copy(struct ocl_command command, const struct span *to,
 	command.hold_count = ARRAY_SIZE(holds);
 	if (!region[0] || is_in_place(to, from, region))
 		return ocl_enqueue_nop(&command, 0);
-	return ocl_enqueue(&command, submit_copy, &copy);
+	return ocl_enqueue(&command, ocl_submit_copy, &copy);
 }
 
 /* Only a plain range may be empty. */
@@ -184,27 +163,44 @@ static cl_int check_region(const struct ocl_command *command, const size_t *regi
 	return CL_SUCCESS;
 }
 
-static cl_int transfer(struct ocl_command *command, bool blocking, const struct side *to_side,
-		       const struct side *from_side, const size_t *region)
+cl_int ocl_transfer(const struct ocl_command *command, const struct ocl_span *to,
+		    const struct ocl_span *from, const size_t *region)
 {
-	struct ocl_call *call = &command->call;
-	struct span to, from;
+	cl_int err;
+
+	if (to->buffer && from->buffer)
+		err = check_copy(&command->call, to, from, region);
+	else
+		err = check_read_or_write(&command->call, to, from, region);
+	return err ?: enqueue_copy(*command, to, from, region);
+}
+
+static cl_int locate_rows(struct ocl_call *call, const struct ocl_side *side, const size_t *region,
+			  struct ocl_span *span)
+{
+	const size_t row_pitch = side->row_pitch ?: region[0];
+
+	if (side->slice_pitch && side->slice_pitch % row_pitch)
+		return ocl_refuse(call, CL_INVALID_VALUE,
+				  "slice pitch %zu is not whole rows of %zu", side->slice_pitch,
+				  row_pitch);
+	return ocl_locate(call, side, region, span);
+}
+
+static cl_int transfer(struct ocl_command *command, bool blocking, const struct ocl_side *to_side,
+		       const struct ocl_side *from_side, const size_t *region)
+{
+	struct ocl_span to, from;
 	cl_int err = ocl_check_command(command);
 
 	if (!err)
 		err = check_region(command, region);
 	if (!err)
-		err = locate(call, from_side, region, &from);
+		err = locate_rows(&command->call, from_side, region, &from);
 	if (!err)
-		err = locate(call, to_side, region, &to);
-	if (err)
-		return err;
-	if (to.buffer && from.buffer)
-		err = check_copy(call, &to, &from, region);
-	else
-		err = check_read_or_write(call, &to, &from, region);
+		err = locate_rows(&command->call, to_side, region, &to);
 	command->blocking = blocking;
-	return err ?: enqueue_copy(*command, &to, &from, region);
+	return err ?: ocl_transfer(command, &to, &from, region);
 }
 
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
@@ -212,7 +208,7 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
 			   cl_event *event)
 {
 	return transfer(&OCL_COMMAND(CL_COMMAND_READ_BUFFER, queue, wait_count, waits, event),
-			blocking, HOST_AT(host), BUFFER_AT(buffer, offset), ONE_ROW(size));
+			blocking, OCL_HOST_AT(host), OCL_BUFFER_AT(buffer, offset), ONE_ROW(size));
 }
 
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
@@ -220,7 +216,7 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool block
 			    const cl_event *waits, cl_event *event)
 {
 	return transfer(&OCL_COMMAND(CL_COMMAND_WRITE_BUFFER, queue, wait_count, waits, event),
-			blocking, BUFFER_AT(buffer, offset), HOST_AT(host), ONE_ROW(size));
+			blocking, OCL_BUFFER_AT(buffer, offset), OCL_HOST_AT(host), ONE_ROW(size));
 }
 
 cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
@@ -228,7 +224,7 @@ cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_
 			   cl_event *event)
 {
 	return transfer(&OCL_COMMAND(CL_COMMAND_COPY_BUFFER, queue, wait_count, waits, event),
-			false, BUFFER_AT(to, to_offset), BUFFER_AT(from, from_offset),
+			false, OCL_BUFFER_AT(to, to_offset), OCL_BUFFER_AT(from, from_offset),
 			ONE_ROW(size));
 }
 
@@ -239,8 +235,8 @@ cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool bl
 			       const cl_event *waits, cl_event *event)
 {
 	return transfer(&OCL_COMMAND(CL_COMMAND_READ_BUFFER_RECT, queue, wait_count, waits, event),
-			blocking, HOST_RECT(host, host_origin, host_row, host_slice),
-			BUFFER_RECT(buffer, buffer_origin, buffer_row, buffer_slice), region);
+			blocking, OCL_HOST_RECT(host, host_origin, host_row, host_slice),
+			OCL_BUFFER_RECT(buffer, buffer_origin, buffer_row, buffer_slice), region);
 }
 
 cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
@@ -250,8 +246,8 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool b
 				cl_uint wait_count, const cl_event *waits, cl_event *event)
 {
 	return transfer(&OCL_COMMAND(CL_COMMAND_WRITE_BUFFER_RECT, queue, wait_count, waits, event),
-			blocking, BUFFER_RECT(buffer, buffer_origin, buffer_row, buffer_slice),
-			HOST_RECT(host, host_origin, host_row, host_slice), region);
+			blocking, OCL_BUFFER_RECT(buffer, buffer_origin, buffer_row, buffer_slice),
+			OCL_HOST_RECT(host, host_origin, host_row, host_slice), region);
 }
 
 cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem from, cl_mem to,
@@ -261,16 +257,9 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem from, cl_mem to,
 			       const cl_event *waits, cl_event *event)
 {
 	return transfer(&OCL_COMMAND(CL_COMMAND_COPY_BUFFER_RECT, queue, wait_count, waits, event),
-			false, BUFFER_RECT(to, to_origin, to_row, to_slice),
-			BUFFER_RECT(from, from_origin, from_row, from_slice), region);
+			false, OCL_BUFFER_RECT(to, to_origin, to_row, to_slice),
+			OCL_BUFFER_RECT(from, from_origin, from_row, from_slice), region);
 }
-
-struct fill {
-	void *to;
-	size_t size;
-	const void *pattern;
-	size_t pattern_size;
-};
 
 static cl_int check_pattern(const struct ocl_call *call, const void *pattern, size_t pattern_size,
 			    size_t offset, size_t size)
@@ -288,10 +277,10 @@ static cl_int check_pattern(const struct ocl_call *call, const void *pattern, si
 	return CL_SUCCESS;
 }
 
-static cl_int submit_fill(const struct ocl_call *call, const struct core_submit *submit,
-			  const void *work)
+cl_int ocl_submit_fill(const struct ocl_call *call, const struct core_submit *submit,
+		       const void *work)
 {
-	const struct fill *fill = work;
+	const struct ocl_fill *fill = work;
 
 	return ocl_from_core(call, core_enqueue_fill(submit, fill->to, fill->size, fill->pattern,
 						     fill->pattern_size));
@@ -303,13 +292,13 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pa
 {
 	struct ocl_command command =
 		OCL_COMMAND(CL_COMMAND_FILL_BUFFER, queue, wait_count, waits, event);
-	struct fill fill = { .size = size, .pattern = pattern, .pattern_size = pattern_size };
+	struct ocl_fill fill = { .size = size, .pattern = pattern, .pattern_size = pattern_size };
 	struct ocl_call *call = &command.call;
 	struct core_ref *hold;
 	cl_int err = ocl_check_command(&command);
 
 	if (!err)
-		err = ocl_check(call, buffer, OCL_BUFFER);
+		err = ocl_check_buffer(call, buffer);
 	if (!err)
 		err = ocl_check_range(call, buffer, offset, size);
 	if (!err)
@@ -320,5 +309,5 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pa
 	hold = &buffer->object.ref;
 	command.holds = &hold;
 	command.hold_count = 1;
-	return size ? ocl_enqueue(&command, submit_fill, &fill) : ocl_enqueue_nop(&command, 0);
+	return size ? ocl_enqueue(&command, ocl_submit_fill, &fill) : ocl_enqueue_nop(&command, 0);
 }
