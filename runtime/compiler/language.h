@@ -4,15 +4,23 @@
 #define HALTER_COMPILER_LANGUAGE_H
 
 #define HALTER_C_EXTENSIONS(X)                  \
+	X(cl_khr_3d_image_writes)               \
 	X(cl_khr_byte_addressable_store)        \
+	X(cl_khr_depth_images)                  \
 	X(cl_khr_fp64)                          \
 	X(cl_khr_global_int32_base_atomics)     \
 	X(cl_khr_global_int32_extended_atomics) \
 	X(cl_khr_local_int32_base_atomics)      \
-	X(cl_khr_local_int32_extended_atomics)
+	X(cl_khr_local_int32_extended_atomics)  \
+	X(cl_khr_srgb_image_writes)
 
-#define HALTER_C_FEATURES(X) \
-	X(__opencl_c_fp64)   \
-	X(__opencl_c_int64)
+#define HALTER_C_FEATURES(X)                         \
+	X(__opencl_c_3d_image_writes)                \
+	X(__opencl_c_fp64)                           \
+	X(__opencl_c_generic_address_space)          \
+	X(__opencl_c_images)                         \
+	X(__opencl_c_int64)                          \
+	X(__opencl_c_program_scope_global_variables) \
+	X(__opencl_c_read_write_images)
 
 #endif

@@ -68,6 +68,7 @@ static const struct ocl_answer offered[] = {
 	OCL_VALUE(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, cl_bitfield, ATOMICS),
 	OCL_VALUE(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, cl_bitfield,
 		  ATOMICS | CL_DEVICE_ATOMIC_ORDER_ACQ_REL),
+	OCL_VALUE(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, cl_bool, CL_TRUE),
 	/* Images and samplers */
 	OCL_VALUE(CL_DEVICE_IMAGE_SUPPORT, cl_bool, CL_TRUE),
 	OCL_VALUE(CL_DEVICE_MAX_READ_IMAGE_ARGS, cl_uint, CORE_MAX_IMAGE_ARGS),
@@ -118,9 +119,6 @@ static const struct ocl_answer absent[] = {
 	OCL_VALUE(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl_bool, CL_FALSE),
 	OCL_VALUE(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_FALSE),
 	OCL_VALUE(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, cl_bool, CL_FALSE),
-	OCL_VALUE(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, cl_bool, CL_FALSE),
-	OCL_VALUE(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, size_t, 0),
-	OCL_VALUE(CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, size_t, 0),
 	OCL_VALUE(CL_DEVICE_PRINTF_BUFFER_SIZE, size_t, 0),
 	/* The rest */
 	OCL_VALUE(CL_DEVICE_SVM_CAPABILITIES, cl_bitfield, 0),
@@ -156,6 +154,9 @@ static cl_int reply_from_core(const struct ocl_call *call, const struct ocl_quer
 			  core->max_arg_bytes / sizeof(void *)),
 		OCL_VALUE(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, cl_ulong, core->max_alloc_bytes),
 		OCL_VALUE(CL_DEVICE_MAX_MEM_ALLOC_SIZE, cl_ulong, core->max_alloc_bytes),
+		OCL_VALUE(CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, size_t, core->max_alloc_bytes),
+		OCL_VALUE(CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, size_t,
+			  core->max_alloc_bytes),
 		OCL_VALUE(CL_DEVICE_MEM_BASE_ADDR_ALIGN, cl_uint, core->memory_align * 8),
 		OCL_VALUE(CL_DEVICE_GLOBAL_MEM_SIZE, cl_ulong, core->memory_bytes),
 		OCL_VALUE(CL_DEVICE_GLOBAL_MEM_CACHE_TYPE, cl_uint,

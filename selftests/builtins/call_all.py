@@ -12,10 +12,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-# The header declares these whatever is enabled.
-NOT_OFFERED = re.compile(r"image|printf")
-# And it does not compile without these.
-HEADER_FEATURES = ["__opencl_c_images", "__opencl_c_read_write_images"]
+# The header declares it whatever is enabled.
+NOT_OFFERED = re.compile(r"printf")
 
 
 def run_clang(source: str, features: list[str], *options: str) -> str:
@@ -33,7 +31,7 @@ def advertised() -> list[str]:
 
 def callers() -> Iterator[str]:
     options = ["-cl-no-stdinc", "-fsyntax-only", "-Xclang", "-ast-dump"]
-    tree = run_clang("#include <opencl-c.h>\n", advertised() + HEADER_FEATURES, *options)
+    tree = run_clang("#include <opencl-c.h>\n", advertised(), *options)
     declarations = re.findall(r"-FunctionDecl .* (\w+) '[^'(]*\(([^']*)\)'", tree)
     for number, (name, parameters) in enumerate(declarations):
         if not NOT_OFFERED.search(name + parameters):
