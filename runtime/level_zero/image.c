@@ -114,7 +114,7 @@ static ze_result_t check_desc(const struct lz_call *call, const ze_image_desc_t 
 				 "image type %u is unknown", desc->type);
 	if (desc->miplevels)
 		return lz_refuse(call, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, "there are no mipmaps");
-	return lz_check_flags(call, desc->flags, KNOWN_FLAGS, "image flags");
+	return lz_check_flags(call, desc->flags, KNOWN_FLAGS, "the descriptor");
 }
 
 static ze_result_t describe(const struct lz_call *call, const ze_image_desc_t *desc,

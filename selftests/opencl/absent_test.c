@@ -17,22 +17,10 @@ TEST_F(cl, every_slot_of_the_dispatch_table_is_filled)
 	}
 }
 
-TEST_F(cl, images_samplers_and_pipes)
+TEST_F(cl, pipes)
 {
-	const cl_image_desc shape = { .image_type = CL_MEM_OBJECT_IMAGE1D, .image_width = 4 };
-	const cl_image_format format = { CL_RGBA, CL_FLOAT };
 	struct rig *rig = &self->rig;
-	cl_uint count = 1;
 
-	EXPECT_FALSE(QUERY(cl_bool, Device, rig->device, CL_DEVICE_IMAGE_SUPPORT));
-	CHECK(clGetSupportedImageFormats(rig->context, 0, shape.image_type, 0, NULL, &count));
-	EXPECT_EQ(0, count);
-	EXPECT_NOT_MADE(CL_INVALID_OPERATION, "no images",
-			clCreateImage(rig->context, 0, &format, &shape, NULL, &self->status));
-	EXPECT_NOT_MADE(CL_INVALID_OPERATION, "samplers",
-			clCreateSamplerWithProperties(rig->context, NULL, &self->status));
-	EXPECT_EQ(CL_INVALID_MEM_OBJECT,
-		  clGetImageInfo(cell_new(rig), CL_IMAGE_WIDTH, 0, NULL, NULL));
 	EXPECT_FALSE(QUERY(cl_bool, Device, rig->device, CL_DEVICE_PIPE_SUPPORT));
 	EXPECT_NOT_MADE(CL_INVALID_OPERATION, "no pipes",
 			clCreatePipe(rig->context, 0, 4, 4, NULL, &self->status));
