@@ -59,6 +59,10 @@ struct halter_client *halter_client_create(struct halter_dev *dev)
 			return NULL;
 		}
 	}
+
+	halter_dev_lock(dev);
+	client->serial = ++dev->last_serial;
+	halter_dev_unlock(dev);
 	return client;
 }
 

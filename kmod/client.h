@@ -13,6 +13,7 @@
  * struct halter_client - One opener of the device.
  * @dev: The device.
  * @id: Names it in fdinfo, traces and debugfs.
+ * @serial: Tells it from all other clients that the device has had.
  * @user: Who opened it. It learns nothing of the jobs of any other.
  * @runqueues: Its ready work and its executors, for each engine.
  * @objects: Its queues, pools and executors, by handle.
@@ -22,6 +23,7 @@
  * @readers: Threads that sleep until there is a notice.
  * @notice_watches: Asynchronous waits for the same.
  * @asyncs: All its asynchronous waits.
+ * @log: Its policy and its findings, or NULL.
  * @caps: What it may hold.
  * @charged: What it holds besides its jobs.
  * @nr_jobs: Jobs that are unfinished or on @notices.
@@ -29,11 +31,13 @@
  * @nr_asyncs: The number of @asyncs.
  * @search_credit: The steps that it may still spend on searching the graph.
  * @reader_woken: The next read of notices is not to sleep.
+ * @has_findings: A notice of findings is due.
  * @ended: It has no jobs, and every call fails.
  */
 struct halter_client {
 	struct halter_dev *dev;
 	u64 id;
+	u64 serial;
 	u32 user;
 	struct halter_runqueue runqueues[HALTER_NR_ENGINES];
 	struct xarray objects;
@@ -43,6 +47,7 @@ struct halter_client {
 	struct list_head readers;
 	struct list_head notice_watches;
 	struct list_head asyncs;
+	struct halter_log *log;
 	struct halter_amounts caps;
 	struct halter_amounts charged;
 	u64 nr_jobs;
@@ -50,6 +55,7 @@ struct halter_client {
 	u32 nr_asyncs;
 	u32 search_credit;
 	bool reader_woken;
+	bool has_findings;
 	bool ended;
 };
 

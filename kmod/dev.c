@@ -31,12 +31,14 @@ int halter_dev_init(struct halter_dev *dev, unsigned int nr_cus)
 	mutex_init(&dev->lock);
 	INIT_LIST_HEAD(&dev->unsettled);
 	INIT_LIST_HEAD(&dev->kicks);
+	halter_walk_init(&dev->walk);
 	return halter_engine_init(&dev->engines[0], dev, nr_cus);
 }
 
 /* Every client must have been freed. */
 void halter_dev_fini(struct halter_dev *dev)
 {
+	halter_walk_fini(&dev->walk);
 	halter_engine_fini(&dev->engines[0]);
 	mutex_destroy(&dev->lock);
 }

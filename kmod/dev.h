@@ -8,6 +8,7 @@
 
 #include "graph.h"
 #include "sched.h"
+#include "walk.h"
 
 #define HALTER_NR_ENGINES 1
 #define HALTER_MAX_CUS 8192
@@ -17,6 +18,8 @@
  * @lock: Guards everything that hangs off the device.
  * @engines: The engines.
  * @graph: The order of all unfinished jobs.
+ * @walk: The watch over stuck work.
+ * @last_serial: That of the newest client.
  * @last_pool_id: That of the newest pool.
  * @unsettled: Jobs that may be able to advance. Empty while @lock is free.
  * @kicks: Run queues that may need executors woken. Empty while @lock is free.
@@ -25,6 +28,8 @@ struct halter_dev {
 	struct mutex lock; /* see above */
 	struct halter_engine engines[HALTER_NR_ENGINES];
 	struct halter_graph graph;
+	struct halter_walk walk;
+	u64 last_serial;
 	u64 last_pool_id;
 	struct list_head unsettled;
 	struct list_head kicks;

@@ -6,9 +6,24 @@
 #include <linux/types.h>
 
 #include "halter_accel.h"
+#include "paper.h"
 
+struct halter_client;
 struct halter_job;
+struct halter_object;
 struct halter_pool;
+
+/**
+ * struct halter_actor - Who signalled or reset a fence. It may outlast both job and client.
+ * @client: The client's serial number.
+ * @cookie: That of the job or the call.
+ * @type: An &enum drm_halter_actor_type.
+ */
+struct halter_actor {
+	u64 client;
+	u64 cookie;
+	u32 type;
+};
 
 /**
  * struct halter_fence - A fence. Its state is in @status.
@@ -20,7 +35,11 @@ struct halter_pool;
  * @watches: The host's waits.
  * @source: The signal from which its waits have edges in the graph, if any.
  * @epoch: Changes with @source, which so takes away all those edges at once.
+ * @signaler: Who signalled it last, since it was renewed.
+ * @resetter: Who reset it after that.
+ * @mark: The paper's part.
  * @nr_resets: Resets of unfinished jobs.
+ * @nr_imports: The sync_files that are to signal it.
  * @rearming: The batch that is being submitted resets it, if that is accepted.
  */
 struct halter_fence {
@@ -32,7 +51,11 @@ struct halter_fence {
 	struct list_head watches;
 	struct halter_link *source;
 	u64 epoch;
+	struct halter_actor signaler;
+	struct halter_actor resetter;
+	struct halter_fence_mark mark;
 	u32 nr_resets;
+	u32 nr_imports;
 	bool rearming;
 };
 
@@ -57,9 +80,17 @@ struct halter_link {
 void halter_fence_init(struct halter_fence *fence, struct halter_pool *pool,
 		       struct drm_halter_fence_status *status);
 bool halter_fence_is_pending(const struct halter_fence *fence);
+bool halter_fence_is_forsaken(const struct halter_fence *fence);
 void halter_fence_mark_start(struct halter_fence *fence, u64 now);
-void halter_fence_signal(struct halter_fence *fence, u32 error, u64 start_ns, u64 end_ns);
-void halter_fence_reset(struct halter_fence *fence);
+void halter_fence_check_reuse(struct halter_fence *fence, struct halter_object *holder,
+			      struct halter_actor actor, struct halter_link *signal);
+void halter_fence_signal(struct halter_fence *fence, struct halter_actor actor, u32 error,
+			 u64 start_ns, u64 end_ns);
+void halter_fence_reset(struct halter_fence *fence, struct halter_actor actor);
+void halter_fence_renew(struct halter_fence *fence);
+void halter_fence_fail_waiters(struct halter_fence *fence, struct halter_client *client, u32 error);
+
+struct halter_actor halter_actor_of(const struct halter_client *client, u32 type, u64 cookie);
 
 void halter_link_hold(struct halter_link *link, struct halter_fence *fence);
 void halter_link_drop(struct halter_link *link);

@@ -27,12 +27,10 @@
 #include <linux/errno.h>
 #include <linux/list_sort.h>
 #include <linux/minmax.h>
-#include <linux/string.h>
 
 #include "client.h"
 #include "graph.h"
 #include "job.h"
-#include "pool.h"
 #include "queue.h"
 
 /**
@@ -279,6 +277,20 @@ static int order_before(struct halter_search *search, struct halter_job *signall
 	return ret;
 }
 
+/* The backward search has left pointers against the ring, from the closing job to its signaller. */
+static void search_found_ring(struct halter_search *search, struct halter_link *wait)
+{
+	struct halter_job *signaller = wait->fence->source->job;
+
+	for (struct halter_job *job = wait->job; job != signaller; job = job->vertex.waiter)
+		job->vertex.waiter->lead = (struct halter_lead){ job, job->vertex.wait };
+	wait->job->lead = (struct halter_lead){ signaller, wait };
+
+	search->ring = wait;
+	if (search->tell_rings)
+		halter_verdict_ring_closed(search->client, wait->job, false);
+}
+
 /* Returns whether the search can go on. */
 static bool connect_wait(struct halter_search *search, struct halter_link *wait)
 {
@@ -291,7 +303,7 @@ static bool connect_wait(struct halter_search *search, struct halter_link *wait)
 	if (!ret)
 		wait->epoch = wait->fence->epoch;
 	else if (ret == -EDEADLK)
-		search->ring = wait;
+		search_found_ring(search, wait);
 	return true;
 }
 
@@ -307,7 +319,7 @@ static void connect_waits(struct halter_search *search, struct list_head *waits)
 
 static struct halter_link *sole_signal(struct halter_fence *fence)
 {
-	if (!halter_fence_is_pending(fence) || fence->nr_resets ||
+	if (!halter_fence_is_pending(fence) || fence->nr_resets || fence->nr_imports ||
 	    !list_is_singular(&fence->signals))
 		return NULL;
 	return list_first_entry(&fence->signals, struct halter_link, node);
@@ -349,80 +361,5 @@ void halter_graph_connect_job(struct halter_search *search, struct halter_job *j
 			halter_graph_connect_fence(search, link->fence);
 		else if (halter_link_is_waiting(link) && !has_edge(link))
 			connect_wait(search, link);
-	}
-}
-
-static bool job_is_hidden(const struct halter_search *search, const struct halter_job *job)
-{
-	return job->client->user != search->client->user;
-}
-
-/*
- * The backward search has left a trail from the job whose wait closed the ring to the signaller of
- * that wait's fence. It runs against the ring: each job on it points to one that waits for it.
- *
- * Returns the next job on the trail whose waiter makes a step, from a NULL @job. Hidden jobs in a
- * row make one step together, so that not even their number shows.
- */
-static const struct halter_job *trail_next(const struct halter_search *search,
-					   const struct halter_job *job)
-{
-	const struct halter_job *end = search->ring->fence->source->job;
-
-	for (job = job ? job->vertex.waiter : search->ring->job; job != end;
-	     job = job->vertex.waiter) {
-		if (!job_is_hidden(search, job) || !job_is_hidden(search, job->vertex.waiter))
-			return job;
-	}
-	return NULL;
-}
-
-u32 halter_search_ring_length(const struct halter_search *search)
-{
-	const struct halter_job *job = NULL;
-	u32 length = 1;
-
-	while ((job = trail_next(search, job)))
-		length++;
-	return length;
-}
-
-static void describe_step(const struct halter_search *search, struct drm_halter_ring_step *step,
-			  const struct halter_job *job, const struct halter_link *wait)
-{
-	*step = (struct drm_halter_ring_step){
-		.type = HALTER_RING_FENCE,
-		.flags = HALTER_STEP_FOREIGN | HALTER_STEP_HIDDEN,
-	};
-	if (job_is_hidden(search, job))
-		return;
-
-	step->flags = HALTER_STEP_FOREIGN;
-	step->seqno = job->seqno;
-	step->type = wait ? HALTER_RING_FENCE : HALTER_RING_QUEUE_ORDER;
-	step->index = wait ? halter_fence_index(wait->fence) : 0;
-	memcpy(step->label, job->label, sizeof(step->label));
-	if (job->client != search->client)
-		return;
-
-	step->flags = 0;
-	step->cookie = job->cookie;
-	step->queue = job->queue->object.handle;
-	step->pool = wait ? wait->holder->handle : 0;
-}
-
-/* Writes the first @room steps of the ring at which @search stopped. */
-void halter_search_ring_steps(const struct halter_search *search,
-			      struct drm_halter_ring_step *steps, u32 room)
-{
-	u32 i = halter_search_ring_length(search);
-	const struct halter_job *job = NULL;
-
-	if (room)
-		describe_step(search, &steps[0], search->ring->job, search->ring);
-
-	while ((job = trail_next(search, job))) {
-		if (--i < room)
-			describe_step(search, &steps[i], job->vertex.waiter, job->vertex.wait);
 	}
 }

@@ -5,7 +5,6 @@
 #include <linux/list.h>
 #include <linux/types.h>
 
-struct drm_halter_ring_step;
 struct halter_client;
 struct halter_fence;
 struct halter_job;
@@ -57,23 +56,22 @@ struct halter_vertex {
  * @graph: The device's graph.
  * @budget: Steps left.
  * @stop_at_ring: Add nothing after the first ring, so that its path can be read.
+ * @tell_rings: Post a finding for each ring.
  * @unchecked: An edge was left out for want of budget.
- * @ring: The wait that closed a ring, if one did.
+ * @ring: The wait that closed a ring, if one did. The leads go round from its job.
  */
 struct halter_search {
 	struct halter_client *client;
 	struct halter_graph *graph;
 	u64 budget;
 	bool stop_at_ring;
+	bool tell_rings;
 	bool unchecked;
 	struct halter_link *ring;
 };
 
 void halter_search_begin(struct halter_search *search, struct halter_client *client, u64 earned);
 void halter_search_end(struct halter_search *search);
-u32 halter_search_ring_length(const struct halter_search *search);
-void halter_search_ring_steps(const struct halter_search *search,
-			      struct drm_halter_ring_step *steps, u32 room);
 
 void halter_graph_add(struct halter_graph *graph, struct halter_job *job);
 void halter_graph_prune(struct halter_fence *fence);

@@ -28,6 +28,9 @@ struct halter_client;
 	X(CLIENT_CAP, client_cap, client_cap)                \
 	X(EVENTFD_ADD, eventfd_add, eventfd_add)             \
 	X(EVENTFD_CANCEL, eventfd_cancel, eventfd_cancel)    \
+	X(CLIENT_POLICY, client_policy, client_policy)       \
+	X(STALL_ASK, stall_ask, stall_ask)                   \
+	X(FINDING_READ, finding_read, finding_read)          \
 	X(NOTICE_READ, notice_read, notice_read)             \
 	X(NOTICE_WAKE, notice_wake, notice_wake)
 

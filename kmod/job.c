@@ -38,6 +38,7 @@ struct halter_job *halter_job_create(struct halter_client *client,
 	job->client = client;
 	job->cookie = desc->cookie;
 	job->limit_ns = desc->limit_ns;
+	job->blocked_ns = HALTER_NEVER;
 	job->flags = desc->flags;
 	job->nr_links = desc->fence_ops.count;
 	memcpy(job->label, desc->label, strnlen(desc->label, sizeof(job->label) - 1));
@@ -185,14 +186,21 @@ void halter_job_release_fences(struct halter_job *job, struct halter_search *sea
 	}
 }
 
+static void job_note_change(struct halter_job *job)
+{
+	if (job->queue->nr_blocked)
+		halter_walk_note_change(&job->client->dev->walk);
+}
+
 void halter_job_commit(struct halter_job *job)
 {
 	job->client->nr_jobs++;
 	job->client->nr_links += job->nr_links;
 	for_each_link(link, job) {
 		if (link->op.flags & HALTER_FENCE_OP_REARM)
-			halter_fence_reset(link->fence);
+			halter_fence_renew(link->fence);
 	}
+	job_note_change(job);
 	halter_job_poke(job);
 }
 
@@ -246,6 +254,7 @@ static void job_reach(struct halter_job *job)
 
 static void job_signal_fences(struct halter_job *job)
 {
+	struct halter_actor actor = halter_actor_of(job->client, HALTER_ACTOR_JOB, job->cookie);
 	u64 now;
 
 	if (!job->nr_links)
@@ -257,11 +266,15 @@ static void job_signal_fences(struct halter_job *job)
 
 	for_each_link(link, job) {
 		if (link->op.type == HALTER_FENCE_OP_RESET && !job->error)
-			halter_fence_reset(link->fence);
+			halter_fence_reset(link->fence, actor);
+	}
+	for_each_link(link, job) {
+		if (link->op.type == HALTER_FENCE_OP_SIGNAL && !job->error)
+			halter_fence_check_reuse(link->fence, link->holder, actor, link);
 	}
 	for_each_link(link, job) {
 		if (link->op.type == HALTER_FENCE_OP_SIGNAL)
-			halter_fence_signal(link->fence, job->error, job->start_ns, now);
+			halter_fence_signal(link->fence, actor, job->error, job->start_ns, now);
 	}
 }
 
@@ -270,6 +283,7 @@ static void job_finish(struct halter_job *job)
 	struct halter_client *client = job->client;
 	struct halter_search search;
 
+	job_note_change(job);
 	job_detach_links(job);
 	job_signal_fences(job);
 	halter_queue_retire(job);
@@ -290,8 +304,11 @@ static void job_advance(struct halter_job *job)
 		job_reach(job);
 	}
 	if (job->state == HALTER_JOB_WAITING) {
-		if (job->nr_waits)
+		if (job->nr_waits) {
+			halter_walk_block(job);
 			return;
+		}
+		halter_walk_unblock(job);
 		job->state = HALTER_JOB_ACTIVE;
 		halter_sched_add(job);
 	}

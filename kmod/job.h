@@ -4,9 +4,12 @@
 
 #include <linux/list.h>
 
+#include "cu.h"
 #include "fence.h"
 #include "graph.h"
 #include "sched.h"
+#include "trail.h"
+#include "verdict.h"
 
 struct halter_client;
 struct halter_dev;
@@ -28,6 +31,7 @@ enum halter_job_state {
  * @label: As submitted, with zeros after the name.
  * @seqno: Its place in @queue.
  * @start_ns: When it began to run, or zero.
+ * @blocked_ns: When it reached a wait that is not over, or %HALTER_NEVER.
  * @state: How far it has got.
  * @error: Why it fails. The first cause is kept.
  * @nr_waits: Its waits that are not over.
@@ -35,10 +39,14 @@ enum halter_job_state {
  * @follows_failure: A job failed whose @next_ordered is this one.
  * @node: In its batch, then in its queue, then in the client's notices.
  * @settle_node: In &halter_dev.unsettled, or empty.
+ * @blocked_node: In &halter_walk.blocked, while it is blocked.
  * @barrier: The queue's last unfinished barrier before this job, if any.
  * @next_ordered: The queue's first ordered job after this one, if any.
  * @work: The scheduler's part.
  * @vertex: The graph's part.
+ * @lead: Left by whoever last found it in a ring or a stall.
+ * @mark: The paper's part.
+ * @record: The verdicts' part.
  * @nr_links: The number of @links.
  * @links: Its waits, signals and resets.
  */
@@ -51,6 +59,7 @@ struct halter_job {
 	char label[HALTER_LABEL_SIZE];
 	u64 seqno;
 	u64 start_ns;
+	u64 blocked_ns;
 	enum halter_job_state state;
 	u32 error;
 	u32 nr_waits;
@@ -58,16 +67,25 @@ struct halter_job {
 	bool follows_failure;
 	struct list_head node;
 	struct list_head settle_node;
+	struct list_head blocked_node;
 	struct halter_job *barrier;
 	struct halter_job *next_ordered;
 	struct halter_work work;
 	struct halter_vertex vertex;
+	struct halter_lead lead;
+	struct halter_job_mark mark;
+	struct halter_record record;
 	u32 nr_links;
 	struct halter_link links[] __counted_by(nr_links);
 };
 
 #define for_each_link(link, job) \
 	for (struct halter_link *link = (job)->links; link < (job)->links + (job)->nr_links; link++)
+
+static inline bool halter_job_is_blocked(const struct halter_job *job)
+{
+	return job->blocked_ns != HALTER_NEVER;
+}
 
 struct halter_job *halter_job_create(struct halter_client *client,
 				     const struct drm_halter_job *desc);

@@ -4,7 +4,7 @@
  * DOC: Notices
  *
  * A finished job that failed, or that asked for it, stays on its client's list as its own notice.
- * Posting one therefore needs no memory and cannot overflow.
+ * Posting one therefore needs no memory and cannot overflow. The notice of findings is a flag.
  */
 
 #include <linux/errno.h>
@@ -47,13 +47,18 @@ static void readers_wake(struct halter_client *client)
 		halter_watch_meet(watch);
 }
 
+static bool has_notices(const struct halter_client *client)
+{
+	return !list_empty(&client->notices) || client->has_findings;
+}
+
 /* Has @watch met as soon as a read would not sleep, which may be at once. */
 void halter_notice_watch(struct halter_client *client, struct halter_watch *watch)
 {
 	lockdep_assert_held(&client->dev->lock);
 
 	list_add_tail(&watch->node, &client->notice_watches);
-	if (!list_empty(&client->notices) || client->reader_woken)
+	if (has_notices(client) || client->reader_woken)
 		halter_watch_meet(watch);
 }
 
@@ -72,6 +77,12 @@ void halter_notice_post(struct halter_job *job)
 	readers_wake(client);
 }
 
+void halter_notice_post_findings(struct halter_client *client)
+{
+	client->has_findings = true;
+	readers_wake(client);
+}
+
 void halter_notice_discard_all(struct halter_client *client)
 {
 	lockdep_assert_held(&client->dev->lock);
@@ -83,7 +94,7 @@ static int notices_await(struct halter_client *client, s64 deadline_ns)
 {
 	int ret = 0;
 
-	while (list_empty(&client->notices) && !ret) {
+	while (!has_notices(client) && !ret) {
 		if (client->reader_woken && deadline_ns) {
 			client->reader_woken = false;
 			break;
@@ -93,10 +104,15 @@ static int notices_await(struct halter_client *client, s64 deadline_ns)
 	return ret;
 }
 
-static int notices_write(struct list_head *notices, const struct drm_halter_array *array)
+static int notices_write(struct list_head *notices, bool findings,
+			 const struct drm_halter_array *array)
 {
+	const struct drm_halter_notice first = { .type = HALTER_NOTICE_FINDINGS };
 	struct halter_job *job;
 	u32 i = 0;
+
+	if (findings && halter_array_write(array, i++, &first, sizeof(first)))
+		return -EFAULT;
 
 	list_for_each_entry(job, notices, node) {
 		struct drm_halter_notice notice = {
@@ -121,19 +137,22 @@ static int notices_write(struct list_head *notices, const struct drm_halter_arra
 static int notices_take(struct halter_client *client, struct drm_halter_notice_read *args)
 {
 	u32 room = min_t(u32, args->notices.count, MAX_NOTICES_TAKEN);
+	bool findings = client->has_findings;
+	u32 count = findings;
 	LIST_HEAD(taken);
-	u32 count = 0;
 	int ret;
 
+	client->has_findings = false;
 	for (; count < room && !list_empty(&client->notices); count++)
 		list_move_tail(client->notices.next, &taken);
 
 	halter_client_unlock(client);
-	ret = notices_write(&taken, &args->notices);
+	ret = notices_write(&taken, findings, &args->notices);
 	halter_dev_lock(client->dev);
 
 	if (ret) {
 		list_splice(&taken, &client->notices);
+		client->has_findings |= findings;
 		readers_wake(client);
 		return ret;
 	}

@@ -127,7 +127,8 @@ static struct halter_pool *pool_find(struct halter_client *client, u32 handle)
 	return object ? to_holder(object)->pool : NULL;
 }
 
-int halter_pool_get_by_handle(struct halter_client *client, u32 handle, struct halter_pool **pool)
+/* Takes a reference, for a descriptor. */
+int halter_pool_share(struct halter_client *client, u32 handle, struct halter_pool **pool)
 {
 	int ret = halter_client_lock(client);
 
@@ -135,8 +136,10 @@ int halter_pool_get_by_handle(struct halter_client *client, u32 handle, struct h
 		return ret;
 
 	*pool = pool_find(client, handle);
-	if (*pool)
+	if (*pool) {
 		kref_get(&(*pool)->ref);
+		(*pool)->shared = true;
+	}
 	halter_client_unlock(client);
 	return *pool ? 0 : -ENOENT;
 }

@@ -13,6 +13,7 @@
  * @dev: Its device, whose lock guards the fences.
  * @area: Its status area.
  * @id: Names it in traces and debugfs.
+ * @shared: It has been exported.
  * @count: The number of @fences.
  * @fences: The fences.
  */
@@ -21,12 +22,13 @@ struct halter_pool {
 	struct halter_dev *dev;
 	struct halter_area *area;
 	u64 id;
+	bool shared;
 	u32 count;
 	struct halter_fence fences[] __counted_by(count);
 };
 
 void halter_pool_put(struct halter_pool *pool);
-int halter_pool_get_by_handle(struct halter_client *client, u32 handle, struct halter_pool **pool);
+int halter_pool_share(struct halter_client *client, u32 handle, struct halter_pool **pool);
 int halter_pool_add_holder(struct halter_pool *pool, struct halter_client *client, u32 *handle,
 			   u64 *map_offset);
 

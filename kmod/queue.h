@@ -25,6 +25,8 @@ struct halter_runqueue;
  * @runqueue_node: In &halter_level.queues, while it has ready jobs and does not rest.
  * @rest_node: In &halter_throttle.resting, or empty.
  * @ticket: Its place in turn, while it is in &halter_level.queues.
+ * @paper_node: In &halter_paper.queues, during a walk that has taken it in.
+ * @nr_blocked: Its jobs that are blocked.
  * @level: Its priority.
  * @throttle: As created.
  * @failed: A job failed that no ordered job follows yet.
@@ -43,6 +45,8 @@ struct halter_queue {
 	struct list_head runqueue_node;
 	struct list_head rest_node;
 	u64 ticket;
+	struct list_head paper_node;
+	u32 nr_blocked;
 	u32 level;
 	u32 throttle;
 	bool failed;

@@ -28,7 +28,8 @@
 
 #define JOB_FLAGS                                                               \
 	(HALTER_JOB_UNORDERED | HALTER_JOB_BARRIER | HALTER_JOB_INHERIT_ERROR | \
-	 HALTER_JOB_INDIRECT | HALTER_JOB_COOPERATIVE | HALTER_JOB_NOTIFY)
+	 HALTER_JOB_INDIRECT | HALTER_JOB_COOPERATIVE | HALTER_JOB_NOTIFY | HALTER_JOB_OBSERVER)
+#define OBSERVER_FLAGS (HALTER_JOB_OBSERVER | HALTER_JOB_UNORDERED)
 
 /**
  * struct halter_batch - One call's jobs.
@@ -67,6 +68,9 @@ static int job_check(const struct drm_halter_job *desc)
 		return -EINVAL;
 	if (desc->flags & HALTER_JOB_COOPERATIVE && desc->grain != 1)
 		return -EINVAL;
+	if (desc->flags & HALTER_JOB_OBSERVER &&
+	    (desc->units || (desc->flags & ~HALTER_JOB_NOTIFY) != OBSERVER_FLAGS))
+		return -EINVAL;
 	return halter_array_check(&desc->fence_ops, sizeof(struct drm_halter_fence_op), 0,
 				  HALTER_MAX_FENCE_OPS);
 }
@@ -83,6 +87,8 @@ static int job_read_links(struct halter_job *job, const struct drm_halter_array 
 
 		if (op->type == HALTER_FENCE_OP_WAIT)
 			allowed = HALTER_FENCE_OP_LATCH;
+		else if (job->flags & HALTER_JOB_OBSERVER)
+			return -EINVAL;
 		else if (op->type == HALTER_FENCE_OP_SIGNAL)
 			allowed = HALTER_FENCE_OP_REARM;
 		else if (op->type != HALTER_FENCE_OP_RESET)
@@ -165,12 +171,16 @@ static void batch_detach(struct halter_batch *batch, struct halter_queue *queue)
 
 static int batch_keep_ring(struct halter_batch *batch, const struct halter_search *search)
 {
-	batch->args->ring_length = halter_search_ring_length(search);
+	struct halter_trail trail = { .reader = batch->client, .first = search->ring->job };
+
+	batch->args->ring_length = halter_trail_length(&trail);
 	batch->nr_steps = min(batch->args->ring_length, batch->args->ring.count);
 	if (batch->nr_steps > batch->room)
 		return -EAGAIN;
 
-	halter_search_ring_steps(search, batch->steps, batch->nr_steps);
+	halter_trail_write(&trail, batch->steps, batch->nr_steps);
+	if (batch->args->flags & HALTER_SUBMIT_REFUSE_RING)
+		halter_verdict_ring_closed(batch->client, search->ring->job, true);
 	return -EDEADLK;
 }
 
@@ -181,6 +191,7 @@ static int batch_connect(struct halter_batch *batch, struct halter_queue *queue,
 
 	halter_search_begin(&search, batch->client, batch->nr_attached + batch->nr_links);
 	search.stop_at_ring = stop_at_ring;
+	search.tell_rings = !stop_at_ring;
 	list_for_each_entry_from(job, &queue->jobs, node) {
 		halter_graph_connect_job(&search, job);
 		if (search.ring && stop_at_ring)

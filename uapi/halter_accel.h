@@ -614,6 +614,12 @@ struct drm_halter_buffer_create {
 /* Leave a notice on finishing. A job that fails always does. */
 #define HALTER_JOB_NOTIFY (1u << 5)
 
+/*
+ * The job is not work, but only watches fences for the client: it is unordered, no barrier, has no
+ * units, and does nothing but wait. It is never taken to be stuck, nor is what is ordered after it.
+ */
+#define HALTER_JOB_OBSERVER (1u << 6)
+
 /**
  * struct drm_halter_job - A job: units of work that only the client's executors understand.
  */
@@ -975,7 +981,8 @@ struct drm_halter_notice_wake {
  * DOC: Findings
  *
  * A finding says why work is stuck, or that a fence was misused. Only a client that has set a policy
- * gets any. They wait in a log of fixed size, of which reuse can take only half.
+ * gets any. They wait in a log of fixed size, of which reuse can take only half. The log counts
+ * against the client's memory, and takes one of its handles.
  *
  * While jobs wait for fences, the driver walks the graph from a timer, and advances on paper all that
  * can advance without the host. What is left is stuck. If the host could release it by signalling
@@ -1029,8 +1036,9 @@ struct drm_halter_finding_status {
  * Only the client knows that it waits, since it may poll. The call returns at once, and a walk
  * follows soon. That leaves a %HALTER_FINDING_STALL if nothing can advance what is named, and the
  * wait at the root, if a job's, has lasted for the grace. Otherwise it leaves nothing, so a host
- * that goes on waiting asks again. Gives EINVAL to a client with no policy, and EAGAIN while
- * %HALTER_MAX_QUESTIONS are open.
+ * that goes on waiting asks again. A ring with a job of the client in it has a finding of its own,
+ * and is no answer. Gives EINVAL to a client with no policy, and EAGAIN while %HALTER_MAX_QUESTIONS
+ * are open.
  */
 struct drm_halter_stall_ask {
 	/** @cookie: Anything. It comes back in the finding. */
@@ -1080,8 +1088,8 @@ struct drm_halter_actor {
  */
 enum drm_halter_finding_type {
 	/**
-	 * @HALTER_FINDING_DEADLOCK: The steps are a ring, from one of the client's jobs on. Every
-	 * client with a job in it is told.
+	 * @HALTER_FINDING_DEADLOCK: The steps are a ring, from a wait on. Every client with a job in
+	 * it is told.
 	 */
 	HALTER_FINDING_DEADLOCK = 0,
 	/**
@@ -1115,7 +1123,7 @@ enum drm_halter_cause {
 	HALTER_CAUSE_ABANDONED = 4,
 	/** @HALTER_CAUSE_HIDDEN: The last step is %HALTER_STEP_HIDDEN, and no fence is named. */
 	HALTER_CAUSE_HIDDEN = 5,
-	/** @HALTER_CAUSE_RING: The last step's job is in a ring, which has a finding of its own. */
+	/** @HALTER_CAUSE_RING: The last step's job is in a ring of other clients' jobs. */
 	HALTER_CAUSE_RING = 6,
 };
 

@@ -34,7 +34,7 @@ int halter_pool_export_ioctl(struct halter_file *file, struct drm_halter_pool_ex
 	if (args->flags || args->pad)
 		return -EINVAL;
 
-	ret = halter_pool_get_by_handle(file->client, args->pool, &pool);
+	ret = halter_pool_share(file->client, args->pool, &pool);
 	if (ret)
 		return ret;
 

@@ -47,11 +47,15 @@ static void import_free(struct halter_import *import)
 static void import_end(struct halter_async *async, int result)
 {
 	struct halter_import *import = container_of(async, struct halter_import, async);
+	struct halter_actor actor = halter_actor_of(async->client, HALTER_ACTOR_SYNC_FILE, 0);
+	struct halter_fence *fence = async->watch.fence;
 	u64 now = ktime_get_ns();
 
 	import->ended = true;
-	halter_fence_signal(async->watch.fence, result < 0 ? HALTER_ERROR_ABORTED : result, now,
-			    now);
+	fence->nr_imports--;
+	if (!result)
+		halter_fence_check_reuse(fence, async->watch.holder, actor, NULL);
+	halter_fence_signal(fence, actor, result < 0 ? HALTER_ERROR_ABORTED : result, now, now);
 	if (result < 0 && dma_fence_remove_callback(import->source, &import->callback))
 		import_free(import);
 }
@@ -94,8 +98,14 @@ static int import_start(struct halter_import *import, u32 pool, u32 index)
 		return ret;
 
 	ret = halter_async_hold_fence(&import->async, pool, index);
-	if (!ret && dma_fence_add_callback(import->source, &import->callback, import_signaled))
+	if (ret)
+		goto out_unlock;
+
+	import->async.watch.fence->nr_imports++;
+	halter_graph_prune(import->async.watch.fence);
+	if (dma_fence_add_callback(import->source, &import->callback, import_signaled))
 		import_finish(import);
+out_unlock:
 	halter_client_unlock(client);
 	return ret;
 }

@@ -16,7 +16,7 @@ struct halter_draft;
 
 /*
  * The ring that an append closed, as a submission would give it, until the draft's next call. Only
- * cookie, type, pool and index are set. It omits jobs with no fence operation that are no barrier.
+ * cookie, type, pool and index count. It omits jobs with no fence operation that are no barrier.
  */
 struct halter_draft_ring {
 	const struct drm_halter_ring_step *steps;

@@ -96,7 +96,7 @@ TEST_F(device, fence_set)
 	REFUSES_BAD_ARRAY(FENCE_SET, &args, args.ops);
 	REFUSES_BAD_FENCE(FENCE_SET, &args, ops[1]);
 	REFUSES(FENCE_SET, &args, ops[1].type, HALTER_FENCE_OP_WAIT, EINVAL);
-	REFUSES(FENCE_SET, &args, ops[1].type, HALTER_FENCE_OP_FAIL + 1, EINVAL);
+	REFUSES(FENCE_SET, &args, ops[1].type, HALTER_FENCE_OP_RENEW + 1, EINVAL);
 	REFUSES(FENCE_SET, &args, ops[1].flags, HALTER_FENCE_OP_REARM, EINVAL);
 	EXPECT_EQ(0, rig_count(rig, 0));
 
@@ -163,7 +163,7 @@ TEST_F(device, submit_job)
 	REFUSES(SUBMIT, &args, job->limit_ns, 1ULL << 63, EINVAL);
 	REFUSES(SUBMIT, &args, job->pad, 1, EINVAL);
 	REFUSES(SUBMIT, &args, job->label[HALTER_LABEL_SIZE - 1], 'x', EINVAL);
-	REFUSES(SUBMIT, &args, job->flags, HALTER_JOB_NOTIFY << 1, EINVAL);
+	REFUSES(SUBMIT, &args, job->flags, HALTER_JOB_OBSERVER << 1, EINVAL);
 	REFUSES(SUBMIT, &args, job->flags, HALTER_JOB_UNORDERED | HALTER_JOB_INHERIT_ERROR, EINVAL);
 	REFUSES(SUBMIT, &args, job->flags, HALTER_JOB_INDIRECT, EINVAL);
 	REFUSES(SUBMIT, &args, job->flags, HALTER_JOB_COOPERATIVE, EINVAL);

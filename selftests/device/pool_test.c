@@ -144,7 +144,7 @@ TEST_F(glue, ring_through_the_same_users_client_shows_labels)
 		EXPECT_EQ(i == 1 ? 0 : HALTER_STEP_FOREIGN, rig->ring[i].flags);
 		EXPECT_EQ(i == 1 ? 4 : 0, rig->ring[i].cookie);
 		EXPECT_EQ(i == 1 ? rig->queues[0].handle : 0, rig->ring[i].queue);
-		EXPECT_EQ(i == 1 ? rig->pool.handle : 0, rig->ring[i].pool);
+		EXPECT_EQ(i <= 1 ? rig->pool.handle : 0, rig->ring[i].pool);
 	}
 	rig_close(other);
 }

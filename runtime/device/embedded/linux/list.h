@@ -87,6 +87,12 @@ static inline void list_splice(const struct list_head *list, struct list_head *h
 	list_join(head, list->next);
 }
 
+static inline void list_splice_init(struct list_head *list, struct list_head *head)
+{
+	list_splice(list, head);
+	INIT_LIST_HEAD(list);
+}
+
 static inline void list_splice_tail(const struct list_head *list, struct list_head *head)
 {
 	list_splice(list, head->prev);

@@ -7,6 +7,7 @@
 struct workqueue_struct;
 
 #define system_highpri_wq ((struct workqueue_struct *)NULL)
+#define system_long_wq system_highpri_wq
 
 struct work_struct {
 	void (*function)(struct work_struct *work);

@@ -1,0 +1,300 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+
+/**
+ * DOC: The log
+ *
+ * Findings are made under the device lock, where nothing may be allocated, and must outlast the jobs
+ * that they name. So a client gets a log of fixed size with its first policy, and each finding is
+ * copied there. The log holds the client's open questions too.
+ */
+
+#include <linux/errno.h>
+#include <linux/limits.h>
+#include <linux/minmax.h>
+#include <linux/slab.h>
+#include <linux/string.h>
+
+#include "array.h"
+#include "client.h"
+#include "finding.h"
+#include "ioctl.h"
+#include "notice.h"
+#include "pool.h"
+#include "queue.h"
+#include "trail.h"
+
+static struct drm_halter_actor actor_for(const struct halter_client *client,
+					 const struct halter_actor *actor)
+{
+	if (actor->type && actor->client != client->serial)
+		return (struct drm_halter_actor){ .type = HALTER_ACTOR_FOREIGN };
+	return (struct drm_halter_actor){ .cookie = actor->cookie, .type = actor->type };
+}
+
+/* @pool is the client's handle for the fence's pool, or zero. */
+void halter_finding_name_fence(struct drm_halter_finding *finding,
+			       const struct halter_client *client, const struct halter_fence *fence,
+			       u32 pool)
+{
+	finding->pool = pool;
+	finding->index = halter_fence_index(fence);
+	finding->signaler = actor_for(client, &fence->signaler);
+	finding->actor = actor_for(client, &fence->resetter);
+	if (fence->pool->shared)
+		finding->flags |= HALTER_FINDING_SHARED;
+}
+
+void halter_finding_lose(struct halter_log *log)
+{
+	log->lost += log->lost != U32_MAX;
+}
+
+static bool log_has_room(const struct halter_log *log, u32 type)
+{
+	u32 share = type == HALTER_FINDING_REUSE ? 2 : 1;
+
+	return log->nr_findings < HALTER_LOG_FINDINGS / share &&
+	       log->nr_steps + HALTER_MAX_FINDING_STEPS <= HALTER_LOG_STEPS / share;
+}
+
+/* Does nothing for a client with no policy. Returns the number of steps that it has followed. */
+u32 halter_finding_post(struct halter_client *client, const struct drm_halter_finding *finding,
+			const struct halter_trail *trail)
+{
+	struct halter_log *log = client->log;
+	struct drm_halter_ring_step *steps;
+	struct drm_halter_finding *entry;
+
+	lockdep_assert_held(&client->dev->lock);
+
+	if (!log || client->ended)
+		return 0;
+	if (!log_has_room(log, finding->type)) {
+		halter_finding_lose(log);
+		return 0;
+	}
+
+	steps = &log->steps[log->nr_steps];
+	entry = &log->findings[log->nr_findings++];
+	*entry = *finding;
+	entry->length = halter_trail_length(trail);
+	entry->step_count = entry->length;
+	if (entry->length > HALTER_MAX_FINDING_STEPS)
+		entry->step_count = halter_trail_abridge(trail, steps, HALTER_MAX_FINDING_STEPS);
+	else
+		halter_trail_write(trail, steps, entry->length);
+	log->nr_steps += entry->step_count;
+
+	WRITE_ONCE(log->status->posted, log->status->posted + 1);
+	halter_notice_post_findings(client);
+	return entry->length;
+}
+
+static int log_take(struct halter_log *log, struct drm_halter_finding_read *args,
+		    struct drm_halter_ring_step *steps)
+{
+	u32 count;
+
+	if (!log || !log->nr_findings)
+		return -EAGAIN;
+
+	args->finding = log->findings[0];
+	args->lost = log->lost;
+	count = args->finding.step_count;
+	memcpy(steps, log->steps, count * sizeof(*steps));
+
+	log->lost = 0;
+	log->nr_findings--;
+	log->nr_steps -= count;
+	memmove(log->findings, log->findings + 1, log->nr_findings * sizeof(*log->findings));
+	memmove(log->steps, log->steps + count, log->nr_steps * sizeof(*steps));
+	return 0;
+}
+
+int halter_finding_read_ioctl(struct halter_client *client, struct drm_halter_finding_read *args)
+{
+	struct drm_halter_ring_step *steps;
+	int ret;
+
+	if (args->flags)
+		return -EINVAL;
+	ret = halter_array_check(&args->steps, sizeof(*steps), HALTER_MAX_FINDING_STEPS, U32_MAX);
+	if (ret)
+		return ret;
+
+	steps = kvcalloc(HALTER_MAX_FINDING_STEPS, sizeof(*steps), HALTER_GFP);
+	if (!steps)
+		return -ENOMEM;
+
+	ret = halter_client_lock(client);
+	if (!ret) {
+		ret = log_take(client->log, args, steps);
+		halter_client_unlock(client);
+	}
+	for (u32 i = 0; !ret && i < args->finding.step_count; i++)
+		ret = halter_array_write(&args->steps, i, &steps[i], sizeof(*steps));
+	kvfree(steps);
+	return ret;
+}
+
+void halter_question_drop_oldest(struct halter_log *log)
+{
+	halter_object_put(log->questions[0].object);
+	log->nr_questions--;
+	memmove(log->questions, log->questions + 1, log->nr_questions * sizeof(*log->questions));
+	if (!log->nr_questions)
+		list_del_init(&log->asker_node);
+}
+
+static int question_init(struct halter_question *question, struct halter_client *client,
+			 const struct drm_halter_stall_ask *args)
+{
+	struct halter_queue *queue;
+	int ret;
+
+	*question = (struct halter_question){ .cookie = args->cookie, .seqno = args->seqno };
+	if (!args->queue) {
+		ret = halter_pool_find_fence(client, args->pool, args->index, &question->fence);
+		if (!ret)
+			question->object = halter_pool_hold(client, args->pool);
+		return ret;
+	}
+
+	queue = halter_queue_find(client, args->queue);
+	if (!queue)
+		return -ENOENT;
+	if (args->seqno > queue->seqno)
+		return -EINVAL;
+	question->object = &queue->object;
+	halter_object_get(question->object);
+	return 0;
+}
+
+static int question_add(struct halter_client *client, const struct drm_halter_stall_ask *args)
+{
+	struct halter_log *log = client->log;
+	int ret;
+
+	if (!log)
+		return -EINVAL;
+	if (log->nr_questions == HALTER_MAX_QUESTIONS)
+		return -EAGAIN;
+
+	ret = question_init(&log->questions[log->nr_questions], client, args);
+	if (ret)
+		return ret;
+
+	if (!log->nr_questions++)
+		list_add_tail(&log->asker_node, &client->dev->walk.askers);
+	halter_walk_by(&client->dev->walk, 0);
+	return 0;
+}
+
+int halter_stall_ask_ioctl(struct halter_client *client, struct drm_halter_stall_ask *args)
+{
+	int ret;
+
+	if (args->flags || (args->queue ? args->pool || args->index : args->seqno))
+		return -EINVAL;
+
+	ret = halter_client_lock(client);
+	if (ret)
+		return ret;
+
+	ret = question_add(client, args);
+	halter_client_unlock(client);
+	return ret;
+}
+
+static void log_release(struct halter_object *object)
+{
+	struct halter_log *log = container_of(object, struct halter_log, object);
+
+	while (log->nr_questions)
+		halter_question_drop_oldest(log);
+	object->client->log = NULL;
+	kvfree(log);
+}
+
+static const struct halter_object_kind log_kind = { .release = log_release };
+
+static int log_add(struct halter_log *log)
+{
+	struct halter_client *client = log->object.client;
+	int ret = halter_client_lock(client);
+	u32 handle;
+
+	if (ret)
+		return ret;
+
+	ret = client->log ? -EEXIST :
+			    halter_object_add(&log->object, &handle, &log->policy.map_offset);
+	if (!ret)
+		client->log = log;
+	halter_client_unlock(client);
+	return ret;
+}
+
+/* Gives -EEXIST if another thread has been quicker. */
+static int log_create(struct halter_client *client, const struct drm_halter_client_policy *policy)
+{
+	struct halter_log *log = kvzalloc(sizeof(*log), HALTER_GFP);
+	int ret;
+
+	if (!log)
+		return -ENOMEM;
+
+	ret = halter_object_init(&log->object, &log_kind, client, sizeof(*log->status));
+	if (ret)
+		goto err_free;
+
+	log->object.cost.of[HALTER_RESOURCE_MEMORY] += sizeof(*log);
+	log->status = log->object.area->memory;
+	log->policy = *policy;
+	INIT_LIST_HEAD(&log->asker_node);
+	ret = log_add(log);
+	if (ret)
+		goto err_fini;
+	return 0;
+
+err_fini:
+	halter_object_fini(&log->object);
+err_free:
+	kvfree(log);
+	return ret;
+}
+
+/* Gives -ENOENT if there is no log yet. */
+static int policy_set(struct halter_client *client, struct drm_halter_client_policy *args)
+{
+	int ret = halter_client_lock(client);
+
+	if (ret)
+		return ret;
+
+	if (client->log) {
+		args->map_offset = client->log->policy.map_offset;
+		client->log->policy = *args;
+		halter_walk_by(&client->dev->walk, 0);
+	} else {
+		ret = -ENOENT;
+	}
+	halter_client_unlock(client);
+	return ret;
+}
+
+int halter_client_policy_ioctl(struct halter_client *client, struct drm_halter_client_policy *args)
+{
+	int ret;
+
+	if (args->flags & ~HALTER_POLICY_BREAK_RINGS || args->pad || args->grace_ns > S64_MAX ||
+	    args->stall_limit_ns > S64_MAX)
+		return -EINVAL;
+
+	ret = policy_set(client, args);
+	if (ret != -ENOENT)
+		return ret;
+
+	ret = log_create(client, args);
+	return ret && ret != -EEXIST ? ret : policy_set(client, args);
+}
