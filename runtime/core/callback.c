@@ -59,7 +59,7 @@ static int watch(struct core_event *event, bool at_end)
 		.cookie = (uintptr_t)event,
 		.grain = 1,
 		.fence_ops = HALTER_ARRAY(&wait, at_end),
-		.flags = HALTER_JOB_UNORDERED | HALTER_JOB_NOTIFY,
+		.flags = HALTER_JOB_UNORDERED | HALTER_JOB_NOTIFY | HALTER_JOB_OBSERVER,
 		.label = "callback",
 	};
 	struct drm_halter_submit args = {
