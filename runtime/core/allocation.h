@@ -6,6 +6,7 @@
 #ifndef HALTER_CORE_ALLOCATION_H
 #define HALTER_CORE_ALLOCATION_H
 
+#include <pthread.h>
 #include <stdint.h>
 #include <sys/queue.h>
 
@@ -33,14 +34,17 @@ struct core_allocation {
 	size_t size;
 	uint64_t id; /* never used again in this process */
 	enum core_allocation_kind kind;
+	bool has_device; /* it was made for one, which is likewise only for queries */
 	bool is_imported;
+	bool is_exportable;
+	struct core_heap *_Atomic heap; /* NULL once it is freed */
 
 	/* The rest is core's. */
-	struct core_heap *heap; /* NULL once it is freed */
 	LIST_ENTRY(core_allocation) link; /* in its heap, and then in the pin that keeps it */
 	struct core_memory *memory; /* unless it is imported */
 	struct core_span span; /* if it is */
-	int fd; /* of the file behind its pages, or -1 */
+	pthread_mutex_t lock; /* guards changes of the two below */
+	atomic_int fd; /* of the file behind its pages, or -1 */
 	struct core_offer *offer;
 };
 
@@ -48,6 +52,7 @@ struct core_allocation_request {
 	struct core_heap *heap;
 	enum core_allocation_kind kind;
 	size_t size;
+	bool has_device;
 	size_t align; /* a power of two, or 0 */
 	bool is_exportable; /* it then shares no page with another */
 };
@@ -74,13 +79,16 @@ static inline struct core_ref *core_allocation_hold(const void *address)
 	return allocation ? &allocation->ref : NULL;
 }
 
+/* The pages that it lies in. */
+struct core_span core_allocation_pages(const struct core_allocation *allocation);
+
 /* Whether anything but its heap and the caller holds @allocation, or its heap is pinned. */
 bool core_allocation_is_used(struct core_allocation *allocation);
 
 /* The caller keeps its own reference. Returns -ENOENT if it has been freed before. */
 int core_allocation_free(struct core_allocation *allocation);
 
-/* Frees all. The heap must last until its pins have been dropped. */
+/* Frees all. The heap may then go, whatever pins there are. */
 void core_heap_clear(struct core_heap *heap);
 
 /*
@@ -88,19 +96,5 @@ void core_heap_clear(struct core_heap *heap);
  * Nothing that is freed later goes until it is dropped, so only submitted work should hold one.
  */
 struct core_ref *core_heap_pin(struct core_heap *heap);
-
-/*
- * Moves the pages of an exportable allocation into a file, unless they are in one: a dma-buf on the
- * module, or else a memfd. What is written to them meanwhile may be lost. Returns the descriptor,
- * which stays the allocation's. The file starts with the page in which the allocation does.
- */
-int core_allocation_export(struct core_allocation *allocation);
-
-/* Offers an exported allocation to other processes, until it is freed. */
-int core_allocation_offer(struct core_allocation *allocation, struct core_ticket *ticket);
-
-/* Imports what @ticket stands for. It also has the errors of core_ticket_redeem(). */
-int core_allocation_redeem(struct core_heap *heap, const struct core_ticket *ticket,
-			   struct core_allocation **result);
 
 #endif

@@ -16,6 +16,7 @@ static void describe(void)
 		return;
 	core_cpu_describe(&device);
 	device.type = core_settings()->type;
+	device.is_shared = halter_device_kind(session->device) == HALTER_DEVICE_MODULE;
 	device.units = session->units;
 }
 

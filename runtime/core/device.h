@@ -40,6 +40,7 @@ struct core_device {
 	bool has_fma;
 	bool has_dedicated_local_memory;
 	bool shares_host_memory; /* kernels can use any address of the application's */
+	bool is_shared; /* with other processes, and so can its events be; it exports dma-bufs */
 };
 
 /*

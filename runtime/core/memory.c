@@ -38,6 +38,7 @@ struct slab {
 	LIST_ENTRY(slab) link; /* in its class, while it has a free block */
 	struct core_span span;
 	struct block *free;
+	struct slab_list *class;
 	unsigned int used;
 	struct block blocks[];
 };
@@ -89,8 +90,10 @@ static struct block *take_block(struct slab_list *class, struct slab *fresh)
 	struct slab *slab;
 
 	pthread_mutex_lock(&class_lock);
-	if (fresh)
+	if (fresh) {
+		fresh->class = class;
 		LIST_INSERT_HEAD(class, fresh, link);
+	}
 	slab = LIST_FIRST(class);
 	if (slab) {
 		block = slab->free;
@@ -104,9 +107,10 @@ static struct block *take_block(struct slab_list *class, struct slab *fresh)
 }
 
 /* Returns whether the slab is to be destroyed. A class keeps its last one for the next buffer. */
-static bool return_block(struct slab_list *class, struct block *block)
+static bool return_block(struct block *block)
 {
 	struct slab *slab = block->slab;
+	struct slab_list *class = slab->class;
 	bool spare;
 
 	pthread_mutex_lock(&class_lock);
@@ -134,21 +138,20 @@ static struct block *alloc_pooled(size_t size)
 }
 
 /* It ends at its guard page, as nearly as alignment allows, so that an overrun faults at once. */
-static struct block *alloc_paged(size_t size)
+static struct block *alloc_paged(size_t size, size_t align)
 {
-	struct slab *slab = slab_create(1, size, CORE_PAGE);
+	struct slab *slab = slab_create(1, size, core_max(align, CORE_PAGE));
 
 	if (!slab)
 		return NULL;
-	slab->blocks[0].memory.address =
-		slab->span.start + slab->span.size - core_align(size, HALTER_KERNEL_ALIGN);
+	slab->blocks[0].memory.address = slab->span.start + ((slab->span.size - size) & -align);
 	return slab->blocks;
 }
 
-static struct block *alloc_huge(size_t size)
+static struct block *alloc_huge(size_t size, size_t align)
 {
-	size_t offset = atomic_fetch_add(&next_colour, 1) % COLOUR_COUNT * COLOUR_STEP;
-	struct slab *slab = size <= SIZE_MAX / 2 ? slab_create(1, offset + size, HUGE_PAGE) : NULL;
+	size_t offset = atomic_fetch_add(&next_colour, 1) % COLOUR_COUNT * COLOUR_STEP & -align;
+	struct slab *slab = slab_create(1, offset + size, core_max(align, HUGE_PAGE));
 
 	if (!slab)
 		return NULL;
@@ -157,22 +160,28 @@ static struct block *alloc_huge(size_t size)
 	return slab->blocks;
 }
 
-struct core_memory *core_memory_alloc(size_t size)
+struct core_memory *core_memory_alloc_aligned(size_t size, size_t align)
 {
 	struct block *block;
 
-	if (!size)
+	if (!size || size > SIZE_MAX / 4 || align > SIZE_MAX / 4)
 		return NULL;
-	if (size <= MAX_POOLED)
-		block = alloc_pooled(size);
+	align = core_max(align, HALTER_KERNEL_ALIGN);
+	if (size <= MAX_POOLED && align <= CORE_PAGE)
+		block = alloc_pooled(core_max(size, align));
 	else if (size < HUGE_PAGE)
-		block = alloc_paged(size);
+		block = alloc_paged(size, align);
 	else
-		block = alloc_huge(size);
+		block = alloc_huge(size, align);
 	if (!block)
 		return NULL;
 	block->memory.size = size;
 	return &block->memory;
+}
+
+struct core_memory *core_memory_alloc(size_t size)
+{
+	return core_memory_alloc_aligned(size, 1);
 }
 
 void core_memory_free(struct core_memory *memory)
@@ -182,6 +191,6 @@ void core_memory_free(struct core_memory *memory)
 	if (!memory)
 		return;
 	block = core_container_of(memory, struct block, memory);
-	if (memory->size > MAX_POOLED || return_block(&classes[class_of(memory->size)], block))
+	if (!block->slab->class || return_block(block))
 		slab_destroy(block->slab);
 }

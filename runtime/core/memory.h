@@ -10,8 +10,14 @@ struct core_memory {
 	size_t size;
 };
 
-/* The contents are undefined. Returns NULL if @size is 0 or cannot be had. */
+/*
+ * The contents are undefined. Returns NULL if @size is 0 or cannot be had. Memory of a page or more
+ * shares no page with other memory.
+ */
 struct core_memory *core_memory_alloc(size_t size);
+
+/* The same at a multiple of @align, which is a power of two. */
+struct core_memory *core_memory_alloc_aligned(size_t size, size_t align);
 
 /* No unretired command may use @memory: see core_submit.holds. Accepts NULL. */
 void core_memory_free(struct core_memory *memory);

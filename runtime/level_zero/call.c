@@ -166,3 +166,13 @@ uint32_t lz_list_count(uint32_t *count, const void *array, uint32_t available)
 		*count = available;
 	return is_wanted ? *count : 0;
 }
+
+void lz_give_text(size_t *size, char *buffer, const char *text)
+{
+	const size_t needed = strlen(text) + 1;
+
+	if (buffer && *size)
+		snprintf(buffer, *size, "%s", text);
+	if (!buffer || !*size || *size > needed)
+		*size = needed;
+}

@@ -80,4 +80,7 @@ void *lz_find_next(const void *next, ze_structure_type_t type);
  */
 uint32_t lz_list_count(uint32_t *count, const void *array, uint32_t available);
 
+/* For a call that gives a string: stores as much as *@size has room for, or the size of all. */
+void lz_give_text(size_t *size, char *buffer, const char *text);
+
 #endif

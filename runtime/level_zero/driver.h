@@ -15,6 +15,13 @@
 	 ZE_MUTABLE_COMMAND_EXP_FLAG_GROUP_SIZE | ZE_MUTABLE_COMMAND_EXP_FLAG_GLOBAL_OFFSET |     \
 	 ZE_MUTABLE_COMMAND_EXP_FLAG_SIGNAL_EVENT | ZE_MUTABLE_COMMAND_EXP_FLAG_WAIT_EVENTS)
 
+#define LZ_FREE_POLICIES                                       \
+	(ZE_DRIVER_MEMORY_FREE_POLICY_EXT_FLAG_BLOCKING_FREE | \
+	 ZE_DRIVER_MEMORY_FREE_POLICY_EXT_FLAG_DEFER_FREE)
+
+#define LZ_DRIVER_NAME "Halter " HALTER_VERSION
+#define LZ_UUID_SIZE 16
+
 struct _ze_driver_handle_t {
 	struct lz_object object;
 };
@@ -29,5 +36,14 @@ extern struct _ze_device_handle_t lz_device;
 /* Checks an array of devices, which may be NULL if @count is 0. */
 ze_result_t lz_check_devices(struct lz_call *call, uint32_t count,
 			     const ze_device_handle_t *devices);
+
+/* The kinds of descriptor that memory can be exported as. Any can be imported. */
+ze_external_memory_type_flags_t lz_export_types(void);
+
+#define LZ_IMPORT_TYPES \
+	(ZE_EXTERNAL_MEMORY_TYPE_FLAG_OPAQUE_FD | ZE_EXTERNAL_MEMORY_TYPE_FLAG_DMA_BUF)
+
+/* The same @data gives the same identifier. */
+void lz_make_uuid(uint8_t id[LZ_UUID_SIZE], const void *data, size_t size);
 
 #endif
