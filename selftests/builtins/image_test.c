@@ -25,19 +25,20 @@ enum {
 };
 
 static const char source[] =
+	"#define READ(call, value) case call: out[i] = BITS(value); break;\n"
+	"#if SAMPLED\n"
+	"#define SAMPLE READ\n"
+	"#else\n"
+	"#define SAMPLE(call, value)\n"
+	"#endif\n"
 	"#define READS(kind, name) \\\n"
-	"	case 4 * kind: out[i] = BITS(name(image, sampler, real[i].AT)); break; \\\n"
-	"	case 4 * kind + 1: out[i] = BITS(name(image, sampler, whole[i].AT)); break; \\\n"
-	"	case 4 * kind + 2: out[i] = BITS(name(image, whole[i].AT)); break;\n"
+	"	SAMPLE(4 * kind, name(image, sampler, real[i].AT)) \\\n"
+	"	SAMPLE(4 * kind + 1, name(image, sampler, whole[i].AT)) \\\n"
+	"	READ(4 * kind + 2, name(image, whole[i].AT))\n"
 	"#if DEPTH\n"
 	"#define BITS(value) as_uint4((float4)(value, 0, 0, 1))\n"
 	"#else\n"
 	"#define BITS as_uint4\n"
-	"#endif\n"
-	"#if !SAMPLED\n"
-	"#undef READS\n"
-	"#define READS(kind, name) \\\n"
-	"	case 4 * kind + 2: out[i] = BITS(name(image, whole[i].AT)); break;\n"
 	"#endif\n"
 	"kernel void read(read_only IMAGE image, int call, global int4 *whole, global uint4 *out,\n"
 	"		 global float4 *real, sampler_t sampler) {\n"
@@ -89,9 +90,12 @@ FIXTURE_VARIANT(images)
 	bool is_depth;
 };
 
-#define SHAPE(name, TYPE, at, sizes, ...)                                            \
-	FIXTURE_VARIANT_ADD(images, name){ CL_MEM_OBJECT_IMAGE##TYPE,                 \
-					   "-DIMAGE=" #name "_t -DAT=" #at " -DSIZES=" sizes, __VA_ARGS__ }
+#define SHAPE(name, TYPE, at, sizes, ...)                                                     \
+	FIXTURE_VARIANT_ADD(images, name)                                                     \
+	{                                                                                     \
+		CL_MEM_OBJECT_IMAGE##TYPE, "-DIMAGE=" #name "_t -DAT=" #at " -DSIZES=" sizes, \
+			__VA_ARGS__                                                           \
+	}
 #define HEIGHT "get_image_height(image)"
 #define LAYERS "(uint)get_image_array_size(image)"
 
@@ -148,19 +152,19 @@ static bool make_image(state *self, const shape *variant, cl_uint number)
 		.image_slice_pitch = size[2] > 1 ? slice : 0,
 	};
 	unsigned char *bytes = self->page + offsets[number % 3];
-	cl_int status;
 
 	if (variant->is_depth != (format->image_channel_order == CL_DEPTH))
 		return false;
 	self->bytes = slice * size[2];
-	self->picture = (struct picture){ *format, variant->dimensions, { size[0], size[1], size[2] }, { row, slice }, bytes };
+	self->picture = (struct picture){
+		*format, variant->dimensions, { size[0], size[1], size[2] }, { row, slice }, bytes
+	};
 	for (int i = 0; i < PAGE; i++)
 		self->page[i] = lrand48();
 	if (variant->type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
 		desc.buffer = rig_host_buffer(&self->rig, self->bytes, bytes);
-	self->image = clCreateImage(self->rig.context, desc.buffer ? 0 : CL_MEM_USE_HOST_PTR, format, &desc,
-				    desc.buffer ? NULL : bytes, &status);
-	CHECK(status);
+	self->image = rig_image(&self->rig, desc.buffer ? 0 : CL_MEM_USE_HOST_PTR, format, &desc,
+				desc.buffer ? NULL : bytes);
 	return true;
 }
 
@@ -200,11 +204,16 @@ static void choose_coordinates(state *self, bool normalised)
 		for (int axis = 0; axis < 3; axis++) {
 			const int size = self->picture.size[axis];
 			const int reach = i % 2 ? 1 : 5;
-			const float unit = normalised && axis < self->picture.dimensions ? 1 : (float)size;
+			const float unit =
+				normalised && axis < self->picture.dimensions ? 1 : (float)size;
 
-			self->real[i].s[axis] = i < WILD ? wild[lrand48() % 7] :
-				(float)(lrand48() % (32 * reach + 1) - 16 * (reach - 1)) / 32 * unit;
-			self->whole[i].s[axis] = i < WILD ? far[lrand48() % 5] : (int)(lrand48() % (size + 2)) - 1;
+			self->real[i].s[axis] =
+				i < WILD ?
+					wild[lrand48() % 7] :
+					(float)(lrand48() % (32 * reach + 1) - 16 * (reach - 1)) /
+						32 * unit;
+			self->whole[i].s[axis] =
+				i < WILD ? far[lrand48() % 5] : (int)(lrand48() % (size + 2)) - 1;
 		}
 	}
 }
@@ -218,10 +227,12 @@ static bool reads_agree(state *self, const struct sampling *sampling, int call)
 		double at[3], colour[4], greatest;
 
 		for (int axis = 0; axis < 3; axis++)
-			at[axis] = call == BY_FLOAT ? (double)self->real[i].s[axis] : self->whole[i].s[axis];
+			at[axis] = call == BY_FLOAT ? (double)self->real[i].s[axis] :
+						      self->whole[i].s[axis];
 		greatest = picture_sample(&self->picture, sampling, at, colour);
 		for (int c = 0; c < 4; c++) {
-			const double want = pixel_kind(format) == PIXEL_REAL ? (float)colour[c] : colour[c];
+			const double want =
+				pixel_kind(format) == PIXEL_REAL ? (float)colour[c] : colour[c];
 			const double got = number_of(self, self->values[i].s[c]);
 
 			if (got == want || (isnan(got) && isnan(want)) ||
@@ -229,7 +240,8 @@ static bool reads_agree(state *self, const struct sampling *sampling, int call)
 				continue;
 			printf("# format %#x %#x, call %d, sampler %d %#x %d, at %g %g %g: channel %d is %g, not %g\n",
 			       format->image_channel_order, format->image_channel_data_type, call,
-			       sampling->normalised, sampling->addressing, sampling->linear, at[0], at[1], at[2], c, got, want);
+			       sampling->normalised, sampling->addressing, sampling->linear, at[0],
+			       at[1], at[2], c, got, want);
 			return false;
 		}
 	}
@@ -238,8 +250,9 @@ static bool reads_agree(state *self, const struct sampling *sampling, int call)
 
 static void set_sampler(state *self, cl_kernel kernel, const struct sampling *sampling)
 {
-	cl_sampler sampler = clCreateSampler(self->rig.context, sampling->normalised, sampling->addressing,
-					     sampling->linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, NULL);
+	cl_sampler sampler =
+		clCreateSampler(self->rig.context, sampling->normalised, sampling->addressing,
+				sampling->linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, NULL);
 
 	SET_ARG(kernel, 5, sampler);
 	CHECK(clReleaseSampler(sampler));
@@ -282,7 +295,6 @@ TEST_F(images, reads)
 		EXPECT_TRUE(reads_agree(self, &none, NO_SAMPLER));
 		for (int j = 0; j < 20 && variant->type != CL_MEM_OBJECT_IMAGE1D_BUFFER; j++)
 			ASSERT_TRUE(samples_agree(self, kernel, j));
-		CHECK(clReleaseMemObject(self->image));
 		tried++;
 	}
 	EXPECT_GT(tried, 1);
@@ -290,8 +302,10 @@ TEST_F(images, reads)
 
 static cl_uint choose_value(enum pixel_kind kind)
 {
-	static const float edges[] = { 0, -0.0f, 1, -1, 0.5f, NAN, INFINITY, -INFINITY, 65504, 65520,
-				       0x1p-24f, 0x1p-25f, 0x1.8p-24f, 0x1.002p0f, 0x1.006p0f, 0.002f };
+	static const float edges[] = { 0,	   -0.0f,      1,	   -1,
+				       0.5f,	   NAN,	       INFINITY,   -INFINITY,
+				       65504,	   65520,      0x1p-24f,   0x1p-25f,
+				       0x1.8p-24f, 0x1.002p0f, 0x1.006p0f, 0.002f };
 	const float real = lrand48() % 3 ? (float)(drand48() * 2.5 - 1.25) : edges[lrand48() % 16];
 	cl_uint bits;
 
@@ -319,7 +333,8 @@ static bool writes_agree(const state *self, const unsigned char *expected)
 		if (abs(self->page[i] - expected[i]) <= pixel_is_srgb(format))
 			continue;
 		printf("# format %#x %#x: byte %td is %#x, not %#x\n", format->image_channel_order,
-		       format->image_channel_data_type, self->page + i - self->picture.bytes, self->page[i], expected[i]);
+		       format->image_channel_data_type, self->page + i - self->picture.bytes,
+		       self->page[i], expected[i]);
 		return false;
 	}
 	return true;
@@ -331,7 +346,8 @@ static void choose_writes(state *self)
 	const int *size = self->picture.size;
 
 	for (int i = 0; i < ITEMS; i++) {
-		const int at[] = { i % size[0], i / size[0] % size[1], i / size[0] / size[1] % size[2] };
+		const int at[] = { i % size[0], i / size[0] % size[1],
+				   i / size[0] / size[1] % size[2] };
 		const int axis = size[i % 3] > 1 ? i % 3 : 0;
 		const int outside[] = { -1, size[axis], INT_MIN, INT_MAX };
 
@@ -349,7 +365,8 @@ static void fill(state *self, unsigned char *expected, int item)
 	const int *size = self->picture.size;
 	const size_t origin[] = { 1, 0, 0 }, region[] = { size[0] - 1, size[1], size[2] };
 
-	CHECK(clEnqueueFillImage(self->rig.queue, self->image, &self->values[item], origin, region, 0, NULL, NULL));
+	CHECK(clEnqueueFillImage(self->rig.queue, self->image, &self->values[item], origin, region,
+				 0, NULL, NULL));
 	CHECK(clFinish(self->rig.queue));
 	for (int i = 0; i < size[0] * size[1] * size[2]; i++)
 		if (self->whole[i].s[0])
@@ -375,7 +392,6 @@ TEST_F(images, writes_and_fills)
 			fill(self, expected, item);
 			ASSERT_TRUE(writes_agree(self, expected));
 		}
-		CHECK(clReleaseMemObject(self->image));
 		tried++;
 	}
 	EXPECT_GT(tried, 1);

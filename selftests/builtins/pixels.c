@@ -10,9 +10,9 @@
 
 /* The components from the lowest bits up. l is red, green and blue, and i is all four. */
 static const char *const orders[] = {
-	ORDER(R) = "r", ORDER(A) = "a", ORDER(RG) = "rg", ORDER(RA) = "ra", ORDER(RGB) = "bgr",
-	ORDER(RGBA) = "rgba", ORDER(BGRA) = "bgra", ORDER(ARGB) = "argb", ORDER(ABGR) = "abgr",
-	ORDER(INTENSITY) = "i", ORDER(LUMINANCE) = "l", ORDER(DEPTH) = "r",
+	ORDER(R) = "r",	       ORDER(A) = "a",	       ORDER(RG) = "rg",       ORDER(RA) = "ra",
+	ORDER(RGB) = "bgr",    ORDER(RGBA) = "rgba",   ORDER(BGRA) = "bgra",   ORDER(ARGB) = "argb",
+	ORDER(ABGR) = "abgr",  ORDER(INTENSITY) = "i", ORDER(LUMINANCE) = "l", ORDER(DEPTH) = "r",
 	ORDER(sRGBA) = "rgba", ORDER(sBGRA) = "bgra",
 };
 
@@ -67,7 +67,8 @@ bool pixel_is_srgb(const cl_image_format *format)
 
 static bool feeds(char component, int channel)
 {
-	return component == "rgba"[channel] || component == 'i' || (component == 'l' && channel < 3);
+	return component == "rgba"[channel] || component == 'i' ||
+	       (component == 'l' && channel < 3);
 }
 
 static double half_value(uint32_t bits)
@@ -93,7 +94,8 @@ static uint32_t nearest_half(double value)
 		if (below + step < 0x7c00 && half_value(below + step) <= size)
 			below += step;
 	middle = (half_value(below) + fmin(half_value(below + 1), 0x1p16)) / 2;
-	return (signbit(value) ? 0x8000 : 0) | (below + (size > middle || (size == middle && below & 1)));
+	return (signbit(value) ? 0x8000 : 0) |
+	       (below + (size > middle || (size == middle && below & 1)));
 }
 
 static double decode(struct type type, uint32_t bits)
@@ -145,7 +147,8 @@ static void read_pixel(const struct picture *picture, const int *at, double *col
 		double value = decode(type, pixel & ((1ull << type.bits) - 1));
 
 		if (pixel_is_srgb(&picture->format) && *name != 'a')
-			value = value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
+			value = value <= 0.04045 ? value / 12.92 :
+						   pow((value + 0.055) / 1.055, 2.4);
 		for (int channel = 0; channel < 4; channel++)
 			if (feeds(*name, channel))
 				colour[channel] = value;
@@ -164,7 +167,8 @@ void picture_write(const struct picture *picture, const int *at, const double *c
 		double value = colour[strcspn("rgba", (char[]){ *name, 0 }) % 4];
 
 		if (pixel_is_srgb(&picture->format) && *name != 'a')
-			value = value > 0.0031308 ? 1.055 * pow(value, 1 / 2.4) - 0.055 : 12.92 * value;
+			value = value > 0.0031308 ? 1.055 * pow(value, 1 / 2.4) - 0.055 :
+						    12.92 * value;
 		pixel |= (unsigned __int128)encode(type, value) << shift;
 		shift += type.bits;
 	}
@@ -187,7 +191,8 @@ static int address_pixel(cl_addressing_mode mode, double number, int size)
 }
 
 /* Finds one coordinate of the first or the @second pixel to be filtered, and returns its weight. */
-static double find_tap(const struct sampling *sampling, double at, int size, bool second, int *pixel)
+static double find_tap(const struct sampling *sampling, double at, int size, bool second,
+		       int *pixel)
 {
 	if (sampling->normalised)
 		at *= size;
@@ -215,9 +220,11 @@ double picture_sample(const struct picture *picture, const struct sampling *samp
 
 		for (int i = 0; i < 3; i++) {
 			if (i < picture->dimensions)
-				weight *= find_tap(sampling, at[i], picture->size[i], tap >> i & 1, &pixel[i]);
+				weight *= find_tap(sampling, at[i], picture->size[i], tap >> i & 1,
+						   &pixel[i]);
 			else
-				pixel[i] = address_pixel(CL_ADDRESS_CLAMP_TO_EDGE, rint(at[i]), picture->size[i]);
+				pixel[i] = address_pixel(CL_ADDRESS_CLAMP_TO_EDGE, rint(at[i]),
+							 picture->size[i]);
 		}
 		read_pixel(picture, pixel, value);
 		for (int i = 0; i < 4; i++) {

@@ -13,7 +13,8 @@ kernel void move_real(read_only image2d_t from, write_only image2d_t to)
 	write_imagef(to, at, read_imagef(from, nearest, at));
 }
 
-kernel void move_integer(read_only image3d_t from, write_only image2d_array_t to, global int4 *sizes)
+kernel void move_integer(read_only image3d_t from, write_only image2d_array_t to,
+			 global int4 *sizes)
 {
 	int4 at = (int4)(get_global_id(0), get_global_id(1), get_global_id(2), 0);
 

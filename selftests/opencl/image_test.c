@@ -5,7 +5,8 @@
 
 #define AT(...) ((const size_t[3]){ __VA_ARGS__ })
 #define SHAPE(type, ...) (&(cl_image_desc){ .image_type = CL_MEM_OBJECT_IMAGE##type, __VA_ARGS__ })
-#define FLAT(width, height, ...) SHAPE(2D, .image_width = width, .image_height = height, __VA_ARGS__)
+#define FLAT(width, height, ...) \
+	SHAPE(2D, .image_width = width, .image_height = height, __VA_ARGS__)
 #define FORMAT(order, type) (&(cl_image_format){ CL_##order, CL_##type })
 #define SHORTS FORMAT(R, UNSIGNED_INT16)
 #define NO_EVENTS 0, NULL, NULL
@@ -26,7 +27,8 @@ TEST_F(cl, the_required_formats_are_offered)
 	cl_image_format formats[128];
 
 	EXPECT_TRUE(QUERY(cl_bool, Device, self->rig.device, CL_DEVICE_IMAGE_SUPPORT));
-	CHECK(clGetSupportedImageFormats(self->rig.context, CL_MEM_KERNEL_READ_AND_WRITE, CL_MEM_OBJECT_IMAGE2D, 128, formats, &count));
+	CHECK(clGetSupportedImageFormats(self->rig.context, CL_MEM_KERNEL_READ_AND_WRITE,
+					 CL_MEM_OBJECT_IMAGE2D, 128, formats, &count));
 	for (cl_uint i = 0; i < count; i++) {
 		const cl_channel_order order = formats[i].image_channel_order;
 
@@ -36,22 +38,27 @@ TEST_F(cl, the_required_formats_are_offered)
 	}
 	EXPECT_EQ(3 * 12, plain);
 	EXPECT_EQ(4 + 1 + 2, others);
-	EXPECT_EQ(CL_INVALID_VALUE, clGetSupportedImageFormats(self->rig.context, 0, CL_MEM_OBJECT_BUFFER, 0, NULL, &count));
+	EXPECT_EQ(CL_INVALID_VALUE,
+		  clGetSupportedImageFormats(self->rig.context, 0, CL_MEM_OBJECT_BUFFER, 0, NULL,
+					     &count));
 }
 
 TEST_F(cl, an_image_describes_itself)
 {
 	cl_ushort host[64];
 	cl_mem rows = IMAGE(CL_MEM_USE_HOST_PTR, SHORTS,
-			    SHAPE(1D_ARRAY, .image_width = 3, .image_array_size = 4, .image_row_pitch = 8, .image_slice_pitch = 16), host);
+			    SHAPE(1D_ARRAY, .image_width = 3, .image_array_size = 4,
+				  .image_row_pitch = 8, .image_slice_pitch = 16),
+			    host);
 	cl_mem solid = clCreateImage3D(self->rig.context, 0, SHORTS, 2, 3, 4, 0, 0, NULL, NULL);
 	const struct {
 		cl_image_info name;
 		size_t of_rows, of_solid;
 	} answers[] = {
-		{ CL_IMAGE_WIDTH, 3, 2 }, { CL_IMAGE_HEIGHT, 0, 3 }, { CL_IMAGE_DEPTH, 0, 4 },
-		{ CL_IMAGE_ARRAY_SIZE, 4, 0 }, { CL_IMAGE_ELEMENT_SIZE, 2, 2 },
-		{ CL_IMAGE_ROW_PITCH, 8, 4 }, { CL_IMAGE_SLICE_PITCH, 16, 12 },
+		{ CL_IMAGE_WIDTH, 3, 2 },	  { CL_IMAGE_HEIGHT, 0, 3 },
+		{ CL_IMAGE_DEPTH, 0, 4 },	  { CL_IMAGE_ARRAY_SIZE, 4, 0 },
+		{ CL_IMAGE_ELEMENT_SIZE, 2, 2 },  { CL_IMAGE_ROW_PITCH, 8, 4 },
+		{ CL_IMAGE_SLICE_PITCH, 16, 12 },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(answers); i++) {
@@ -70,42 +77,64 @@ TEST_F(cl, bad_images_are_refused)
 	cl_ushort host[64];
 
 	EXPECT_NOT_MADE(CL_INVALID_IMAGE_DESCRIPTOR, "is NULL", CREATE(0, SHORTS, NULL, NULL));
-	EXPECT_NOT_MADE(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "is NULL", CREATE(0, NULL, FLAT(4, 4), NULL));
-	EXPECT_NOT_MADE(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "not a format", CREATE(0, FORMAT(RGB, FLOAT), FLAT(4, 4), NULL));
-	EXPECT_NOT_MADE(CL_IMAGE_FORMAT_NOT_SUPPORTED, "not offered", CREATE(0, FORMAT(Rx, FLOAT), FLAT(4, 4), NULL));
-	EXPECT_NOT_MADE(CL_IMAGE_FORMAT_NOT_SUPPORTED, "not offered", CREATE(0, FORMAT(DEPTH, FLOAT), SHAPE(1D, .image_width = 4), NULL));
+	EXPECT_NOT_MADE(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "is NULL",
+			CREATE(0, NULL, FLAT(4, 4), NULL));
+	EXPECT_NOT_MADE(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "not a format",
+			CREATE(0, FORMAT(RGB, FLOAT), FLAT(4, 4), NULL));
+	EXPECT_NOT_MADE(CL_IMAGE_FORMAT_NOT_SUPPORTED, "not offered",
+			CREATE(0, FORMAT(Rx, FLOAT), FLAT(4, 4), NULL));
+	EXPECT_NOT_MADE(CL_IMAGE_FORMAT_NOT_SUPPORTED, "not offered",
+			CREATE(0, FORMAT(DEPTH, FLOAT), SHAPE(1D, .image_width = 4), NULL));
 	EXPECT_NOT_MADE(CL_INVALID_IMAGE_SIZE, "height 0", CREATE(0, SHORTS, FLAT(4, 0), NULL));
 	EXPECT_NOT_MADE(CL_INVALID_IMAGE_SIZE, "16385", CREATE(0, SHORTS, FLAT(16385, 1), NULL));
-	EXPECT_NOT_MADE(CL_INVALID_IMAGE_DESCRIPTOR, "mipmap", CREATE(0, SHORTS, FLAT(4, 4, .num_mip_levels = 2), NULL));
-	EXPECT_NOT_MADE(CL_INVALID_IMAGE_DESCRIPTOR, "need a host pointer", CREATE(0, SHORTS, FLAT(4, 4, .image_row_pitch = 8), NULL));
+	EXPECT_NOT_MADE(CL_INVALID_IMAGE_DESCRIPTOR, "mipmap",
+			CREATE(0, SHORTS, FLAT(4, 4, .num_mip_levels = 2), NULL));
+	EXPECT_NOT_MADE(CL_INVALID_IMAGE_DESCRIPTOR, "need a host pointer",
+			CREATE(0, SHORTS, FLAT(4, 4, .image_row_pitch = 8), NULL));
 	for (int i = 0; i < 3; i++)
 		EXPECT_NOT_MADE(CL_INVALID_IMAGE_DESCRIPTOR, "do not suit",
-				CREATE(CL_MEM_COPY_HOST_PTR, SHORTS, FLAT(4, 4, .image_row_pitch = AT(6, 9, 1ul << 63)[i]), host));
+				CREATE(CL_MEM_COPY_HOST_PTR, SHORTS,
+				       FLAT(4, 4, .image_row_pitch = AT(6, 9, 1ul << 63)[i]),
+				       host));
 	EXPECT_NOT_MADE(CL_INVALID_IMAGE_SIZE, "do not suit",
-			clCreateImage2D(self->rig.context, CL_MEM_USE_HOST_PTR, SHORTS, 4, 4, 6, host, &self->status));
+			clCreateImage2D(self->rig.context, CL_MEM_USE_HOST_PTR, SHORTS, 4, 4, 6,
+					host, &self->status));
 	EXPECT_NOT_MADE(CL_INVALID_HOST_PTR, "host pointer", CREATE(0, SHORTS, FLAT(4, 4), host));
-	EXPECT_NOT_MADE(CL_INVALID_IMAGE_DESCRIPTOR, "no buffer", CREATE(0, SHORTS, SHAPE(1D_BUFFER, .image_width = 4), NULL));
-	EXPECT_NOT_MADE(CL_INVALID_IMAGE_SIZE, "needs 32 bytes", CREATE(0, SHORTS, FLAT(4, 4, .buffer = buffer), NULL));
+	EXPECT_NOT_MADE(CL_INVALID_IMAGE_DESCRIPTOR, "no buffer",
+			CREATE(0, SHORTS, SHAPE(1D_BUFFER, .image_width = 4), NULL));
+	EXPECT_NOT_MADE(CL_INVALID_IMAGE_SIZE, "needs 32 bytes",
+			CREATE(0, SHORTS, FLAT(4, 4, .buffer = buffer), NULL));
 }
 
 TEST_F(cl, a_buffer_and_an_image_do_not_pass_for_each_other)
 {
-	cl_mem image = IMAGE(0, SHORTS, FLAT(4, 4), NULL), buffer = rig_buffer(&self->rig, 32, NULL);
+	cl_mem image = IMAGE(0, SHORTS, FLAT(4, 4), NULL),
+	       buffer = rig_buffer(&self->rig, 32, NULL);
 	cl_command_queue queue = self->rig.queue;
 	cl_ushort host[16] = {};
 
-	EXPECT_REFUSED(CL_INVALID_MEM_OBJECT, "is an image", clEnqueueReadBuffer(queue, image, true, 0, 2, host, NO_EVENTS));
-	EXPECT_REFUSED(CL_INVALID_MEM_OBJECT, "is an image", clEnqueueFillBuffer(queue, image, host, 2, 0, 2, NO_EVENTS));
-	EXPECT_NOT_MADE(CL_INVALID_MEM_OBJECT, "is an image", clEnqueueMapBuffer(queue, image, true, CL_MAP_READ, 0, 2, NO_EVENTS, &self->status));
-	EXPECT_REFUSED(CL_INVALID_MEM_OBJECT, "is a buffer", clEnqueueFillImage(queue, buffer, host, AT(0), AT(1, 1, 1), NO_EVENTS));
+	EXPECT_REFUSED(CL_INVALID_MEM_OBJECT, "is an image",
+		       clEnqueueReadBuffer(queue, image, true, 0, 2, host, NO_EVENTS));
+	EXPECT_REFUSED(CL_INVALID_MEM_OBJECT, "is an image",
+		       clEnqueueFillBuffer(queue, image, host, 2, 0, 2, NO_EVENTS));
+	EXPECT_NOT_MADE(CL_INVALID_MEM_OBJECT, "is an image",
+			clEnqueueMapBuffer(queue, image, true, CL_MAP_READ, 0, 2, NO_EVENTS,
+					   &self->status));
+	EXPECT_REFUSED(CL_INVALID_MEM_OBJECT, "is a buffer",
+		       clEnqueueFillImage(queue, buffer, host, AT(0), AT(1, 1, 1), NO_EVENTS));
 	EXPECT_EQ(CL_INVALID_MEM_OBJECT, clGetImageInfo(buffer, CL_IMAGE_WIDTH, 0, NULL, NULL));
 }
 
 TEST_F(cl, regions_move_between_images_buffers_and_the_host)
 {
-	const cl_image_desc *solid = SHAPE(3D, .image_width = 4, .image_height = 3, .image_depth = 3, .image_row_pitch = 10, .image_slice_pitch = 40);
-	cl_mem layers = IMAGE(0, SHORTS, SHAPE(2D_ARRAY, .image_width = 3, .image_height = 2, .image_array_size = 3), NULL);
-	cl_mem rows = IMAGE(0, SHORTS, SHAPE(1D_ARRAY, .image_width = 2, .image_array_size = 5), NULL);
+	const cl_image_desc *solid =
+		SHAPE(3D, .image_width = 4, .image_height = 3, .image_depth = 3,
+		      .image_row_pitch = 10, .image_slice_pitch = 40);
+	cl_mem layers = IMAGE(
+		0, SHORTS,
+		SHAPE(2D_ARRAY, .image_width = 3, .image_height = 2, .image_array_size = 3), NULL);
+	cl_mem rows =
+		IMAGE(0, SHORTS, SHAPE(1D_ARRAY, .image_width = 2, .image_array_size = 5), NULL);
 	const cl_ushort expected[] = { 26, 27, 0, 31, 32, 0, 46, 47, 0, 51, 52, 0, 1, 2, 0 };
 	cl_mem buffer = rig_buffer(&self->rig, 32, NULL), source;
 	cl_command_queue queue = self->rig.queue;
@@ -113,10 +142,13 @@ TEST_F(cl, regions_move_between_images_buffers_and_the_host)
 
 	count_up(host, 60);
 	source = IMAGE(CL_MEM_COPY_HOST_PTR, SHORTS, solid, host);
-	CHECK(clEnqueueCopyImage(queue, source, layers, AT(1, 1, 1), AT(1, 0, 1), AT(2, 2, 2), NO_EVENTS));
-	CHECK(clEnqueueCopyImageToBuffer(queue, layers, buffer, AT(1, 0, 1), AT(2, 2, 2), 6, NO_EVENTS));
+	CHECK(clEnqueueCopyImage(queue, source, layers, AT(1, 1, 1), AT(1, 0, 1), AT(2, 2, 2),
+				 NO_EVENTS));
+	CHECK(clEnqueueCopyImageToBuffer(queue, layers, buffer, AT(1, 0, 1), AT(2, 2, 2), 6,
+					 NO_EVENTS));
 	CHECK(clEnqueueCopyBufferToImage(queue, buffer, rows, 6, AT(0), AT(2, 4, 1), NO_EVENTS));
-	CHECK(clEnqueueWriteImage(queue, rows, false, AT(0, 4), AT(2, 1, 1), 0, 0, host + 1, NO_EVENTS));
+	CHECK(clEnqueueWriteImage(queue, rows, false, AT(0, 4), AT(2, 1, 1), 0, 0, host + 1,
+				  NO_EVENTS));
 	CHECK(clEnqueueReadImage(queue, rows, true, AT(0), AT(2, 5, 1), 0, 6, got, NO_EVENTS));
 	EXPECT_EQ(0, memcmp(expected, got, sizeof(got)));
 }
@@ -130,15 +162,25 @@ TEST_F(cl, bad_transfers_are_refused)
 	const size_t *all = AT(4, 4, 1);
 	cl_ushort host[16] = {};
 
-	EXPECT_REFUSED(CL_INVALID_VALUE, "leaves an image of 4,4,1", clEnqueueReadImage(queue, image, true, AT(1), all, 0, 0, host, NO_EVENTS));
-	EXPECT_REFUSED(CL_INVALID_VALUE, "leaves", clEnqueueFillImage(queue, image, host, AT(0, SIZE_MAX), all, NO_EVENTS));
-	EXPECT_REFUSED(CL_INVALID_VALUE, "empty", clEnqueueFillImage(queue, image, host, AT(0), AT(4, 4), NO_EVENTS));
-	EXPECT_REFUSED(CL_INVALID_VALUE, "row pitch 6", clEnqueueReadImage(queue, image, true, AT(0), all, 6, 0, host, NO_EVENTS));
-	EXPECT_REFUSED(CL_INVALID_VALUE, "no slices", clEnqueueReadImage(queue, image, true, AT(0), all, 0, 32, host, NO_EVENTS));
-	EXPECT_REFUSED(CL_INVALID_OPERATION, "image's flags forbid", clEnqueueWriteImage(queue, image, true, AT(0), all, 0, 0, host, NO_EVENTS));
-	EXPECT_REFUSED(CL_INVALID_VALUE, "do not fit", clEnqueueCopyImageToBuffer(queue, image, buffer, AT(0), all, 0, NO_EVENTS));
-	EXPECT_REFUSED(CL_IMAGE_FORMAT_MISMATCH, "differ", clEnqueueCopyImage(queue, image, other, AT(0), AT(0), all, NO_EVENTS));
-	EXPECT_REFUSED(CL_MEM_COPY_OVERLAP, "overlaps", clEnqueueCopyImage(queue, image, image, AT(0), AT(1, 1), AT(2, 2, 1), NO_EVENTS));
+	EXPECT_REFUSED(CL_INVALID_VALUE, "leaves an image of 4,4,1",
+		       clEnqueueReadImage(queue, image, true, AT(1), all, 0, 0, host, NO_EVENTS));
+	EXPECT_REFUSED(CL_INVALID_VALUE, "leaves",
+		       clEnqueueFillImage(queue, image, host, AT(0, SIZE_MAX), all, NO_EVENTS));
+	EXPECT_REFUSED(CL_INVALID_VALUE, "empty",
+		       clEnqueueFillImage(queue, image, host, AT(0), AT(4, 4), NO_EVENTS));
+	EXPECT_REFUSED(CL_INVALID_VALUE, "row pitch 6",
+		       clEnqueueReadImage(queue, image, true, AT(0), all, 6, 0, host, NO_EVENTS));
+	EXPECT_REFUSED(CL_INVALID_VALUE, "no slices",
+		       clEnqueueReadImage(queue, image, true, AT(0), all, 0, 32, host, NO_EVENTS));
+	EXPECT_REFUSED(CL_INVALID_OPERATION, "image's flags forbid",
+		       clEnqueueWriteImage(queue, image, true, AT(0), all, 0, 0, host, NO_EVENTS));
+	EXPECT_REFUSED(CL_INVALID_VALUE, "do not fit",
+		       clEnqueueCopyImageToBuffer(queue, image, buffer, AT(0), all, 0, NO_EVENTS));
+	EXPECT_REFUSED(CL_IMAGE_FORMAT_MISMATCH, "differ",
+		       clEnqueueCopyImage(queue, image, other, AT(0), AT(0), all, NO_EVENTS));
+	EXPECT_REFUSED(
+		CL_MEM_COPY_OVERLAP, "overlaps",
+		clEnqueueCopyImage(queue, image, image, AT(0), AT(1, 1), AT(2, 2, 1), NO_EVENTS));
 	CHECK(clEnqueueCopyImage(queue, image, image, AT(0), AT(2), AT(2, 4, 1), NO_EVENTS));
 }
 
@@ -150,13 +192,15 @@ TEST_F(cl, regions_side_by_side_can_be_mapped_for_writing)
 	size_t row, slice = 1;
 
 	for (int i = 0; i < 2; i++)
-		parts[i] = clEnqueueMapImage(queue, image, true, CL_MAP_WRITE, AT(2ul * i, 1), AT(2, 3, 1), &row, &slice, NO_EVENTS, NULL);
+		parts[i] = clEnqueueMapImage(queue, image, true, CL_MAP_WRITE, AT(2ul * i, 1),
+					     AT(2, 3, 1), &row, &slice, NO_EVENTS, NULL);
 	EXPECT_EQ(&host[5], parts[0]);
 	EXPECT_EQ(&host[7], parts[1]);
 	EXPECT_EQ(10, row);
 	EXPECT_EQ(0, slice);
 	EXPECT_NOT_MADE(CL_INVALID_OPERATION, "already",
-			clEnqueueMapImage(queue, image, true, CL_MAP_WRITE, AT(3), AT(1, 2, 1), &row, NULL, NO_EVENTS, &self->status));
+			clEnqueueMapImage(queue, image, true, CL_MAP_WRITE, AT(3), AT(1, 2, 1),
+					  &row, NULL, NO_EVENTS, &self->status));
 	for (int i = 0; i < 2; i++)
 		CHECK(clEnqueueUnmapMemObject(queue, image, parts[i], NO_EVENTS));
 	EXPECT_EQ(0, QUERY(cl_uint, MemObject, image, CL_MEM_MAP_COUNT));
@@ -166,7 +210,8 @@ TEST_F(cl, an_image_can_lie_in_a_buffer_or_an_image)
 {
 	const cl_float colour[] = { 0.5f, 0, 1, 0.5f };
 	cl_mem buffer = rig_buffer(&self->rig, 24, NULL);
-	cl_mem plain = IMAGE(0, FORMAT(RGBA, UNORM_INT8), FLAT(2, 2, .image_row_pitch = 12, .buffer = buffer), NULL);
+	cl_mem plain = IMAGE(0, FORMAT(RGBA, UNORM_INT8),
+			     FLAT(2, 2, .image_row_pitch = 12, .buffer = buffer), NULL);
 	const cl_image_desc *same = FLAT(2, 2, .image_row_pitch = 12, .mem_object = plain);
 	cl_mem curved = IMAGE(0, FORMAT(sRGBA, UNORM_INT8), same, NULL);
 	cl_uint got[6];
@@ -176,7 +221,8 @@ TEST_F(cl, an_image_can_lie_in_a_buffer_or_an_image)
 	rig_read(&self->rig, buffer, got, sizeof(got));
 	for (int i = 0; i < 6; i++)
 		EXPECT_EQ(i % 3 == 1 ? 0x80ff00bc : 0, got[i]);
-	EXPECT_NOT_MADE(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "its format", CREATE(0, FORMAT(R, FLOAT), same, NULL));
+	EXPECT_NOT_MADE(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "its format",
+			CREATE(0, FORMAT(R, FLOAT), same, NULL));
 }
 
 TEST_F(cl, samplers)
@@ -193,8 +239,11 @@ TEST_F(cl, samplers)
 	CHECK(clGetSamplerInfo(sampler, CL_SAMPLER_PROPERTIES, sizeof(given), given, NULL));
 	EXPECT_EQ(0, memcmp(linear, given, sizeof(given)));
 	CHECK(clReleaseSampler(sampler));
-	EXPECT_NOT_MADE(CL_INVALID_VALUE, "twice", clCreateSamplerWithProperties(context, twice, &self->status));
-	EXPECT_NOT_MADE(CL_INVALID_VALUE, "no property", clCreateSampler(context, true, CL_FILTER_LINEAR, CL_FILTER_LINEAR, &self->status));
+	EXPECT_NOT_MADE(CL_INVALID_VALUE, "twice",
+			clCreateSamplerWithProperties(context, twice, &self->status));
+	EXPECT_NOT_MADE(
+		CL_INVALID_VALUE, "no property",
+		clCreateSampler(context, true, CL_FILTER_LINEAR, CL_FILTER_LINEAR, &self->status));
 }
 
 static const char source[] =
@@ -219,13 +268,16 @@ TEST_F(cl, images_and_samplers_as_arguments)
 	cl_mem buffer = cell_new(&self->rig);
 	cl_event gate = rig_user_event(&self->rig);
 
-	EXPECT_EQ(CL_KERNEL_ARG_ACCESS_READ_ONLY, QUERY(cl_uint, KernelArg, add, 0, CL_KERNEL_ARG_ACCESS_QUALIFIER));
-	EXPECT_EQ(CL_KERNEL_ARG_ACCESS_READ_WRITE, QUERY(cl_uint, KernelArg, add, 1, CL_KERNEL_ARG_ACCESS_QUALIFIER));
+	EXPECT_EQ(CL_KERNEL_ARG_ACCESS_READ_ONLY,
+		  QUERY(cl_uint, KernelArg, add, 0, CL_KERNEL_ARG_ACCESS_QUALIFIER));
+	EXPECT_EQ(CL_KERNEL_ARG_ACCESS_READ_WRITE,
+		  QUERY(cl_uint, KernelArg, add, 1, CL_KERNEL_ARG_ACCESS_QUALIFIER));
 	EXPECT_REFUSED(CL_INVALID_MEM_OBJECT, "needs an image", clSetKernelArg(add, 0, 8, &buffer));
 	EXPECT_REFUSED(CL_INVALID_MEM_OBJECT, "needs a buffer", clSetKernelArg(add, 2, 8, &to));
 	EXPECT_REFUSED(CL_INVALID_ARG_VALUE, "another shape", clSetKernelArg(add, 0, 8, &line));
 	EXPECT_REFUSED(CL_INVALID_ARG_VALUE, "flags forbid", clSetKernelArg(add, 1, 8, &from));
-	EXPECT_REFUSED(CL_INVALID_SAMPLER, "needs a sampler", clSetKernelArg(rig_kernel_of(&self->rig, program, "sample"), 0, 8, &to));
+	EXPECT_REFUSED(CL_INVALID_SAMPLER, "needs a sampler",
+		       clSetKernelArg(rig_kernel_of(&self->rig, program, "sample"), 0, 8, &to));
 
 	SET_ARG(add, 0, from);
 	SET_ARG(add, 1, to);

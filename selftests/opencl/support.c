@@ -241,6 +241,17 @@ cl_mem rig_buffer_with(struct rig *rig, cl_mem_flags flags, size_t size, void *m
 	return object->buffer;
 }
 
+cl_mem rig_image(struct rig *rig, cl_mem_flags flags, const cl_image_format *format,
+		 const cl_image_desc *desc, void *memory)
+{
+	struct rig_object *object = add_object(rig);
+	cl_int status;
+
+	object->buffer = clCreateImage(rig->context, flags, format, desc, memory, &status);
+	CHECK(status);
+	return object->buffer;
+}
+
 cl_mem rig_sub_buffer(struct rig *rig, cl_mem parent, cl_mem_flags flags, size_t origin,
 		      size_t size)
 {

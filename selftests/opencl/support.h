@@ -91,6 +91,8 @@ cl_mem rig_host_buffer(struct rig *rig, size_t size, void *memory);
 cl_mem rig_buffer_with(struct rig *rig, cl_mem_flags flags, size_t size, void *memory);
 cl_mem rig_sub_buffer(struct rig *rig, cl_mem parent, cl_mem_flags flags, size_t origin,
 		      size_t size);
+cl_mem rig_image(struct rig *rig, cl_mem_flags flags, const cl_image_format *format,
+		 const cl_image_desc *desc, void *memory);
 void rig_read(struct rig *rig, cl_mem buffer, void *data, size_t size);
 
 /* Launches @kernel and waits for it to succeed. @offset and @local may be NULL. */
