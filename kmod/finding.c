@@ -90,24 +90,47 @@ u32 halter_finding_post(struct halter_client *client, const struct drm_halter_fi
 	return entry->length;
 }
 
-static int log_take(struct halter_log *log, struct drm_halter_finding_read *args,
+static void log_drop_oldest(struct halter_log *log)
+{
+	u32 count = log->findings[0].step_count;
+
+	log->nr_findings--;
+	log->nr_steps -= count;
+	memmove(log->findings, log->findings + 1, log->nr_findings * sizeof(*log->findings));
+	memmove(log->steps, log->steps + count, log->nr_steps * sizeof(*log->steps));
+}
+
+/* Numbers the oldest finding. */
+static u64 log_position(const struct halter_log *log)
+{
+	return log->status->posted - log->nr_findings;
+}
+
+/* Drops the lock to write the steps. Gives -EBUSY if another thread took the finding meanwhile. */
+static int log_take(struct halter_client *client, struct drm_halter_finding_read *args,
 		    struct drm_halter_ring_step *steps)
 {
-	u32 count;
+	struct halter_log *log = client->log;
+	u64 position;
+	int ret = 0;
 
 	if (!log || !log->nr_findings)
 		return -EAGAIN;
 
+	position = log_position(log);
 	args->finding = log->findings[0];
-	args->lost = log->lost;
-	count = args->finding.step_count;
-	memcpy(steps, log->steps, count * sizeof(*steps));
+	memcpy(steps, log->steps, args->finding.step_count * sizeof(*steps));
 
+	halter_client_unlock(client);
+	for (u32 i = 0; !ret && i < args->finding.step_count; i++)
+		ret = halter_array_write(&args->steps, i, &steps[i], sizeof(*steps));
+	halter_dev_lock(client->dev);
+	if (ret || position != log_position(log))
+		return ret ?: -EBUSY;
+
+	args->lost = log->lost;
 	log->lost = 0;
-	log->nr_findings--;
-	log->nr_steps -= count;
-	memmove(log->findings, log->findings + 1, log->nr_findings * sizeof(*log->findings));
-	memmove(log->steps, log->steps + count, log->nr_steps * sizeof(*steps));
+	log_drop_oldest(log);
 	return 0;
 }
 
@@ -127,12 +150,14 @@ int halter_finding_read_ioctl(struct halter_client *client, struct drm_halter_fi
 		return -ENOMEM;
 
 	ret = halter_client_lock(client);
-	if (!ret) {
-		ret = log_take(client->log, args, steps);
-		halter_client_unlock(client);
-	}
-	for (u32 i = 0; !ret && i < args->finding.step_count; i++)
-		ret = halter_array_write(&args->steps, i, &steps[i], sizeof(*steps));
+	if (ret)
+		goto out_free;
+
+	do {
+		ret = log_take(client, args, steps);
+	} while (ret == -EBUSY);
+	halter_client_unlock(client);
+out_free:
 	kvfree(steps);
 	return ret;
 }

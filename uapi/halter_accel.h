@@ -1182,7 +1182,7 @@ struct drm_halter_finding {
  * struct drm_halter_finding_read - Take the client's oldest finding.
  *
  * It never sleeps, and gives EAGAIN if there is none: wait for a %HALTER_NOTICE_FINDINGS. Whoever
- * sees the end of a job can already read the findings that name it. EFAULT loses the finding.
+ * sees the end of a job can already read the findings that name it.
  */
 struct drm_halter_finding_read {
 	/** @steps: Room for at least %HALTER_MAX_FINDING_STEPS of &struct drm_halter_ring_step. */

@@ -364,4 +364,75 @@ TEST_F(device, eventfd_add_and_cancel)
 	EXPECT_EQ(-ENOENT, CALL(EVENTFD_CANCEL, &cancel));
 }
 
+TEST_F(device, observer)
+{
+	struct drm_halter_fence_op op = { .pool = rig->pool.handle };
+	struct drm_halter_job job = JOB(1, 0, .grain = 1, .fence_ops = HALTER_ARRAY(&op, 1),
+					.flags = HALTER_JOB_OBSERVER | HALTER_JOB_UNORDERED);
+	struct drm_halter_submit args = {
+		.jobs = HALTER_ARRAY(&job, 1),
+		.queue = rig->queues[0].handle,
+	};
+
+	REFUSES(SUBMIT, &args, job.units, 1, EINVAL);
+	REFUSES(SUBMIT, &args, job.flags, HALTER_JOB_OBSERVER, EINVAL);
+	REFUSES(SUBMIT, &args, job.flags, job.flags | HALTER_JOB_BARRIER, EINVAL);
+	REFUSES(SUBMIT, &args, op.type, HALTER_FENCE_OP_SIGNAL, EINVAL);
+	REFUSES(SUBMIT, &args, op.type, HALTER_FENCE_OP_RESET, EINVAL);
+	EXPECT_EQ(0, CALL(SUBMIT, &args));
+}
+
+TEST_F(device, client_policy)
+{
+	struct drm_halter_client_policy args = { .grace_ns = INT64_MAX,
+						 .stall_limit_ns = INT64_MAX };
+	uint64_t memory = rig_used(rig, HALTER_RESOURCE_MEMORY), offset;
+
+	REFUSES(CLIENT_POLICY, &args, args.grace_ns, 1ULL << 63, EINVAL);
+	REFUSES(CLIENT_POLICY, &args, args.stall_limit_ns, 1ULL << 63, EINVAL);
+	REFUSES(CLIENT_POLICY, &args, args.flags, HALTER_POLICY_BREAK_RINGS << 1, EINVAL);
+	REFUSES(CLIENT_POLICY, &args, args.pad, 1, EINVAL);
+	EXPECT_EQ(0, CALL(CLIENT_POLICY, &args));
+	EXPECT_LT(memory, rig_used(rig, HALTER_RESOURCE_MEMORY));
+
+	offset = args.map_offset;
+	args.map_offset = 0;
+	EXPECT_EQ(0, CALL(CLIENT_POLICY, &args));
+	EXPECT_EQ(offset, args.map_offset);
+}
+
+TEST_F(device, stall_ask)
+{
+	struct drm_halter_stall_ask fence = { .pool = rig->pool.handle };
+	struct drm_halter_stall_ask queue = { .queue = rig->queues[0].handle };
+
+	EXPECT_EQ(-EINVAL, CALL(STALL_ASK, &fence));
+	MUST(halter_device_set_policy(rig->device, 0, 0, 0, NULL));
+	REFUSES_BAD_FENCE(STALL_ASK, &fence, fence);
+	REFUSES(STALL_ASK, &fence, fence.flags, 1, EINVAL);
+	REFUSES(STALL_ASK, &fence, fence.seqno, 1, EINVAL);
+	REFUSES(STALL_ASK, &queue, queue.queue, BAD_HANDLE, ENOENT);
+	REFUSES(STALL_ASK, &queue, queue.seqno, 1, EINVAL);
+	REFUSES(STALL_ASK, &queue, queue.pool, rig->pool.handle, EINVAL);
+	REFUSES(STALL_ASK, &queue, queue.index, 1, EINVAL);
+	EXPECT_EQ(0, CALL(STALL_ASK, &fence));
+	EXPECT_EQ(0, CALL(STALL_ASK, &queue));
+}
+
+TEST_F(device, finding_read)
+{
+	struct drm_halter_ring_step steps[HALTER_MAX_FINDING_STEPS];
+	struct drm_halter_finding_read args = { .steps = HALTER_ARRAY(steps, COUNT(steps)) };
+
+	EXPECT_EQ(-EAGAIN, CALL(FINDING_READ, &args));
+	MUST(halter_device_set_policy(rig->device, INT64_MAX, 0, 0, NULL));
+	SUBMIT(rig, 0, JOB(1, 0, OPS(WAIT(0), SIGNAL(0))));
+	REFUSES(FINDING_READ, &args, args.flags, 1, EINVAL);
+	REFUSES(FINDING_READ, &args, args.steps.count, COUNT(steps) - 1, EINVAL);
+	REFUSES_BAD_ARRAY(FINDING_READ, &args, args.steps);
+	EXPECT_EQ(0, CALL(FINDING_READ, &args));
+	EXPECT_EQ(1, steps[0].cookie);
+	EXPECT_EQ(-EAGAIN, CALL(FINDING_READ, &args));
+}
+
 TEST_HARNESS_MAIN

@@ -3,35 +3,10 @@
 
 #include <fcntl.h>
 #include <signal.h>
-#include <sys/fsuid.h>
 #include <sys/wait.h>
 
 #include "glue.h"
 #include "refuse.h"
-
-static int export_pool(struct rig *owner)
-{
-	int fd = halter_device_pool_export(owner->device, &owner->pool);
-
-	MUST(fd < 0 ? fd : 0);
-	return fd;
-}
-
-/* A new client that shares the global rig's pool. */
-static struct rig *join_as(uid_t user)
-{
-	uid_t self = geteuid();
-	int fd = export_pool(rig);
-	struct rig *other;
-
-	MUST(seteuid(user));
-	setfsuid(self);
-	other = rig_join(rig);
-	MUST(seteuid(self));
-	rig_import_pool(other, fd);
-	close(fd);
-	return other;
-}
 
 TEST_F(glue, bad_export_and_import)
 {
@@ -58,7 +33,7 @@ TEST_F(glue, bad_export_and_import)
 
 TEST_F(glue, job_waits_for_another_clients)
 {
-	struct rig *other = join_as(geteuid());
+	struct rig *other = rig_join_as(geteuid());
 
 	SUBMIT(rig, 0, JOB(1, 1, OPS(WAIT(0), SIGNAL(1))));
 	SUBMIT(other, 0, JOB(2, 1, OPS(SIGNAL(0))));
@@ -72,7 +47,7 @@ TEST_F(glue, job_waits_for_another_clients)
 TEST_F(glue, pool_outlives_its_creator_and_its_descriptor)
 {
 	struct rig *creator = rig_join(rig);
-	int fd = export_pool(creator);
+	int fd = rig_export_pool(creator);
 
 	rig_set(creator, 0, HALTER_FENCE_OP_FAIL);
 	rig_close(creator);
@@ -85,7 +60,7 @@ TEST_F(glue, pool_outlives_its_creator_and_its_descriptor)
 
 TEST_F(glue, waiters_on_a_killed_process_fail)
 {
-	int fd = export_pool(rig), status;
+	int fd = rig_export_pool(rig), status;
 	pid_t child = fork();
 
 	if (!child) {
@@ -112,7 +87,7 @@ TEST_F(glue, waiters_on_a_killed_process_fail)
 TEST_F(glue, another_clients_job_cannot_be_named)
 {
 	struct drm_halter_job_name name = { .cookie = 1, .pool = rig->pool.handle };
-	struct rig *other = join_as(geteuid());
+	struct rig *other = rig_join_as(geteuid());
 	uint64_t done, units;
 
 	SUBMIT(other, 0, JOB(1, 1, OPS(SIGNAL(0))));
@@ -131,7 +106,7 @@ static void close_ring(struct rig *other)
 
 TEST_F(glue, ring_through_the_same_users_client_shows_labels)
 {
-	struct rig *other = join_as(geteuid());
+	struct rig *other = rig_join_as(geteuid());
 
 	close_ring(other);
 	ASSERT_EQ(4, rig->submitted.ring_length);
@@ -155,7 +130,7 @@ TEST_F(glue, ring_through_another_user_shows_nothing)
 		.type = HALTER_RING_FENCE,
 		.flags = HALTER_STEP_FOREIGN | HALTER_STEP_HIDDEN,
 	};
-	struct rig *other = join_as(NOBODY);
+	struct rig *other = rig_join_as(NOBODY);
 
 	close_ring(other);
 	ASSERT_EQ(2, rig->submitted.ring_length);

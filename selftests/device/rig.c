@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/fsuid.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -69,6 +70,21 @@ struct rig *rig_join(struct rig *first)
 
 	MUST(halter_device_reopen(first->device, &device));
 	return rig_create(device);
+}
+
+struct rig *rig_join_as(uid_t user)
+{
+	uid_t self = geteuid();
+	int fd = rig_export_pool(rig);
+	struct rig *other;
+
+	MUST(seteuid(user));
+	setfsuid(self);
+	other = rig_join(rig);
+	MUST(seteuid(self));
+	rig_import_pool(other, fd);
+	close(fd);
+	return other;
 }
 
 /* Destroys nothing first, so every test also shows that a client's end frees what it holds. */
@@ -147,6 +163,20 @@ uint64_t rig_used(struct rig *self, uint32_t resource)
 
 	MUST(halter_device_cap(self->device, resource, &cap, &used));
 	return used;
+}
+
+int rig_export_pool(struct rig *self)
+{
+	int fd = halter_device_pool_export(self->device, &self->pool);
+
+	MUST(fd < 0 ? fd : 0);
+	return fd;
+}
+
+void rig_resize_pool(struct rig *self, uint32_t count)
+{
+	MUST(halter_device_pool_destroy(self->device, &self->pool));
+	MUST(halter_device_pool_create(self->device, count, &self->pool));
 }
 
 void rig_import_pool(struct rig *self, int fd)

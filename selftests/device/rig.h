@@ -61,6 +61,8 @@ void nap(int64_t ns);
 bool module_is_expected(void);
 struct rig *rig_open(enum halter_device_kind kind);
 struct rig *rig_join(struct rig *first);
+/* A new client, opened by @user, that shares the global rig's pool. */
+struct rig *rig_join_as(uid_t user);
 void rig_close(struct rig *self);
 
 /* A grain of zero becomes 1, and a pool of zero the rig's. */
@@ -75,6 +77,9 @@ uint32_t rig_count(struct rig *self, uint32_t fence);
 /* For the fence's next signal, or its last if it is not pending. */
 struct drm_halter_fence_watch rig_watch(struct rig *self, uint32_t fence);
 uint64_t rig_used(struct rig *self, uint32_t resource);
+int rig_export_pool(struct rig *self);
+/* Replaces the rig's pool by a new one. */
+void rig_resize_pool(struct rig *self, uint32_t count);
 /* Replaces the rig's pool by the one that @fd stands for. */
 void rig_import_pool(struct rig *self, int fd);
 

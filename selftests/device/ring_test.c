@@ -5,13 +5,6 @@
 
 #define LONG 10000
 
-/* Gives the rig a pool of LONG + 1 fences. */
-static void use_large_pool(void)
-{
-	MUST(halter_device_pool_destroy(rig->device, &rig->pool));
-	MUST(halter_device_pool_create(rig->device, LONG + 1, &rig->pool));
-}
-
 /* Submits a job that waits for fence @from and signals fence @to. */
 static void link_fences(uint32_t from, uint32_t to)
 {
@@ -104,7 +97,7 @@ TEST_F(device, no_ring_where_something_else_may_release_the_wait)
 
 TEST_F(device, long_ring_is_found_and_abridged)
 {
-	use_large_pool();
+	rig_resize_pool(rig, LONG + 1);
 	for (uint32_t i = 1; i < LONG; i++)
 		link_fences(i - 1, i);
 	link_fences(LONG - 1, 0);
@@ -116,7 +109,7 @@ TEST_F(device, long_ring_is_found_and_abridged)
 /* A search of the chain for each job would run out of budget long before the end. */
 TEST_F(device, backward_chain_is_cheap_and_unwinds)
 {
-	use_large_pool();
+	rig_resize_pool(rig, LONG + 1);
 	for (uint32_t i = LONG; i; i--) {
 		link_fences(i - 1, i);
 		ASSERT_EQ(0, rig->submitted.result);
@@ -132,7 +125,7 @@ TEST_F(device, costly_graph_runs_out_of_budget_and_still_runs)
 	const uint32_t count = 2000;
 	uint32_t unchecked = 0;
 
-	use_large_pool();
+	rig_resize_pool(rig, LONG + 1);
 	for (uint32_t i = 0; i < count; i++)
 		SUBMIT(rig, 0, JOB(1, 0, OPS(WAIT(i))));
 	SUBMIT(rig, 1, JOB(2, 1));

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <sys/ioctl.h>
 
+#include "findings.h"
 #include "glue.h"
 #include "refuse.h"
 #include "vgem.h"
@@ -111,6 +112,25 @@ TEST_F(glue, bad_import)
 	vgem_signal(vgem, fence);
 	await_first_signal(0);
 	EXPECT_EQ(1, rig_count(rig, 0));
+}
+
+TEST_F(glue, sync_file_is_expected_to_end)
+{
+	uint32_t fence;
+	int vgem = vgem_open();
+
+	ASSERT_LE(0, vgem);
+	ASSERT_EQ(0, import(rig, 0, vgem_sync_file(vgem, &fence)));
+	set_policy(rig, 0, 1, BREAK);
+	SUBMIT(rig, 0, JOB(1, 0, OPS(WAIT(0))), JOB(2, 0, OPS(SIGNAL(0), SIGNAL(1))));
+	rig_set(rig, 0, HALTER_FENCE_OP_ABANDON);
+	ask_queue(rig, 0, 2);
+	EXPECT_TRUE(finds_nothing(rig));
+
+	vgem_signal(vgem, fence);
+	await_first_signal(1);
+	EXPECT_EQ(HALTER_FENCE_SIGNALED, rig_state(rig, 1));
+	EXPECT_EQ(HALTER_ACTOR_SYNC_FILE, await_finding(rig)->signaler.type);
 }
 
 TEST_HARNESS_MAIN

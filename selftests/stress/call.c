@@ -197,6 +197,8 @@ void call_furnish(struct call *call)
 		DRM_IOCTL_HALTER_BUFFER_CREATE,	  DRM_IOCTL_PRIME_HANDLE_TO_FD,
 	};
 
+	if (one_in(2))
+		call_make(call, call_find_type(DRM_IOCTL_HALTER_CLIENT_POLICY));
 	for (size_t i = 0; i < COUNT(opening); i++)
 		call_make(call, call_find_type(opening[i]));
 }

@@ -140,11 +140,13 @@ static void fill_fence_set(struct call *call, void *args)
 {
 	struct drm_halter_fence_set *set = args;
 
+	set->cookie = random_cookie();
 	set->ops = call_array(call, 1 + random_below(4), sizeof(struct drm_halter_fence_op));
 	for (uint32_t i = 0; i < set->ops.count; i++) {
 		uint32_t type =
 			PICK(HALTER_FENCE_OP_SIGNAL, HALTER_FENCE_OP_SIGNAL, HALTER_FENCE_OP_RESET,
-			     HALTER_FENCE_OP_RESET, HALTER_FENCE_OP_FAIL);
+			     HALTER_FENCE_OP_RESET, HALTER_FENCE_OP_FAIL, HALTER_FENCE_OP_ABANDON,
+			     HALTER_FENCE_OP_RENEW);
 
 		*(struct drm_halter_fence_op *)array_at(set->ops, i) = fence_op(call, type, 0);
 	}
@@ -203,6 +205,15 @@ static void fill_job(struct call *call, struct drm_halter_job *job)
 		*(struct drm_halter_fence_op *)array_at(job->fence_ops, i) = job_op(call);
 }
 
+static void fill_observer(struct call *call, struct drm_halter_job *job)
+{
+	job->flags = HALTER_JOB_OBSERVER | HALTER_JOB_UNORDERED;
+	job->grain = 1;
+	job->fence_ops = call_array(call, 1, sizeof(struct drm_halter_fence_op));
+	*(struct drm_halter_fence_op *)array_at(job->fence_ops, 0) =
+		fence_op(call, HALTER_FENCE_OP_WAIT, 0);
+}
+
 static void fill_submit(struct call *call, void *args)
 {
 	struct drm_halter_submit *submit = args;
@@ -212,7 +223,7 @@ static void fill_submit(struct call *call, void *args)
 	submit->ring = call_array(call, random_below(3), sizeof(struct drm_halter_ring_step));
 	submit->jobs = call_array(call, PICK(1, 1, 2, 3, 8), sizeof(struct drm_halter_job));
 	for (uint32_t i = 0; i < submit->jobs.count; i++)
-		fill_job(call, array_at(submit->jobs, i));
+		(one_in(20) ? fill_observer : fill_job)(call, array_at(submit->jobs, i));
 }
 
 static void done_submit(struct call *call, void *args)
@@ -313,6 +324,47 @@ static void fill_client_cap(struct call *call, void *args)
 	}
 }
 
+static void fill_client_policy(struct call *call, void *args)
+{
+	struct drm_halter_client_policy *policy = args;
+
+	policy->flags = sometimes(2, HALTER_POLICY_BREAK_RINGS);
+	policy->grace_ns = call->client->timed ? PICK(0, MS, 20 * MS) : INT64_MAX;
+	if (call->client->timed)
+		policy->stall_limit_ns = PICK(0, 0, 1, 50 * MS);
+}
+
+static void fill_stall_ask(struct call *call, void *args)
+{
+	struct object queue = client_pick(call->client, QUEUE);
+	struct drm_halter_stall_ask *ask = args;
+
+	ask->cookie = random_cookie();
+	if (one_in(2)) {
+		ask->queue = queue.handle;
+		ask->seqno = queue.seqno;
+	} else {
+		ask->pool = handle_of(call, POOL);
+		ask->index = random_below(CLIENT_FENCES);
+	}
+}
+
+static void fill_finding_read(struct call *call, void *args)
+{
+	((struct drm_halter_finding_read *)args)->steps =
+		call_array(call, HALTER_MAX_FINDING_STEPS, sizeof(struct drm_halter_ring_step));
+}
+
+static void done_finding_read(struct call *call, void *args)
+{
+	const struct drm_halter_finding *finding =
+		&((struct drm_halter_finding_read *)args)->finding;
+
+	REQUIRE(finding->step_count <= HALTER_MAX_FINDING_STEPS &&
+			finding->step_count <= finding->length,
+		"a finding has %u steps of %u", finding->step_count, finding->length);
+}
+
 static void fill_eventfd_add(struct call *call, void *args)
 {
 	struct drm_halter_eventfd_add *add = args;
@@ -410,6 +462,9 @@ const struct call_type call_types[] = {
 	CALL(NOTICE_READ, 6, fill_notice_read, NULL),
 	CALL(NOTICE_WAKE, 1, fill_nothing, NULL),
 	CALL(CLIENT_CAP, 2, fill_client_cap, NULL),
+	CALL(CLIENT_POLICY, 3, fill_client_policy, NULL),
+	CALL(STALL_ASK, 8, fill_stall_ask, NULL),
+	CALL(FINDING_READ, 10, fill_finding_read, done_finding_read),
 	CALL(EVENTFD_ADD, 5, fill_eventfd_add, NULL),
 	CALL(EVENTFD_CANCEL, 2, fill_eventfd_cancel, NULL),
 	CALL(POOL_EXPORT, 3, fill_pool_export, done_pool_export),

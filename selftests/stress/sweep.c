@@ -30,7 +30,7 @@ struct answer {
 static struct client client;
 static struct call call;
 
-/* No executor takes a slice in it, so nothing changes with time. */
+/* No executor takes a slice in it and no question is open, so nothing changes with time. */
 static void scene_set(uint64_t seed, const struct call_type *type)
 {
 	random_seed(seed);
@@ -39,7 +39,8 @@ static void scene_set(uint64_t seed, const struct call_type *type)
 	for (int i = 0; i < SCENE_CALLS; i++) {
 		const struct call_type *step = call_random_type();
 
-		if (step->request != DRM_IOCTL_HALTER_EXECUTOR_NEXT)
+		if (step->request != DRM_IOCTL_HALTER_EXECUTOR_NEXT &&
+		    step->request != DRM_IOCTL_HALTER_STALL_ASK)
 			call_make(&call, step);
 	}
 	call_prepare(&call, type);
