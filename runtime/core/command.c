@@ -9,6 +9,7 @@
 #include "core/callback.h"
 #include "core/cap.h"
 #include "core/job.h"
+#include "core/settings.h"
 #include "core/util.h"
 
 #define INLINE_OPS 16
@@ -42,8 +43,6 @@ int core_command_create(const struct core_submit *submit, size_t data_size, stru
 	struct core_event *command;
 	int err;
 
-	if (queue->session->inherited)
-		return -ENODEV;
 	err = core_pool_take(queue->session, &command);
 	if (err)
 		return err;
@@ -69,6 +68,45 @@ int core_command_create(const struct core_submit *submit, size_t data_size, stru
 	return 0;
 }
 
+void core_command_discard(struct core_event *command)
+{
+	struct core_queue *queue = command->queue;
+
+	core_command_drop_holds(command);
+	core_pool_return(command);
+	core_ref_put(&queue->ref);
+}
+
+struct drm_halter_job core_command_job(struct core_event *command)
+{
+	const struct core_plan *plan = &command->plan;
+	const char *label =
+		plan->kind == CORE_WORK_DISPATCH ? plan->launch.kernel->name : command->call;
+	struct drm_halter_job job = {
+		.cookie = (uintptr_t)command,
+		.units = plan->units,
+		.grain = plan->grain,
+		.limit_ns = plan->kind == CORE_WORK_DISPATCH ? plan->launch.limit_ns : 0,
+		.flags = plan->job_flags,
+	};
+
+	if (label)
+		strncat(job.label, label, sizeof(job.label) - 1);
+	command->units = job.units;
+	command->is_brief = job.units && job.units <= job.grain;
+	return job;
+}
+
+struct drm_halter_fence_op core_command_signal(const struct core_event *command)
+{
+	return (struct drm_halter_fence_op){
+		.pool = command->pool,
+		.index = command->index,
+		.type = HALTER_FENCE_OP_SIGNAL,
+		.flags = HALTER_FENCE_OP_REARM,
+	};
+}
+
 /* A wait is latched and a signal rearms, so an event's fence is free as soon as it has ended. */
 static int list_ops(const struct core_submit *submit, const struct core_event *command,
 		    struct drm_halter_fence_op *ops, struct drm_halter_job *job)
@@ -89,49 +127,63 @@ static int list_ops(const struct core_submit *submit, const struct core_event *c
 			.flags = HALTER_FENCE_OP_LATCH,
 		};
 	}
-	ops[count++] = (struct drm_halter_fence_op){
-		.pool = command->pool,
-		.index = command->index,
-		.type = HALTER_FENCE_OP_SIGNAL,
-		.flags = HALTER_FENCE_OP_REARM,
-	};
+	ops[count++] = core_command_signal(command);
 	job->fence_ops = HALTER_ARRAY(ops, count);
 	return 0;
 }
 
-/* Once this succeeds, the command may retire at any moment. */
-static int append(struct core_event *command, struct drm_halter_job *job)
+static void list_commands(const struct core_batch *batch, uint64_t last_seqno)
 {
-	struct core_queue *queue = command->queue;
+	struct core_queue *queue = batch->queue;
+
+	for (uint32_t i = 0; i < batch->count; i++) {
+		struct core_event *command = core_cookie_event(batch->jobs[i].cookie);
+
+		command->seqno = last_seqno - batch->count + 1 + i;
+		TAILQ_INSERT_TAIL(&queue->commands, command, link);
+		queue->last_is_brief = command->is_brief;
+	}
+	if (batch->is_chained && !queue->chain_seqno)
+		queue->chain_seqno = queue->last_seqno + 1;
+	queue->last_seqno = last_seqno;
+}
+
+static int append(const struct core_batch *batch)
+{
+	struct core_queue *queue = batch->queue;
+	bool refuses = core_settings()->deadlock == CORE_DEADLOCK_REFUSE;
 	struct drm_halter_submit args = {
-		.jobs = HALTER_ARRAY(job, 1),
+		.jobs = HALTER_ARRAY(batch->jobs, batch->count),
 		.queue = queue->handle.handle,
+		.flags = refuses ? HALTER_SUBMIT_REFUSE_RING : 0,
 	};
 	int err;
 
-	if (command->queued_ns)
-		command->submitted_ns = core_device_time();
 	pthread_mutex_lock(&queue->lock);
+	if (batch->is_chained && queue->chain_seqno)
+		batch->jobs->flags |= HALTER_JOB_INHERIT_ERROR;
+	else
+		batch->jobs->flags &= ~HALTER_JOB_INHERIT_ERROR;
 	err = queue->aborted_ns ? -ECANCELED : halter_device_submit(queue->session->device, &args);
-	if (!err) {
-		command->seqno = args.seqno;
-		TAILQ_INSERT_TAIL(&queue->commands, command, link);
-		queue->last_seqno = args.seqno;
-		queue->last_is_brief = command->is_brief;
-	}
+	if (!err)
+		list_commands(batch, args.seqno);
 	pthread_mutex_unlock(&queue->lock);
+	if (args.ring_length || err == -EDEADLK)
+		core_findings_deliver(queue->session);
 	return err;
 }
 
-static int append_when_room(struct core_event *command, struct drm_halter_job *job)
+int core_batch_submit(const struct core_batch *batch)
 {
-	struct core_session *session = command->session;
+	struct core_session *session = batch->queue->session;
 	struct core_patience patience = {};
 	int err;
 
 	do {
-		err = append(command, job);
+		err = append(batch);
 	} while (core_wait_for_room(session, &patience, err));
+	if (!err)
+		core_callback_ask_sweep(session);
 	return err == -E2BIG ? -ENOSPC : err;
 }
 
@@ -139,57 +191,86 @@ static int submit_job(const struct core_submit *submit, struct core_event *comma
 		      struct drm_halter_job *job)
 {
 	struct drm_halter_fence_op inline_ops[INLINE_OPS], *ops = inline_ops;
+	struct core_batch batch = { .queue = submit->queue, .jobs = job, .count = 1 };
 	int err;
 
 	if (submit->wait_count >= INLINE_OPS)
 		ops = calloc((size_t)submit->wait_count + 1, sizeof(*ops));
 	if (!ops)
 		return -ENOMEM;
-	err = list_ops(submit, command, ops, job) ?: append_when_room(command, job);
+	if (command->queued_ns)
+		command->submitted_ns = core_device_time();
+	err = list_ops(submit, command, ops, job) ?: core_batch_submit(&batch);
 	job->fence_ops = (struct drm_halter_array){};
 	if (ops != inline_ops)
 		free(ops);
 	return err;
 }
 
-int core_command_submit(const struct core_submit *submit, struct core_event *command,
-			struct drm_halter_job *job)
+/* @order is the job's flags in an out-of-order queue. */
+static int enqueue(const struct core_submit *submit, const struct core_work *work, uint32_t order)
 {
-	struct core_session *session = command->session;
+	struct core_queue *queue = submit->queue;
+	struct core_asker asker = { queue->device, queue->listener, submit->call };
+	struct drm_halter_job job;
+	struct core_event *command;
+	struct core_plan plan;
 	int err;
 
-	job->cookie = (uintptr_t)command;
-	if (!(submit->queue->flags & CORE_QUEUE_OUT_OF_ORDER))
-		job->flags = 0;
-	if (!*job->label && submit->call)
-		strncat(job->label, submit->call, sizeof(job->label) - 1);
-	command->units = job->units;
-	command->is_brief = job->units && job->units <= job->grain;
+	if (queue->session->inherited)
+		return -ENODEV;
+	err = core_plan_make(&asker, work, &plan);
+	if (err)
+		return err;
+	err = core_command_create(submit, plan.data_size, core_plan_owner(&plan), &command);
+	if (err)
+		return err;
+	command->plan = plan;
+	core_plan_store(&command->plan, command->data);
+
+	job = core_command_job(command);
+	if (queue->flags & CORE_QUEUE_OUT_OF_ORDER)
+		job.flags |= order;
 	if (submit->event)
 		core_event_get(command);
-
-	err = submit_job(submit, command, job);
-	if (err) {
-		core_command_drop_holds(command);
-		core_pool_return(command);
-		core_ref_put(&submit->queue->ref);
-		return err;
-	}
-	if (submit->event)
+	err = submit_job(submit, command, &job);
+	if (err)
+		core_command_discard(command);
+	else if (submit->event)
 		*submit->event = command;
-	core_callback_ask_sweep(session);
-	return 0;
+	return err;
+}
+
+int core_enqueue_dispatch(const struct core_submit *submit, const struct core_dispatch *dispatch)
+{
+	struct core_work work = { .kind = CORE_WORK_DISPATCH, .dispatch = dispatch };
+
+	return enqueue(submit, &work, HALTER_JOB_UNORDERED);
+}
+
+int core_enqueue_copy(const struct core_submit *submit, const struct core_copy *copy)
+{
+	struct core_work work = { .kind = CORE_WORK_COPY, .copy = copy };
+
+	return enqueue(submit, &work, HALTER_JOB_UNORDERED);
+}
+
+int core_enqueue_fill(const struct core_submit *submit, void *to, size_t size, const void *pattern,
+		      size_t pattern_size)
+{
+	struct core_fill fill = { to, size, pattern, pattern_size };
+	struct core_work work = { .kind = CORE_WORK_FILL, .fill = &fill };
+
+	if (!pattern_size || size % pattern_size)
+		return -EINVAL;
+	return enqueue(submit, &work, HALTER_JOB_UNORDERED);
 }
 
 int core_enqueue_nop(const struct core_submit *submit, unsigned int order)
 {
-	struct drm_halter_job job = { .grain = 1 };
-	struct core_event *command;
+	struct core_work work = { .kind = CORE_WORK_NONE };
 
-	if (!(order & CORE_AFTER_EARLIER))
-		job.flags |= HALTER_JOB_UNORDERED;
-	if (order & CORE_BEFORE_LATER)
-		job.flags |= HALTER_JOB_BARRIER;
-	return core_command_create(submit, 0, NULL, &command) ?:
-		       core_command_submit(submit, command, &job);
+	return enqueue(submit, &work,
+		       (order & CORE_AFTER_EARLIER ? 0 : HALTER_JOB_UNORDERED) |
+			       (order & CORE_BEFORE_LATER ? HALTER_JOB_BARRIER : 0));
 }

@@ -21,11 +21,11 @@ _Static_assert(GRAIN_ITEMS >= HALTER_MAX_GROUP_SIZE, "a grain has at least one w
 /* A small dispatch has a finer one, this part of a unit's share, so that the units end together. */
 #define FINEST_PART 64
 
-static int refuse(const struct core_submit *submit, const struct core_kernel *kernel, int err,
+static int refuse(const struct core_asker *asker, const struct core_kernel *kernel, int err,
 		  const char *cause)
 {
-	core_report(submit->queue->listener, CORE_REPORT_ERROR, "%s: kernel '%s': %s",
-		    submit->call ?: "launch", kernel->name, cause);
+	core_report(asker->listener, CORE_REPORT_ERROR, "%s: kernel '%s': %s",
+		    asker->call ?: "launch", kernel->name, cause);
 	return err;
 }
 
@@ -51,6 +51,8 @@ static void copy_range(const struct core_dispatch *from, struct halter_dispatch 
 		to->global_offset[d] = used ? from->global_offset[d] : 0;
 		to->global_size[d] = used ? from->global_size[d] : 1;
 		to->local_size[d] = used ? from->local_size[d] : 1;
+		if (from->indirect.group_count)
+			to->global_size[d] = to->local_size[d];
 	}
 }
 
@@ -85,7 +87,7 @@ static const char *count_groups(const struct core_device *device, const struct c
 	return NULL;
 }
 
-static int find_code(const struct core_submit *submit, struct core_launch *launch)
+static int find_code(const struct core_asker *asker, struct core_launch *launch)
 {
 	char *log;
 
@@ -97,7 +99,7 @@ static int find_code(const struct core_submit *submit, struct core_launch *launc
 		return -ENOMEM;
 	for (char *line_end = strchr(log, '\n'); line_end; line_end = strchr(line_end, '\n'))
 		*line_end = line_end[1] ? ' ' : '\0';
-	refuse(submit, launch->kernel, -EIO, log);
+	refuse(asker, launch->kernel, -EIO, log);
 	free(log);
 	return -EIO;
 }
@@ -114,29 +116,32 @@ static bool size_private_memory(struct core_launch *launch)
 	return launch->private_bytes <= MAX_GROUP_BYTES && launch->saved_bytes <= MAX_GROUP_BYTES;
 }
 
-static int plan(const struct core_submit *submit, const struct core_dispatch *dispatch,
-		struct core_launch *launch)
+static int plan_launch(const struct core_asker *asker, const struct core_dispatch *dispatch,
+		       struct core_launch *launch)
 {
-	const struct core_device *device = submit->queue->device;
+	const struct core_device *device = asker->device;
 	const struct core_kernel *kernel = dispatch->kernel;
 	const char *fault;
 	int err;
 
 	if (product(launch->dispatch.global_size) == UINT64_MAX)
-		return refuse(submit, kernel, -E2BIG, "there are 2^63 work-items or more");
+		return refuse(asker, kernel, -E2BIG, "there are 2^63 work-items or more");
 	fill_local_size(device, kernel, &launch->dispatch);
 	fault = count_groups(device, kernel, &launch->dispatch);
 	if (fault)
-		return refuse(submit, kernel, -EINVAL, fault);
+		return refuse(asker, kernel, -EINVAL, fault);
+	if (dispatch->cooperative && product(launch->dispatch.group_count) > device->units)
+		return refuse(asker, kernel, -E2BIG,
+			      "a cooperative launch has more work-groups than there are units");
 	launch->local_bytes = core_kernel_local_bytes(kernel, dispatch->args);
 	if (launch->local_bytes > device->local_bytes)
-		return refuse(submit, kernel, -E2BIG, "it needs more local memory than there is");
-	err = find_code(submit, launch);
+		return refuse(asker, kernel, -E2BIG, "it needs more local memory than there is");
+	err = find_code(asker, launch);
 	if (err)
 		return err;
 	if (!size_private_memory(launch))
 		return refuse(
-			submit, kernel, -E2BIG,
+			asker, kernel, -E2BIG,
 			"a work-group of this size needs more than 256 MiB of private memory");
 	launch->dispatch.variables = core_kernel_variables(kernel);
 	launch->dispatch.local_bytes = launch->local_bytes;
@@ -155,35 +160,49 @@ static uint64_t choose_grain(const struct core_device *device, const struct halt
 	return core_min(part, GRAIN_ITEMS / product(range->local_size));
 }
 
-int core_enqueue_dispatch(const struct core_submit *submit, const struct core_dispatch *dispatch)
+int core_dispatch_plan(const struct core_asker *asker, const struct core_dispatch *dispatch,
+		       struct core_plan *plan)
 {
-	const struct core_kernel *kernel = dispatch->kernel;
-	struct drm_halter_job job = { .flags = HALTER_JOB_UNORDERED };
-	struct core_launch launch = { .kernel = kernel };
-	struct core_event *command;
+	struct core_launch *launch = &plan->launch;
 	int err;
 
-	if (submit->queue->session->inherited)
-		return -ENODEV;
-	copy_range(dispatch, &launch.dispatch);
-	if (!product(launch.dispatch.global_size))
-		return core_enqueue_nop(submit, 0);
-	err = plan(submit, dispatch, &launch);
+	launch->kernel = dispatch->kernel;
+	launch->indirect = dispatch->indirect;
+	copy_range(dispatch, &launch->dispatch);
+	if (!product(launch->dispatch.global_size))
+		return 0;
+	err = plan_launch(asker, dispatch, launch);
 	if (err)
 		return err;
-	err = core_command_create(submit, kernel->arg_bytes, core_kernel_owner(kernel), &command);
-	if (err)
-		return err;
-	if (kernel->arg_bytes)
-		memcpy(command->data, dispatch->args, kernel->arg_bytes);
-	core_kernel_place_locals(kernel, command->data);
-	launch.dispatch.args = command->data;
-	command->plan.launch = launch;
-	command->plan.run = core_lane_run;
+	plan->run = core_lane_run;
+	plan->data = dispatch->args;
+	plan->data_size = dispatch->kernel->arg_bytes;
+	if (launch->indirect.group_count) {
+		plan->job_flags = HALTER_JOB_INDIRECT;
+		return 0;
+	}
+	plan->units = product(launch->dispatch.group_count);
+	if (dispatch->cooperative)
+		plan->job_flags = HALTER_JOB_COOPERATIVE;
+	else
+		plan->grain = choose_grain(asker->device, &launch->dispatch);
+	return 0;
+}
 
-	job.units = product(launch.dispatch.group_count);
-	job.grain = choose_grain(submit->queue->device, &launch.dispatch);
-	job.limit_ns = launch.limit_ns;
-	strncat(job.label, kernel->name, sizeof(job.label) - 1);
-	return core_command_submit(submit, command, &job);
+int core_dispatch_count(struct core_launch *launch, uint64_t *units)
+{
+	const struct core_indirect *indirect = &launch->indirect;
+	struct halter_dispatch *range = &launch->dispatch;
+
+	*units = 0;
+	if (indirect->launches && *indirect->launches <= indirect->rank)
+		return 0;
+	for (unsigned int d = 0; d < 3; d++) {
+		range->group_count[d] = indirect->group_count[d];
+		range->global_size[d] = range->group_count[d] * range->local_size[d];
+	}
+	if (product(range->global_size) == UINT64_MAX)
+		return -E2BIG;
+	*units = product(range->group_count);
+	return 0;
 }

@@ -83,6 +83,15 @@ int core_event_signal(struct core_event *event, bool failed)
 	return err;
 }
 
+void core_event_name(struct core_event *event, const void *handle, struct core_call creation)
+{
+	if (!event->queue) {
+		event->call = creation.name;
+		event->call_site = creation.site;
+	}
+	event->name = handle;
+}
+
 void core_event_get(struct core_event *event)
 {
 	core_ref_get(&event->ref);
@@ -112,11 +121,23 @@ static enum core_status peek(const struct core_event *event)
 	return event->session->inherited ? CORE_FAILED_DEVICE : core_fence_status(event);
 }
 
+static struct core_awaited awaited_of(const struct core_event *event)
+{
+	return (struct core_awaited){ .pool = event->pool, .index = event->index };
+}
+
 enum core_status core_event_status(struct core_event *event)
 {
 	enum core_status status = peek(event);
 
-	if (status >= CORE_COMPLETE && is_unretired(event)) {
+	if (status == CORE_SUBMITTED) {
+		struct core_awaited awaited = awaited_of(event);
+
+		core_host_waits(event->session, &event->vigil,
+				HALTER_FENCE_COUNT(halter_device_fence_word(event->fence)),
+				&awaited);
+	} else if (status >= CORE_COMPLETE && is_unretired(event)) {
+		core_findings_deliver(event->session);
 		core_failure_log(event);
 		core_callback_ask_sweep(event->session);
 	}
@@ -142,13 +163,48 @@ static struct drm_halter_fence_watch watch_of(const struct core_event *event)
 	};
 }
 
+int64_t core_deadline(uint64_t timeout_ns)
+{
+	int64_t now;
+
+	if (!timeout_ns || timeout_ns >= HALTER_FOREVER)
+		return timeout_ns ? HALTER_FOREVER : 0;
+	now = halter_device_now();
+	return now + core_min(timeout_ns, HALTER_FOREVER - now);
+}
+
+int core_fence_await(struct core_session *session, struct core_vigil *vigil,
+		     const struct core_awaited *awaited, uint64_t word, int64_t deadline_ns)
+{
+	struct drm_halter_fence_watch watch = {
+		.pool = awaited->pool,
+		.index = awaited->index,
+		.count = HALTER_FENCE_COUNT(word),
+	};
+
+	for (;;) {
+		int64_t due = core_host_waits(session, vigil, watch.count, awaited);
+		int err;
+
+		if (!deadline_ns)
+			return -ETIME;
+		due = core_min(due, deadline_ns);
+		err = halter_device_fence_wait(session->device, &watch, 1, 0, due, NULL);
+		if (err != -ETIME || due == deadline_ns)
+			return err;
+	}
+}
+
 static int await(struct core_event *event)
 {
-	struct drm_halter_fence_watch watch = watch_of(event);
+	struct core_awaited awaited = awaited_of(event);
 
-	if (is_in_order(event))
-		return core_queue_await(event->queue, event->seqno, event->is_brief);
-	return halter_device_fence_wait(event->session->device, &watch, 1, 0, HALTER_FOREVER, NULL);
+	if (!is_in_order(event))
+		return core_fence_await(event->session, &event->vigil, &awaited,
+					halter_device_fence_word(event->fence), HALTER_FOREVER);
+	awaited.queue = event->queue->handle.handle;
+	awaited.seqno = event->seqno;
+	return core_queue_await(event->queue, &awaited, event->is_brief, HALTER_FOREVER);
 }
 
 int core_event_wait(struct core_event *const *events, unsigned int count)

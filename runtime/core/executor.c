@@ -53,12 +53,25 @@ static void run_slice(struct core_executor *executor, struct drm_halter_executor
 	next->done = slice.done;
 }
 
+static void count_units(struct drm_halter_executor_next *next)
+{
+	struct core_event *command = core_cookie_event(next->cookie);
+	uint64_t units;
+
+	if (core_dispatch_count(&command->plan.launch, &units))
+		next->outcome = HALTER_OUTCOME_FAILED;
+	else
+		next->outcome = HALTER_OUTCOME_COUNTED;
+	next->done = units;
+}
+
 /* A resident gives no queue, and returns only with an error. */
-static int serve(struct core_executor *executor, uint32_t queue, uint64_t seqno)
+static int serve(struct core_executor *executor, uint32_t queue, uint64_t seqno,
+		 int64_t deadline_ns)
 {
 	struct drm_halter_executor_next next = {
 		.executor = executor->handle.handle,
-		.deadline_ns = HALTER_FOREVER,
+		.deadline_ns = deadline_ns,
 		.queue = queue,
 		.seqno = seqno,
 	};
@@ -68,7 +81,9 @@ static int serve(struct core_executor *executor, uint32_t queue, uint64_t seqno)
 
 		if (err || (queue && next.type == HALTER_SLICE_NONE))
 			return err;
-		if (next.type != HALTER_SLICE_NONE)
+		if (next.type == HALTER_SLICE_COUNT)
+			count_units(&next);
+		else if (next.type != HALTER_SLICE_NONE)
 			run_slice(executor, &next);
 	}
 }
@@ -76,7 +91,7 @@ static int serve(struct core_executor *executor, uint32_t queue, uint64_t seqno)
 static void *run_resident(void *data)
 {
 	struct core_executor *executor = data;
-	int err = serve(executor, 0, 0);
+	int err = serve(executor, 0, 0, HALTER_FOREVER);
 
 	/* The client is shut down when the process exits or closes its descriptor. */
 	if (err != -ESHUTDOWN)
@@ -122,13 +137,14 @@ static struct core_executor *take_guest(struct core_session *session)
 	return guest;
 }
 
-void core_executor_help(struct core_session *session, uint32_t queue, uint64_t seqno)
+void core_executor_help(struct core_session *session, uint32_t queue, uint64_t seqno,
+			int64_t deadline_ns)
 {
 	struct core_executor *guest = take_guest(session);
 
 	if (!guest)
 		return;
-	serve(guest, queue, seqno);
+	serve(guest, queue, seqno, deadline_ns);
 	pthread_mutex_lock(&session->lock);
 	SLIST_INSERT_HEAD(&session->idle_guests, guest, link);
 	pthread_mutex_unlock(&session->lock);

@@ -16,8 +16,9 @@ int core_executor_start(struct core_session *session);
 
 /*
  * Runs the queue's slices up to @seqno on this thread, if a CU is idle, and sleeps until they have
- * ended. It may return early, so the caller still waits.
+ * ended, or until @deadline_ns. It may return early, so the caller still waits.
  */
-void core_executor_help(struct core_session *session, uint32_t queue, uint64_t seqno);
+void core_executor_help(struct core_session *session, uint32_t queue, uint64_t seqno,
+			int64_t deadline_ns);
 
 #endif

@@ -8,6 +8,7 @@
 #define HALTER_CORE_JOB_H
 
 #include "core/command.h"
+#include "core/diagnosis.h"
 #include "core/session.h"
 
 #define CORE_INLINE_BYTES 256
@@ -21,12 +22,18 @@ struct core_queue {
 	struct halter_device_queue handle;
 	LIST_ENTRY(core_queue) link;
 	_Atomic uint64_t aborted_ns; /* 0, or when it was aborted; set under the lock */
+	const void *name;
+	struct core_vigil vigil;
+	_Atomic uint64_t executions; /* of lists */
+	_Atomic uint64_t failures_told; /* as many of the device's count as a wait has returned */
 
 	pthread_mutex_t lock; /* guards what follows, and the commands' seqno and claimed */
 	pthread_cond_t retired;
 	TAILQ_HEAD(, core_event) commands; /* by seqno; the list has a reference on each */
 	uint64_t last_seqno;
 	bool last_is_brief;
+	/* An immediate list's commands from this one on pass failure to the next. 0: none does. */
+	uint64_t chain_seqno;
 };
 
 struct core_launch {
@@ -38,6 +45,7 @@ struct core_launch {
 	size_t saved_bytes;
 	uint64_t limit_ns;
 	bool limit_is_default;
+	struct core_indirect indirect;
 };
 
 /* Units of a command, which the device has given to an executor. */
@@ -62,7 +70,8 @@ typedef int core_run_fn(struct core_event *command, struct core_slice *slice);
 
 /* A struct core_work that has been checked, and is ready to become any number of jobs. */
 struct core_plan {
-	core_run_fn *run; /* NULL if there is no work */
+	enum core_work_kind kind;
+	core_run_fn *run;
 	uint64_t units, grain;
 	uint32_t job_flags;
 	const void *data; /* the arguments, the pattern or the task's data */
@@ -74,6 +83,31 @@ struct core_plan {
 		struct core_task task;
 	};
 };
+
+/* Who asks for a plan, and so hears why it is refused. */
+struct core_asker {
+	const struct core_device *device;
+	struct core_listener *listener;
+	const char *call;
+};
+
+/* The plan's data is still the caller's. */
+int core_plan_make(const struct core_asker *asker, const struct core_work *work,
+		   struct core_plan *plan);
+/* Moves the data to the data_size bytes at @data, which are aligned as a kernel's arguments. */
+void core_plan_store(struct core_plan *plan, void *data);
+/* What must be held for the plan's sake, or NULL. */
+struct core_ref *core_plan_owner(const struct core_plan *plan);
+
+/* The parts of those two for each kind of work. */
+int core_dispatch_plan(const struct core_asker *asker, const struct core_dispatch *dispatch,
+		       struct core_plan *plan);
+void core_copy_plan(const struct core_copy *copy, struct core_plan *plan);
+int core_fill_plan(const struct core_fill *fill, struct core_plan *plan);
+void core_fill_store(const struct core_fill *fill, char *data);
+
+/* Gives an indirect dispatch its size, which is *@units work-groups. */
+int core_dispatch_count(struct core_launch *launch, uint64_t *units);
 
 struct core_event {
 	/* These belong to the pool, and last from one use to the next. */
@@ -91,6 +125,12 @@ struct core_event {
 	atomic_bool signalled; /* by the host */
 	atomic_bool has_fd; /* the session's lock guards changes to this and @fd */
 	int fd; /* until it ends, the eventfd of which callers get copies */
+	struct core_vigil vigil;
+	bool is_free; /* the session's lock guards this and @sync */
+	struct core_sync *sync; /* that has this event for its fence */
+	const void *_Atomic name;
+	const char *call;
+	const void *call_site;
 
 	struct core_queue *queue; /* NULL for a host's event, which has nothing below */
 	TAILQ_ENTRY(core_event) link;
@@ -102,8 +142,8 @@ struct core_event {
 	bool logged; /* its failure is in the log; the session's log_lock guards this */
 	char *report; /* for the listener */
 	uint64_t queued_ns, submitted_ns;
-	const char *call;
-	const void *call_site;
+	struct core_item *item; /* of a list, which is among its holds; or NULL */
+	struct core_call execution;
 
 	void *data; /* the arguments or the pattern, then @holds */
 	struct core_ref **holds;
@@ -124,6 +164,9 @@ static inline struct core_event *core_cookie_event(uint64_t cookie)
 int core_pool_take(struct core_session *session, struct core_event **result);
 void core_pool_return(struct core_event *event);
 
+/* The event that has or had this fence, or NULL. Called with the session's lock held. */
+struct core_event *core_pool_find(struct core_session *session, uint32_t pool, uint32_t index);
+
 /* What the fence says, whether or not the command has retired. */
 enum core_status core_fence_status(const struct core_event *event);
 
@@ -134,9 +177,25 @@ void core_event_close_fd(struct core_event *event);
 int core_command_create(const struct core_submit *submit, size_t data_size, struct core_ref *own,
 			struct core_event **result);
 
-/* Submits the command, or else destroys it. @job has its units, grain, limit, order and label. */
-int core_command_submit(const struct core_submit *submit, struct core_event *command,
-			struct drm_halter_job *job);
+/* Destroys a command that has not been submitted, whatever its count. */
+void core_command_discard(struct core_event *command);
+
+/* The job of a command that has its plan, in an in-order queue, less its fence operations. */
+struct drm_halter_job core_command_job(struct core_event *command);
+
+/* The operation by which a command signals its own event. */
+struct drm_halter_fence_op core_command_signal(const struct core_event *command);
+
+/* Jobs, each the command of its cookie, to be submitted whole or not at all. */
+struct core_batch {
+	struct core_queue *queue;
+	struct drm_halter_job *jobs;
+	uint32_t count;
+	bool is_chained; /* it comes from an immediate list */
+};
+
+/* Once this succeeds, the commands may retire at any moment. */
+int core_batch_submit(const struct core_batch *batch);
 
 void core_command_drop_holds(struct core_event *command);
 
@@ -168,7 +227,21 @@ struct core_sweep core_retire_all(struct core_session *session, bool quietly);
 /* Trades the reference on @queue, which may be NULL, for one on the session's next. */
 struct core_queue *core_queue_next(struct core_session *session, struct core_queue *queue);
 
-/* Waits until the jobs up to @seqno have ended. The last of them is brief if @is_brief. */
-int core_queue_await(struct core_queue *queue, uint64_t seqno, bool is_brief);
+/*
+ * Waits until the jobs up to @awaited's seqno have ended, or gives -ETIME at @deadline_ns. The last
+ * of them is brief if @is_brief.
+ */
+int core_queue_await(struct core_queue *queue, const struct core_awaited *awaited, bool is_brief,
+		     int64_t deadline_ns);
+
+/* A wait has returned the failure of job @seqno, so an immediate list's next command may run. */
+void core_queue_forgive(struct core_queue *queue, uint64_t seqno);
+
+/* Waits until the fence's word is no longer the pending @word, or gives -ETIME at @deadline_ns. */
+int core_fence_await(struct core_session *session, struct core_vigil *vigil,
+		     const struct core_awaited *awaited, uint64_t word, int64_t deadline_ns);
+
+/* Zero, which has always passed, for a timeout of zero. */
+int64_t core_deadline(uint64_t timeout_ns);
 
 #endif

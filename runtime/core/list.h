@@ -5,7 +5,8 @@
  * destroyed at any time, which leaves alone what has been submitted.
  *
  * Beside the errors of command.h and work.h, a call gives -EDEADLK if it would close a ring and the
- * user has asked for refusal. A ring is reported either way.
+ * user has asked for refusal. A ring is reported either way. A submission gives -EMSGSIZE if
+ * it has more commands or syncs than the device takes at once.
  */
 #ifndef HALTER_CORE_LIST_H
 #define HALTER_CORE_LIST_H
@@ -46,6 +47,9 @@ int core_list_append(struct core_list *list, const struct core_entry *entry,
 /* Appends to an immediate list one command, which does all that @lists hold. */
 int core_list_append_lists(struct core_list *list, const struct core_entry *entry,
 			   struct core_list *const *lists, unsigned int count);
+
+/* Gives @list, which is new and not immediate, the commands of @original. */
+int core_list_clone(struct core_list *list, struct core_list *original);
 
 struct core_change {
 	uint64_t position; /* of a command that has one work */

@@ -30,6 +30,7 @@ void core_set_host_call(struct core_call call, const struct core_listener *liste
 /* A command; or with neither @list nor @queue, something that the host did itself. */
 struct core_origin {
 	struct core_call call; /* that appended or enqueued it */
+	struct core_call update; /* that last changed it in its list, if any has */
 	const void *list; /* the API's handle, if it was appended to a list */
 	const void *queue; /* the API's handle, if it went to a queue other than its list's own */
 	uint64_t position; /* from 1: among the calls that appended to @list, or else to @queue */

@@ -61,6 +61,15 @@ static int take_unused(struct core_session *session, struct core_event **result)
 	return 0;
 }
 
+struct core_event *core_pool_find(struct core_session *session, uint32_t pool, uint32_t index)
+{
+	for (struct core_event_block *block = session->event_blocks; block; block = block->older) {
+		if (block->pool.handle == pool)
+			return index < block->used ? &block->events[index] : NULL;
+	}
+	return NULL;
+}
+
 static void release(struct core_ref *ref)
 {
 	struct core_event *event = core_container_of(ref, struct core_event, ref);
@@ -77,6 +86,7 @@ static void release(struct core_ref *ref)
 
 static int take_any(struct core_session *session, struct core_event **event)
 {
+	const size_t kept = offsetof(struct core_event, ref);
 	int err = 0;
 
 	pthread_mutex_lock(&session->lock);
@@ -85,26 +95,24 @@ static int take_any(struct core_session *session, struct core_event **event)
 		SLIST_REMOVE_HEAD(&session->free_events, next);
 	else
 		err = take_unused(session, event);
+	/* Under the lock, since a report may look at any event that it finds by its fence. */
+	if (!err) {
+		memset((char *)*event + kept, 0, sizeof(**event) - kept);
+		core_ref_init(&(*event)->ref, release);
+	}
 	pthread_mutex_unlock(&session->lock);
 	return err;
 }
 
 int core_pool_take(struct core_session *session, struct core_event **result)
 {
-	const size_t kept = offsetof(struct core_event, ref);
 	struct core_patience patience = {};
-	struct core_event *event;
 	int err;
 
 	do {
-		err = take_any(session, &event);
+		err = take_any(session, result);
 	} while (core_wait_for_room(session, &patience, err));
-	if (err)
-		return err;
-	memset((char *)event + kept, 0, sizeof(*event) - kept);
-	core_ref_init(&event->ref, release);
-	*result = event;
-	return 0;
+	return err;
 }
 
 void core_pool_return(struct core_event *event)
@@ -112,6 +120,7 @@ void core_pool_return(struct core_event *event)
 	struct core_session *session = event->session;
 
 	pthread_mutex_lock(&session->lock);
+	event->is_free = true;
 	SLIST_INSERT_HEAD(&session->free_events, event, next);
 	pthread_mutex_unlock(&session->lock);
 }

@@ -69,6 +69,11 @@ int core_queue_create(const struct core_device *device, unsigned int flags,
 	return 0;
 }
 
+void core_queue_name(struct core_queue *queue, const void *handle)
+{
+	queue->name = handle;
+}
+
 void core_queue_destroy(struct core_queue *queue)
 {
 	core_ref_put(&queue->ref);
@@ -88,35 +93,85 @@ struct core_queue *core_queue_next(struct core_session *session, struct core_que
 	return next;
 }
 
-int core_queue_await(struct core_queue *queue, uint64_t seqno, bool is_brief)
+int core_queue_await(struct core_queue *queue, const struct core_awaited *awaited, bool is_brief,
+		     int64_t deadline_ns)
 {
-	/* With more outstanding, the wake of a resident is small beside the work. */
-	if (is_brief && halter_device_queue_retired(&queue->handle) + 1 == seqno)
-		core_executor_help(queue->session, queue->handle.handle, seqno);
-	return halter_device_queue_wait(queue->session->device, &queue->handle, seqno,
-					HALTER_FOREVER);
+	struct core_session *session = queue->session;
+	uint64_t seqno = awaited->seqno;
+
+	while (halter_device_queue_retired(&queue->handle) < seqno) {
+		int64_t due = core_host_waits(session, &queue->vigil, seqno, awaited);
+		int err;
+
+		if (!deadline_ns)
+			return -ETIME;
+		due = core_min(due, deadline_ns);
+		/* With more outstanding, the wake of a resident is small beside the work. */
+		if (is_brief && deadline_ns == HALTER_FOREVER &&
+		    halter_device_queue_retired(&queue->handle) + 1 == seqno)
+			core_executor_help(session, queue->handle.handle, seqno, due);
+		err = halter_device_queue_wait(session->device, &queue->handle, seqno, due);
+		if (err != -ETIME || due == deadline_ns)
+			return err;
+	}
+	return 0;
 }
 
-int core_queue_drain(struct core_queue *queue)
+void core_queue_forgive(struct core_queue *queue, uint64_t seqno)
 {
-	uint64_t seqno;
+	pthread_mutex_lock(&queue->lock);
+	if (seqno >= queue->chain_seqno)
+		queue->chain_seqno = 0;
+	pthread_mutex_unlock(&queue->lock);
+}
+
+/* The jobs up to @seqno have ended. */
+static int tell_failure(struct core_queue *queue, uint64_t seqno)
+{
+	uint64_t failures = __atomic_load_n(&queue->handle.status->failures, __ATOMIC_RELAXED);
+	uint64_t told = queue->failures_told;
+
+	while (told < failures) {
+		if (atomic_compare_exchange_weak(&queue->failures_told, &told, failures)) {
+			core_queue_forgive(queue, seqno);
+			return -EIO;
+		}
+	}
+	return 0;
+}
+
+static int drain(struct core_queue *queue, struct core_call call, int64_t deadline_ns, bool tells)
+{
+	struct core_awaited awaited = { .call = call, .queue = queue->handle.handle };
 	bool is_brief;
 	int err;
 
 	if (queue->session->inherited)
 		return -ENODEV;
 	pthread_mutex_lock(&queue->lock);
-	seqno = queue->last_seqno;
+	awaited.seqno = queue->last_seqno;
 	is_brief = queue->last_is_brief;
 	pthread_mutex_unlock(&queue->lock);
 
 	/* A command may hold the last reference to the owner of the caller's handle. */
 	core_ref_get(&queue->ref);
-	err = core_queue_await(queue, seqno, is_brief);
+	err = core_queue_await(queue, &awaited, is_brief, deadline_ns);
 	if (!err)
-		core_retire(queue, seqno, NULL);
+		core_retire(queue, awaited.seqno, NULL);
+	if (!err && tells)
+		err = tell_failure(queue, awaited.seqno);
 	core_ref_put(&queue->ref);
 	return err;
+}
+
+int core_queue_drain(struct core_queue *queue)
+{
+	return drain(queue, (struct core_call){}, HALTER_FOREVER, false);
+}
+
+int core_queue_wait(struct core_queue *queue, struct core_call call, uint64_t timeout_ns)
+{
+	return drain(queue, call, core_deadline(timeout_ns), true);
 }
 
 static int close_queue(struct core_queue *queue)
@@ -136,7 +191,10 @@ static int abort_jobs(struct core_queue *queue)
 /* A queue that was made meanwhile has not been closed. In one that has, last_seqno is fixed. */
 static int await_jobs(struct core_queue *queue)
 {
-	return queue->aborted_ns ? core_queue_await(queue, queue->last_seqno, false) : 0;
+	if (!queue->aborted_ns)
+		return 0;
+	return halter_device_queue_wait(queue->session->device, &queue->handle, queue->last_seqno,
+					HALTER_FOREVER);
 }
 
 int core_queue_abort_all(const struct core_listener *listener)

@@ -7,6 +7,7 @@
  */
 #include <stdlib.h>
 
+#include "core/item.h"
 #include "core/job.h"
 
 /* In the order of their claiming. */
@@ -14,14 +15,18 @@ struct claims {
 	struct core_event *first, **end;
 	struct core_sweep counts;
 	bool quietly; /* only commands that can retire without the application's code */
+	uint64_t
+		quiet_before; /* and which ended before this, so that no finding still names them */
 };
 
 /* Such a thread must not wait for a retirement, which may be its own. */
 static _Thread_local unsigned int retiring;
 
 /* Drops those of an ended command's holds that release nothing. Returns whether that was all. */
-static bool let_go_quietly(struct core_event *command)
+static bool let_go_quietly(struct core_event *command, uint64_t before)
 {
+	if (command->item || command->fence->end_ns >= before)
+		return false;
 	if (core_failure_is_reportable(core_fence_status(command)))
 		return false;
 	while (command->hold_count &&
@@ -38,7 +43,7 @@ static void claim(struct core_event *command, struct claims *claims)
 		claims->counts.left++;
 		return;
 	}
-	if (claims->quietly && !let_go_quietly(command))
+	if (claims->quietly && !let_go_quietly(command, claims->quiet_before))
 		return;
 	command->claimed = true;
 	SLIST_NEXT(command, next) = NULL;
@@ -67,6 +72,8 @@ static void let_go(struct core_event *command)
 	free(command->report);
 	command->report = NULL;
 	core_event_close_fd(command);
+	if (command->item)
+		core_item_retire(command);
 	core_command_drop_holds(command);
 }
 
@@ -78,6 +85,7 @@ static void finish(struct core_queue *queue, const struct claims *claims)
 	if (!claims->first)
 		return;
 	pthread_mutex_unlock(&queue->lock);
+	core_findings_deliver(queue->session);
 	for (command = claims->first; command; command = SLIST_NEXT(command, next))
 		core_failure_log(command);
 	retiring++;
@@ -125,11 +133,13 @@ void core_retire(struct core_queue *queue, uint64_t seqno, struct core_event *al
 
 struct core_sweep core_retire_all(struct core_session *session, bool quietly)
 {
+	uint64_t now = core_device_time();
 	struct core_sweep total = {};
 	struct core_queue *queue = NULL;
 
+	core_findings_deliver(session);
 	while ((queue = core_queue_next(session, queue))) {
-		struct claims claims = { .quietly = quietly };
+		struct claims claims = { .quietly = quietly, .quiet_before = now };
 
 		pthread_mutex_lock(&queue->lock);
 		claim_up_to(queue, UINT64_MAX, &claims);

@@ -49,6 +49,7 @@ struct core_session {
 	unsigned int guest_count;
 	SLIST_HEAD(, core_event) free_events;
 	struct core_event_block *event_blocks;
+	LIST_HEAD(, core_sync_pool) sync_pools;
 };
 
 /* Opens a client as the settings say. As halter_device_open(), it leaves the cause in @reason. */

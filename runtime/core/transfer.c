@@ -22,17 +22,6 @@ static int run_parts(const struct core_event *command, struct core_slice *slice,
 	return 0;
 }
 
-static int submit_bytes(const struct core_submit *submit, struct core_event *command, size_t total)
-{
-	struct drm_halter_job job = {
-		.units = core_div_up(total, UNIT_BYTES),
-		.grain = 1,
-		.flags = HALTER_JOB_UNORDERED,
-	};
-
-	return core_command_submit(submit, command, &job);
-}
-
 static size_t copy_bytes(const struct core_copy *copy)
 {
 	return copy->size[0] * copy->size[1] * copy->size[2];
@@ -66,17 +55,11 @@ static int run_copy(struct core_event *command, struct core_slice *slice)
 	return run_parts(command, slice, copy_bytes(&command->plan.copy), copy_part);
 }
 
-int core_enqueue_copy(const struct core_submit *submit, const struct core_copy *copy)
+void core_copy_plan(const struct core_copy *copy, struct core_plan *plan)
 {
-	struct core_event *command;
-	int err;
-
-	err = core_command_create(submit, 0, NULL, &command);
-	if (err)
-		return err;
-	command->plan.copy = *copy;
-	command->plan.run = run_copy;
-	return submit_bytes(submit, command, copy_bytes(copy));
+	plan->run = run_copy;
+	plan->units = core_div_up(copy_bytes(copy), UNIT_BYTES);
+	plan->copy = *copy;
 }
 
 static void fill_part(const struct core_event *command, size_t at, size_t size)
@@ -84,7 +67,7 @@ static void fill_part(const struct core_event *command, size_t at, size_t size)
 	char *to = (char *)command->plan.fill.to + at;
 	char pattern[CORE_MAX_PATTERN];
 
-	memcpy(pattern, command->data, sizeof(pattern));
+	memcpy(pattern, command->plan.data, sizeof(pattern));
 	for (; size >= sizeof(pattern); size -= sizeof(pattern), to += sizeof(pattern))
 		memcpy(to, pattern, sizeof(pattern));
 	memcpy(to, pattern, size);
@@ -95,20 +78,19 @@ static int run_fill(struct core_event *command, struct core_slice *slice)
 	return run_parts(command, slice, command->plan.fill.size, fill_part);
 }
 
-int core_enqueue_fill(const struct core_submit *submit, void *to, size_t size, const void *pattern,
-		      size_t pattern_size)
+int core_fill_plan(const struct core_fill *fill, struct core_plan *plan)
 {
-	struct core_event *command;
-	int err;
-
-	if (!pattern_size || CORE_MAX_PATTERN % pattern_size || size % pattern_size)
+	if (!fill->pattern_size || CORE_MAX_PATTERN % fill->pattern_size)
 		return -EINVAL;
-	err = core_command_create(submit, CORE_MAX_PATTERN, NULL, &command);
-	if (err)
-		return err;
-	for (size_t at = 0; at < CORE_MAX_PATTERN; at += pattern_size)
-		memcpy((char *)command->data + at, pattern, pattern_size);
-	command->plan.fill = (struct core_fill){ .to = to, .size = size };
-	command->plan.run = run_fill;
-	return submit_bytes(submit, command, size);
+	plan->run = run_fill;
+	plan->units = core_div_up(fill->size, UNIT_BYTES);
+	plan->data_size = CORE_MAX_PATTERN;
+	plan->fill = *fill;
+	return 0;
+}
+
+void core_fill_store(const struct core_fill *fill, char *data)
+{
+	for (size_t at = 0; at < CORE_MAX_PATTERN; at += fill->pattern_size)
+		memcpy(data + at, fill->pattern, fill->pattern_size);
 }
