@@ -83,7 +83,7 @@ struct drm_halter_job core_command_job(struct core_event *command)
 	const char *label =
 		plan->kind == CORE_WORK_DISPATCH ? plan->launch.kernel->name : command->call;
 	struct drm_halter_job job = {
-		.cookie = (uintptr_t)command,
+		.cookie = core_event_cookie(command),
 		.units = plan->units,
 		.grain = plan->grain,
 		.limit_ns = plan->kind == CORE_WORK_DISPATCH ? plan->launch.limit_ns : 0,

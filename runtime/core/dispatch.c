@@ -131,7 +131,7 @@ static int plan_launch(const struct core_asker *asker, const struct core_dispatc
 	if (fault)
 		return refuse(asker, kernel, -EINVAL, fault);
 	if (dispatch->cooperative && product(launch->dispatch.group_count) > device->units)
-		return refuse(asker, kernel, -E2BIG,
+		return refuse(asker, kernel, -ERANGE,
 			      "a cooperative launch has more work-groups than there are units");
 	launch->local_bytes = core_kernel_local_bytes(kernel, dispatch->args);
 	if (launch->local_bytes > device->local_bytes)

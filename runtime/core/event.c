@@ -37,6 +37,11 @@ enum core_status core_fence_status(const struct core_event *event)
 		return CORE_FAILED_CANCELED;
 	case HALTER_ERROR_HOST:
 		return CORE_FAILED_HOST;
+	case HALTER_ERROR_DEADLOCK:
+		return CORE_FAILED_DEADLOCK;
+	case HALTER_ERROR_STALLED:
+	case HALTER_ERROR_ABANDONED:
+		return CORE_FAILED_STALLED;
 	default:
 		return CORE_FAILED_DEVICE;
 	}
@@ -45,6 +50,15 @@ enum core_status core_fence_status(const struct core_event *event)
 static int set_fence(const struct core_event *event, uint32_t type)
 {
 	return halter_device_fence_set(event->session->device, event->pool, event->index, type);
+}
+
+void core_fence_abandon(const struct core_event *event, const void *site)
+{
+	if (HALTER_FENCE_STATE(halter_device_fence_word(event->fence)) != HALTER_FENCE_PENDING)
+		return;
+	halter_device_fence_set_as(event->session->device, event->pool, event->index,
+				   HALTER_FENCE_OP_ABANDON, (uintptr_t)site);
+	core_findings_deliver(event->session);
 }
 
 int core_event_create(const struct core_device *device, struct core_event **event)
@@ -59,7 +73,7 @@ int core_event_create(const struct core_device *device, struct core_event **even
 	err = core_pool_take(session, &made);
 	if (err)
 		return err;
-	err = set_fence(made, HALTER_FENCE_OP_RESET);
+	err = set_fence(made, HALTER_FENCE_OP_RENEW);
 	if (err)
 		core_pool_return(made);
 	else
@@ -121,6 +135,16 @@ static enum core_status peek(const struct core_event *event)
 	return event->session->inherited ? CORE_FAILED_DEVICE : core_fence_status(event);
 }
 
+/* It is met when the event has ended, even if the fence has gone on to another use by then. */
+static struct drm_halter_fence_watch watch_of(const struct core_event *event)
+{
+	return (struct drm_halter_fence_watch){
+		.pool = event->pool,
+		.index = event->index,
+		.count = HALTER_FENCE_COUNT(halter_device_fence_word(event->fence)),
+	};
+}
+
 static struct core_awaited awaited_of(const struct core_event *event)
 {
 	return (struct core_awaited){ .pool = event->pool, .index = event->index };
@@ -130,17 +154,21 @@ enum core_status core_event_status(struct core_event *event)
 {
 	enum core_status status = peek(event);
 
-	if (status == CORE_SUBMITTED) {
-		struct core_awaited awaited = awaited_of(event);
-
-		core_host_waits(event->session, &event->vigil,
-				HALTER_FENCE_COUNT(halter_device_fence_word(event->fence)),
-				&awaited);
-	} else if (status >= CORE_COMPLETE && is_unretired(event)) {
+	if (status >= CORE_COMPLETE && is_unretired(event)) {
 		core_findings_deliver(event->session);
 		core_failure_log(event);
 		core_callback_ask_sweep(event->session);
 	}
+	return status;
+}
+
+enum core_status core_event_poll(struct core_event *event)
+{
+	struct core_awaited awaited = awaited_of(event);
+	enum core_status status = core_event_status(event);
+
+	if (status == CORE_SUBMITTED)
+		core_host_waits(event->session, &event->vigil, watch_of(event).count, &awaited);
 	return status;
 }
 
@@ -151,16 +179,6 @@ enum core_status core_event_settle(struct core_event *event)
 	if (status >= CORE_COMPLETE && is_unretired(event))
 		core_retire(event->queue, is_in_order(event) ? event->seqno : 0, event);
 	return status;
-}
-
-/* It is met when the event has ended, even if the fence has gone on to another use by then. */
-static struct drm_halter_fence_watch watch_of(const struct core_event *event)
-{
-	return (struct drm_halter_fence_watch){
-		.pool = event->pool,
-		.index = event->index,
-		.count = HALTER_FENCE_COUNT(halter_device_fence_word(event->fence)),
-	};
 }
 
 int64_t core_deadline(uint64_t timeout_ns)
@@ -236,7 +254,7 @@ int core_event_times(struct core_event *event, struct core_times *times)
 static struct drm_halter_job_name job_of(const struct core_event *command)
 {
 	return (struct drm_halter_job_name){
-		.cookie = (uintptr_t)command,
+		.cookie = core_event_cookie(command),
 		.pool = command->pool,
 		.index = command->index,
 	};

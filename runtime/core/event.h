@@ -21,7 +21,7 @@ enum core_status {
 	CORE_FAILED_CANCELED, /* by core_event_cancel() */
 	CORE_FAILED_ABORTED, /* by core_queue_abort_all() */
 	CORE_FAILED_DEADLOCK, /* it was in a ring that the device broke */
-	CORE_FAILED_STALLED, /* it was stuck for the stall limit */
+	CORE_FAILED_STALLED, /* by the stall limit, or it waited for an abandoned event */
 	CORE_FAILED_DEVICE, /* the device lacked resources, or was lost */
 };
 
@@ -54,6 +54,9 @@ void core_event_put(struct core_event *event);
  * report in the log, but may not have retired yet.
  */
 enum core_status core_event_status(struct core_event *event);
+
+/* The same, for the application, which may be waiting by asking again and again. */
+enum core_status core_event_poll(struct core_event *event);
 
 /* Waits until each has ended and retired. A failed event is no error here. */
 int core_event_wait(struct core_event *const *events, unsigned int count);

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "core/allocation.h"
 #include "core/util.h"
 
 static void for_each_hold(const struct core_item *item, void (*fn)(struct core_ref *ref))
@@ -33,16 +34,32 @@ static void release(struct core_ref *ref)
 	free(item);
 }
 
-/* The item has room for @data_size bytes of data, and after them its arrays. */
-static int make(const struct core_place *place, const struct core_entry *entry,
-		const struct core_plan *plan, size_t data_size, struct core_item **result)
+static bool is_inherited(const struct core_sync *sync)
 {
-	size_t waits_at = core_align(data_size, sizeof(void *));
+	return sync && sync->session->inherited;
+}
+
+static bool names_inherited(const struct core_entry *entry)
+{
+	for (unsigned int i = 0; i < entry->wait_count; i++) {
+		if (is_inherited(entry->waits[i]))
+			return true;
+	}
+	return is_inherited(entry->signal) || is_inherited(entry->reset);
+}
+
+/* The item has room for the plan's data, and after them its arrays. */
+static int make(const struct core_place *place, const struct core_entry *entry,
+		const struct core_plan *plan, struct core_item **result)
+{
+	size_t waits_at = core_align(plan->data_size, sizeof(void *));
 	size_t pointers = (size_t)entry->wait_count + entry->hold_count;
 	struct core_ref **holds;
 	struct core_sync **waits;
 	struct core_item *item;
 
+	if (names_inherited(entry))
+		return -ENODEV;
 	if (posix_memalign((void **)&item, _Alignof(struct core_item),
 			   sizeof(*item) + waits_at + pointers * sizeof(void *)))
 		return -ENOMEM;
@@ -61,20 +78,6 @@ static int make(const struct core_place *place, const struct core_entry *entry,
 	return 0;
 }
 
-static bool is_inherited(const struct core_sync *sync)
-{
-	return sync && sync->session->inherited;
-}
-
-static bool names_inherited(const struct core_entry *entry)
-{
-	for (unsigned int i = 0; i < entry->wait_count; i++) {
-		if (is_inherited(entry->waits[i]))
-			return true;
-	}
-	return is_inherited(entry->signal) || is_inherited(entry->reset);
-}
-
 int core_item_create(const struct core_asker *asker, const struct core_place *place,
 		     const struct core_entry *entry, const struct core_work *work,
 		     struct core_item **item)
@@ -82,28 +85,23 @@ int core_item_create(const struct core_asker *asker, const struct core_place *pl
 	struct core_plan plan;
 	int err;
 
-	if (names_inherited(entry))
-		return -ENODEV;
 	err = core_plan_make(asker, work, &plan);
 	if (err)
 		return err;
-	err = make(place, entry, &plan, plan.data_size, item);
+	err = make(place, entry, &plan, item);
 	if (!err)
 		core_plan_store(&(*item)->plan, (*item)->data);
 	return err;
 }
 
-/* The clone holds the original, and uses its data. */
-int core_item_clone(struct core_item *original, const void *list, struct core_item **item)
+int core_item_copy(const struct core_item *original, const struct core_place *place,
+		   const struct core_entry *entry, struct core_item **item)
 {
-	struct core_place place = original->place;
-	struct core_entry entry = original->entry;
-	struct core_ref *hold = &original->ref;
+	int err = make(place, entry, &original->plan, item);
 
-	place.list = list;
-	entry.holds = &hold;
-	entry.hold_count = 1;
-	return make(&place, &entry, &original->plan, 0, item);
+	if (!err)
+		core_plan_move(&(*item)->plan, (*item)->data);
+	return err;
 }
 
 static uint32_t add_op(struct drm_halter_fence_op *ops, uint32_t count,
@@ -116,9 +114,8 @@ static uint32_t add_op(struct drm_halter_fence_op *ops, uint32_t count,
 	return count + 1;
 }
 
-uint32_t core_item_ops(const struct core_item *item, struct drm_halter_fence_op *ops)
+uint32_t core_entry_ops(const struct core_entry *entry, struct drm_halter_fence_op *ops)
 {
-	const struct core_entry *entry = &item->entry;
 	uint32_t count = 0;
 
 	for (unsigned int i = 0; i < entry->wait_count; i++)
@@ -155,19 +152,30 @@ void core_items_cut(struct core_items *items, size_t count)
 static int make_command(struct core_item *item, const struct core_execution *execution,
 			struct core_event **result)
 {
+	struct core_ref *pin = item->entry.heap ? core_heap_pin(item->entry.heap) : NULL;
 	struct core_submit submit = {
 		.queue = execution->queue,
 		.call = item->place.call.name,
 		.call_site = item->place.call.site,
+		.holds = &pin,
+		.hold_count = 1,
 	};
-	int err = core_command_create(&submit, 0, &item->ref, result);
+	struct core_event *command;
+	int err;
 
+	if (item->entry.heap && !pin)
+		return -ENOMEM;
+	err = core_command_create(&submit, 0, &item->ref, &command);
+	if (pin)
+		core_ref_put(pin);
 	if (err)
 		return err;
-	(*result)->item = item;
-	(*result)->execution = execution->call;
-	(*result)->plan = item->plan;
+	command->item = item;
+	command->execution = execution->call;
+	command->plan = item->plan;
+	command->is_actor = item->entry.signal || item->entry.reset;
 	item->running++;
+	*result = command;
 	return 0;
 }
 
@@ -184,7 +192,7 @@ static int add_job(struct core_batch *batch, struct core_item *item,
 	**ops = core_command_signal(command);
 	*job = core_command_job(command);
 	job->flags |= HALTER_JOB_INHERIT_ERROR;
-	job->fence_ops = HALTER_ARRAY(*ops, 1 + core_item_ops(item, *ops + 1));
+	job->fence_ops = HALTER_ARRAY(*ops, 1 + core_entry_ops(&item->entry, *ops + 1));
 	*ops += job->fence_ops.count;
 	batch->count++;
 	return 0;
@@ -207,6 +215,7 @@ static void discard(struct core_batch *batch)
 		struct core_event *command = core_cookie_event(batch->jobs[--batch->count].cookie);
 
 		command->item->running--;
+		command->is_actor = false;
 		core_command_discard(command);
 	}
 }
@@ -222,7 +231,7 @@ int core_items_submit(const struct core_items *items, const struct core_executio
 	if (!items->count)
 		return 0;
 	for (size_t i = 0; i < items->count; i++)
-		op_count += core_item_ops(items->items[i], NULL);
+		op_count += core_entry_ops(&items->items[i]->entry, NULL);
 	if (items->count > HALTER_MAX_BATCH_JOBS || op_count > HALTER_MAX_FENCE_OPS)
 		return -EMSGSIZE;
 	batch.jobs = malloc(items->count * sizeof(*batch.jobs) + op_count * sizeof(*ops));
@@ -249,6 +258,7 @@ static bool note_deed(struct core_deed *deed, const struct core_event *command)
 	if (command->fence->end_ns < deed->time_ns)
 		return false;
 	deed->time_ns = command->fence->end_ns;
+	deed->cookie = core_event_cookie(command);
 	core_command_origin(command, &deed->origin);
 	return true;
 }
@@ -259,9 +269,10 @@ void core_item_retire(struct core_event *command)
 	bool failed = core_fence_status(command) != CORE_COMPLETE;
 
 	command->item->running--;
-	if (!signal && !reset)
+	if (!command->is_actor)
 		return;
 	pthread_mutex_lock(&command->session->lock);
+	command->is_actor = false;
 	if (reset && !failed)
 		note_deed(&reset->reset, command);
 	if (signal && note_deed(&signal->signal, command) && failed) {

@@ -22,6 +22,7 @@ struct core_sync_pool {
 /* A signal or a reset that has happened. */
 struct core_deed {
 	uint64_t time_ns;
+	uint64_t cookie; /* zero for the host */
 	struct core_origin origin;
 };
 
@@ -45,6 +46,11 @@ struct core_sync {
 	uint64_t failed_seqno;
 };
 
+static inline enum drm_halter_fence_state core_sync_state(const struct core_sync *sync)
+{
+	return HALTER_FENCE_STATE(halter_device_fence_word(sync->fence));
+}
+
 /* Where an item is in its list, and how it came there. */
 struct core_place {
 	struct core_call call, update;
@@ -60,16 +66,19 @@ struct core_item {
 	LIST_ENTRY(core_item) link; /* among the signallers of its sync */
 	atomic_uint running; /* its commands that have not retired */
 	atomic_bool has_run;
+	atomic_bool ring_is_known;
 	_Alignas(HALTER_KERNEL_ALIGN) char data[];
 };
 
 int core_item_create(const struct core_asker *asker, const struct core_place *place,
 		     const struct core_entry *entry, const struct core_work *work,
 		     struct core_item **item);
-int core_item_clone(struct core_item *original, const void *list, struct core_item **item);
+/* Makes an item with the work of @original, whose holds @entry must have. */
+int core_item_copy(const struct core_item *original, const struct core_place *place,
+		   const struct core_entry *entry, struct core_item **item);
 
-/* Writes the item's operations, and returns their number. @ops may be NULL. */
-uint32_t core_item_ops(const struct core_item *item, struct drm_halter_fence_op *ops);
+/* Writes the entry's operations, and returns their number. @ops may be NULL. */
+uint32_t core_entry_ops(const struct core_entry *entry, struct drm_halter_fence_op *ops);
 
 /* Items, with a reference on each. */
 struct core_items {
@@ -80,6 +89,26 @@ struct core_items {
 int core_items_reserve(struct core_items *items, size_t more);
 /* Drops all but the first @count. With none left it owns no memory. */
 void core_items_cut(struct core_items *items, size_t count);
+
+struct core_list {
+	struct core_session *session;
+	const struct core_device *device;
+	struct core_listener *listener;
+	const void *handle;
+	struct core_queue *queue; /* if it is immediate, and then it keeps no items */
+
+	pthread_mutex_t lock; /* guards what follows; taken before any other of core's */
+	struct core_items items; /* by position */
+	_Atomic uint64_t length;
+	struct halter_draft *draft; /* of the commands since its last change, or NULL */
+};
+
+/* The index of the first item at @position or later. */
+size_t core_list_find(const struct core_list *list, uint64_t position);
+
+/* Reports the ring that @entry closes, if any. Its items are the list's last. */
+int core_list_check_ring(struct core_list *list, const struct core_entry *entry);
+void core_list_forget_draft(struct core_list *list);
 
 struct core_execution {
 	struct core_queue *queue;

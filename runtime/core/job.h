@@ -96,6 +96,8 @@ int core_plan_make(const struct core_asker *asker, const struct core_work *work,
 		   struct core_plan *plan);
 /* Moves the data to the data_size bytes at @data, which are aligned as a kernel's arguments. */
 void core_plan_store(struct core_plan *plan, void *data);
+/* The same, for the copy of a plan that has been stored. */
+void core_plan_move(struct core_plan *plan, void *data);
 /* What must be held for the plan's sake, or NULL. */
 struct core_ref *core_plan_owner(const struct core_plan *plan);
 
@@ -115,6 +117,7 @@ struct core_event {
 	struct core_session *session;
 	const struct drm_halter_fence_status *fence;
 	uint32_t pool, index;
+	uint32_t uses;
 	SLIST_ENTRY(core_event) next; /* among the free, or those that one thread has claimed */
 
 	/* From here on, a new event is all zeros. */
@@ -144,6 +147,8 @@ struct core_event {
 	uint64_t queued_ns, submitted_ns;
 	struct core_item *item; /* of a list, which is among its holds; or NULL */
 	struct core_call execution;
+	/* Set while @item is held and signals or resets a sync. Cleared under the session's lock. */
+	atomic_bool is_actor;
 
 	void *data; /* the arguments or the pattern, then @holds */
 	struct core_ref **holds;
@@ -151,10 +156,16 @@ struct core_event {
 	struct core_plan plan;
 };
 
+/* Its low bits tell one use of an event from the next, since a finding may name a past one. */
+static inline uint64_t core_event_cookie(const struct core_event *event)
+{
+	return (uintptr_t)event | event->uses % HALTER_KERNEL_ALIGN;
+}
+
 static inline struct core_event *core_cookie_event(uint64_t cookie)
 {
 	/* NOLINTNEXTLINE(performance-no-int-to-ptr): the device hands back what it was given */
-	return (struct core_event *)(uintptr_t)cookie;
+	return (struct core_event *)(uintptr_t)(cookie - cookie % HALTER_KERNEL_ALIGN);
 }
 
 /*
@@ -169,6 +180,9 @@ struct core_event *core_pool_find(struct core_session *session, uint32_t pool, u
 
 /* What the fence says, whether or not the command has retired. */
 enum core_status core_fence_status(const struct core_event *event);
+
+/* The host has let go of the fence of @event, which is no command's, in the call at @site. */
+void core_fence_abandon(const struct core_event *event, const void *site);
 
 /* Called once the fence is final. */
 void core_event_close_fd(struct core_event *event);

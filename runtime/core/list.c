@@ -6,21 +6,10 @@
 
 #include "core/item.h"
 
-struct core_list {
-	struct core_session *session;
-	const struct core_device *device;
-	const void *handle;
-	struct core_queue *queue; /* if it is immediate, and then it keeps no items */
-
-	pthread_mutex_t lock; /* guards what follows; taken before any other of core's */
-	struct core_items items; /* by position */
-	_Atomic uint64_t length;
-};
-
 static const struct core_work no_work = { .kind = CORE_WORK_NONE };
 
-int core_list_create(const struct core_device *device, const void *handle, struct core_queue *queue,
-		     struct core_list **result)
+int core_list_create(const struct core_device *device, struct core_listener *listener,
+		     const void *handle, struct core_queue *queue, struct core_list **result)
 {
 	struct core_session *session;
 	struct core_list *list;
@@ -34,6 +23,7 @@ int core_list_create(const struct core_device *device, const void *handle, struc
 		return -ENOMEM;
 	list->session = session;
 	list->device = device;
+	list->listener = listener;
 	list->handle = handle;
 	list->queue = queue;
 	pthread_mutex_init(&list->lock, NULL);
@@ -74,6 +64,7 @@ void core_list_reset(struct core_list *list)
 	items = list->items;
 	list->items = (struct core_items){};
 	list->length = 0;
+	core_list_forget_draft(list);
 	pthread_mutex_unlock(&list->lock);
 	for (size_t i = 0; i < items.count; i++)
 		withdraw(items.items[i]);
@@ -202,6 +193,8 @@ int core_list_append(struct core_list *list, const struct core_entry *entry,
 	pthread_mutex_lock(&list->lock);
 	first = list->items.count;
 	err = add_works(list, entry, works, count);
+	if (!err && !list->queue)
+		err = core_list_check_ring(list, entry);
 	err = list->queue ? flush(list, (struct core_call){}, err) : keep(list, first, err);
 	if (!err)
 		list->length++;
@@ -236,7 +229,11 @@ int core_list_clone(struct core_list *list, struct core_list *original)
 	int err = add_list(&items, original) ?: core_items_reserve(&list->items, items.count);
 
 	for (size_t i = 0; i < items.count && !err; i++) {
-		err = core_item_clone(items.items[i], list->handle, &list->items.items[i]);
+		const struct core_item *item = items.items[i];
+		struct core_place place = item->place;
+
+		place.list = list->handle;
+		err = core_item_copy(item, &place, &item->entry, &list->items.items[i]);
 		if (!err)
 			list->items.count++;
 	}
@@ -246,48 +243,109 @@ int core_list_clone(struct core_list *list, struct core_list *original)
 	return keep(list, 0, err);
 }
 
-static int compare_position(const void *position, const void *slot)
+size_t core_list_find(const struct core_list *list, uint64_t position)
 {
-	uint64_t wanted = *(const uint64_t *)position;
-	uint64_t found = (*(struct core_item *const *)slot)->place.position;
+	size_t low = 0, high = list->items.count;
 
-	return (wanted > found) - (wanted < found);
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (list->items.items[middle]->place.position < position)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
 }
 
-static struct core_item **find_slot(struct core_list *list, uint64_t position)
+static bool has_position(const struct core_list *list, uint64_t position)
 {
-	if (!list->items.count)
-		return NULL;
-	return (struct core_item **)bsearch(&position, (const void *)list->items.items,
-					    list->items.count, sizeof(void *), compare_position);
+	return !list->queue && position && position <= list->length;
+}
+
+/* Returns the item that it replaces. */
+static struct core_item *replace(struct core_list *list, size_t index, struct core_item *item)
+{
+	struct core_item *old = list->items.items[index];
+
+	withdraw(old);
+	enrol(item);
+	list->items.items[index] = item;
+	core_list_forget_draft(list);
+	return old;
+}
+
+static int rewire_item(struct core_list *list, size_t index, const struct core_entry *change,
+		       bool is_signal)
+{
+	const struct core_item *old = list->items.items[index];
+	struct core_place place = old->place;
+	struct core_entry entry = old->entry;
+	struct core_item *item;
+	int err;
+
+	place.update = change->call;
+	if (is_signal) {
+		entry.signal = change->signal;
+	} else {
+		entry.waits = change->waits;
+		entry.wait_count = change->wait_count;
+	}
+	err = core_item_copy(old, &place, &entry, &item);
+	if (!err)
+		core_ref_put(&replace(list, index, item)->ref);
+	return err;
+}
+
+static int rewire(struct core_list *list, uint64_t position, const struct core_entry *entry,
+		  bool is_signal)
+{
+	int err = -EINVAL;
+
+	if (list->session->inherited)
+		return -ENODEV;
+	pthread_mutex_lock(&list->lock);
+	if (has_position(list, position)) {
+		size_t index = is_signal ? core_list_find(list, position + 1) - 1 :
+					   core_list_find(list, position);
+
+		err = rewire_item(list, index, entry, is_signal);
+	}
+	pthread_mutex_unlock(&list->lock);
+	return err;
+}
+
+int core_list_set_waits(struct core_list *list, uint64_t position, const struct core_entry *entry)
+{
+	return rewire(list, position, entry, false);
+}
+
+int core_list_set_signal(struct core_list *list, uint64_t position, const struct core_entry *entry)
+{
+	return rewire(list, position, entry, true);
 }
 
 static int add_change(struct core_items *items, struct core_list *list,
 		      const struct core_change *change)
 {
-	struct core_item **slot = find_slot(list, change->position);
+	const struct core_item *old;
 	struct core_place place;
+	struct core_entry entry;
 
-	if (!slot)
+	if (!has_position(list, change->position))
 		return -EINVAL;
-	place = (*slot)->place;
+	old = list->items.items[core_list_find(list, change->position)];
+	place = old->place;
 	place.update = change->entry.call;
-	return add_item(items, list->device, &place, &change->entry, &change->work);
+	entry = old->entry;
+	entry.call = change->entry.call;
+	entry.holds = change->entry.holds;
+	entry.hold_count = change->entry.hold_count;
+	return add_item(items, list->device, &place, &entry, &change->work);
 }
 
-/* Leaves in *@item the one that it replaces. */
-static void swap_in(struct core_list *list, struct core_item **item)
-{
-	struct core_item **slot = find_slot(list, (*item)->place.position);
-	struct core_item *old = *slot;
-
-	withdraw(old);
-	enrol(*item);
-	*slot = *item;
-	*item = old;
-}
-
-int core_list_update(struct core_list *list, const struct core_change *changes, unsigned int count)
+int core_list_set_works(struct core_list *list, const struct core_change *changes,
+			unsigned int count)
 {
 	struct core_items items = {};
 	int err = 0;
@@ -298,7 +356,8 @@ int core_list_update(struct core_list *list, const struct core_change *changes, 
 	for (unsigned int i = 0; i < count && !err; i++)
 		err = add_change(&items, list, &changes[i]);
 	for (size_t i = 0; i < items.count && !err; i++)
-		swap_in(list, &items.items[i]);
+		items.items[i] =
+			replace(list, core_list_find(list, changes[i].position), items.items[i]);
 	pthread_mutex_unlock(&list->lock);
 	core_items_cut(&items, 0);
 	return err;
@@ -319,9 +378,7 @@ int core_list_execute(struct core_queue *queue, struct core_call call,
 	err = add_lists(&items, lists, count);
 	if (!err && fence)
 		err = add_item(&items, queue->device, &place, &end, &no_work);
-	if (!err && fence)
-		execution.rearms = HALTER_FENCE_STATE(halter_device_fence_word(fence->fence)) ==
-				   HALTER_FENCE_SIGNALED;
+	execution.rearms = !err && fence && core_sync_state(fence) == HALTER_FENCE_SIGNALED;
 	if (!err)
 		err = core_items_submit(&items, &execution);
 	core_items_cut(&items, 0);

@@ -15,6 +15,7 @@
 #include "core/sync.h"
 #include "core/work.h"
 
+struct core_heap;
 struct core_list;
 
 /* All of a command but its work. Core holds the syncs and @holds for as long as it needs them. */
@@ -26,14 +27,17 @@ struct core_entry {
 	struct core_sync *signal;
 	struct core_ref *const *holds; /* NULL entries are skipped */
 	unsigned int hold_count;
+	struct core_heap
+		*heap; /* NULL, or the queue's owner's, which is pinned by each execution */
 };
 
 /*
- * Reports call it @handle. With a @queue, which is in order and outlasts it, the list is immediate.
+ * Reports call it @handle. @listener and @queue may be NULL, and otherwise outlast it. With a queue,
+ * which is in order, the list is immediate.
  * There a command fails unrun after one that has failed, until a wait has returned that failure.
  */
-int core_list_create(const struct core_device *device, const void *handle, struct core_queue *queue,
-		     struct core_list **list);
+int core_list_create(const struct core_device *device, struct core_listener *listener,
+		     const void *handle, struct core_queue *queue, struct core_list **list);
 void core_list_destroy(struct core_list *list);
 void core_list_reset(struct core_list *list);
 
@@ -51,14 +55,22 @@ int core_list_append_lists(struct core_list *list, const struct core_entry *entr
 /* Gives @list, which is new and not immediate, the commands of @original. */
 int core_list_clone(struct core_list *list, struct core_list *original);
 
+/*
+ * These change recorded commands, in the call that @entry names. Each takes of @entry only what it
+ * changes. A ring is found at execution, since it may be only a stage in a series of changes.
+ */
+int core_list_set_waits(struct core_list *list, uint64_t position, const struct core_entry *entry);
+int core_list_set_signal(struct core_list *list, uint64_t position, const struct core_entry *entry);
+
 struct core_change {
 	uint64_t position; /* of a command that has one work */
-	struct core_entry entry; /* its call is the update's */
+	struct core_entry entry;
 	struct core_work work;
 };
 
-/* Replaces commands, all or none. A ring that this closes is found at execution. */
-int core_list_update(struct core_list *list, const struct core_change *changes, unsigned int count);
+/* Changes work and holds, for all or none. */
+int core_list_set_works(struct core_list *list, const struct core_change *changes,
+			unsigned int count);
 
 /*
  * Submits the lists to an in-order queue, whole or not at all. After a failure the rest of them

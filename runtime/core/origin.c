@@ -18,6 +18,7 @@ void core_item_origin(const struct core_item *item, struct core_origin *origin)
 		.update = item->place.update,
 		.list = item->place.list,
 		.position = item->place.position,
+		.ring_is_known = item->ring_is_known,
 	};
 	name_kernel(&item->plan, origin);
 }
@@ -92,21 +93,61 @@ static const struct core_sync *find_shared(struct core_session *session, uint32_
 	return sync;
 }
 
+/* Called with the session's lock held. */
+static const struct core_sync *find_sync(struct core_session *session, uint32_t pool,
+					 uint32_t index)
+{
+	const struct core_event *event = core_pool_find(session, pool, index);
+
+	if (!event)
+		return find_shared(session, pool, index);
+	return event->is_free ? NULL : event->sync;
+}
+
 bool core_fence_facts(struct core_session *session, uint32_t pool, uint32_t index,
 		      struct core_fence_facts *facts)
 {
 	const struct core_event *event;
 	const struct core_sync *sync;
+	bool found = true;
 
 	pthread_mutex_lock(&session->lock);
+	sync = find_sync(session, pool, index);
 	event = core_pool_find(session, pool, index);
-	if (event && event->is_free)
-		event = NULL;
-	sync = event ? event->sync : find_shared(session, pool, index);
 	if (sync)
 		describe_sync(sync, facts);
-	else if (event)
+	else if (event && !event->is_free)
 		describe_event(event, facts);
+	else
+		found = false;
 	pthread_mutex_unlock(&session->lock);
-	return sync || event;
+	return found;
+}
+
+static bool find_actor(const struct core_sync *sync, uint64_t cookie, bool reset,
+		       struct core_origin *origin)
+{
+	const struct core_deed *deed = reset ? &sync->reset : &sync->signal;
+	const struct core_event *command = core_cookie_event(cookie);
+
+	if (command->is_actor && core_event_cookie(command) == cookie &&
+	    (reset ? command->item->entry.reset : command->item->entry.signal) == sync) {
+		core_command_origin(command, origin);
+		return true;
+	}
+	*origin = deed->origin;
+	return deed->cookie == cookie;
+}
+
+bool core_sync_actor(struct core_session *session, uint32_t pool, uint32_t index, uint64_t cookie,
+		     bool reset, struct core_origin *origin)
+{
+	const struct core_sync *sync;
+	bool found;
+
+	pthread_mutex_lock(&session->lock);
+	sync = find_sync(session, pool, index);
+	found = sync && cookie && find_actor(sync, cookie, reset, origin);
+	pthread_mutex_unlock(&session->lock);
+	return found;
 }

@@ -42,17 +42,25 @@ int core_plan_make(const struct core_asker *asker, const struct core_work *work,
 	return 0;
 }
 
+void core_plan_move(struct core_plan *plan, void *data)
+{
+	if (plan->data_size)
+		memcpy(data, plan->data, plan->data_size);
+	plan->data = data;
+	if (plan->kind == CORE_WORK_DISPATCH)
+		plan->launch.dispatch.args = data;
+}
+
 void core_plan_store(struct core_plan *plan, void *data)
 {
-	if (plan->kind == CORE_WORK_FILL)
+	if (plan->kind == CORE_WORK_FILL) {
 		core_fill_store(&plan->fill, data);
-	else if (plan->data_size)
-		memcpy(data, plan->data, plan->data_size);
-	if (plan->kind == CORE_WORK_DISPATCH && plan->run) {
-		core_kernel_place_locals(plan->launch.kernel, data);
-		plan->launch.dispatch.args = data;
+		plan->data = data;
+		return;
 	}
-	plan->data = data;
+	core_plan_move(plan, data);
+	if (plan->kind == CORE_WORK_DISPATCH && plan->run)
+		core_kernel_place_locals(plan->launch.kernel, data);
 }
 
 struct core_ref *core_plan_owner(const struct core_plan *plan)

@@ -54,6 +54,7 @@ static int take_unused(struct core_session *session, struct core_event **result)
 	}
 	event = &block->events[block->used];
 	event->session = session;
+	event->uses = 0;
 	event->pool = block->pool.handle;
 	event->index = block->used++;
 	event->fence = &block->pool.fences[event->index];
@@ -77,8 +78,10 @@ static void release(struct core_ref *ref)
 
 	if (event->session->inherited)
 		return;
-	if (!queue && !event->signalled)
-		core_event_signal(event, true);
+	if (!queue && !event->signalled) {
+		core_fence_abandon(event, NULL);
+		core_event_close_fd(event);
+	}
 	core_pool_return(event);
 	if (queue)
 		core_ref_put(&queue->ref);
@@ -98,6 +101,7 @@ static int take_any(struct core_session *session, struct core_event **event)
 	/* Under the lock, since a report may look at any event that it finds by its fence. */
 	if (!err) {
 		memset((char *)*event + kept, 0, sizeof(**event) - kept);
+		(*event)->uses++;
 		core_ref_init(&(*event)->ref, release);
 	}
 	pthread_mutex_unlock(&session->lock);

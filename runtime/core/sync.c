@@ -157,6 +157,8 @@ int core_sync_create(struct core_sync_pool *pool, const struct core_sync_name *n
 
 void core_sync_destroy(struct core_sync *sync, struct core_call call)
 {
+	if (sync->own && !sync->session->inherited)
+		core_fence_abandon(sync->own, call.site);
 	core_ref_put(&sync->ref);
 }
 
@@ -173,7 +175,8 @@ static int set(struct core_sync *sync, uint32_t type, struct core_deed *deed, st
 
 	if (session->inherited)
 		return -ENODEV;
-	err = halter_device_fence_set(session->device, sync->pool, sync->index, type);
+	err = halter_device_fence_set_as(session->device, sync->pool, sync->index, type,
+					 (uintptr_t)call.site);
 	if (err)
 		return err;
 	core_findings_deliver(session);

@@ -27,6 +27,35 @@ static size_t copy_bytes(const struct core_copy *copy)
 	return copy->size[0] * copy->size[1] * copy->size[2];
 }
 
+static uintptr_t row_address(const void *start, const size_t pitch[2], size_t height, size_t row)
+{
+	return (uintptr_t)start + row % height * pitch[0] + row / height * pitch[1];
+}
+
+/* One merge finds any two rows that meet. */
+bool core_copy_overlaps(const struct core_copy *copy)
+{
+	const size_t width = copy->size[0], height = copy->size[1], rows = height * copy->size[2];
+
+	if (row_address(copy->to, copy->to_pitch, height, rows - 1) + width <=
+		    (uintptr_t)copy->from ||
+	    row_address(copy->from, copy->from_pitch, height, rows - 1) + width <=
+		    (uintptr_t)copy->to)
+		return false;
+	for (size_t i = 0, j = 0; i < rows && j < rows;) {
+		uintptr_t to = row_address(copy->to, copy->to_pitch, height, i);
+		uintptr_t from = row_address(copy->from, copy->from_pitch, height, j);
+
+		if (to + width <= from)
+			i++;
+		else if (from + width <= to)
+			j++;
+		else
+			return true;
+	}
+	return false;
+}
+
 static void copy_part(const struct core_event *command, size_t at, size_t size)
 {
 	const struct core_copy *copy = &command->plan.copy;

@@ -15,7 +15,8 @@ struct core_indirect {
 /*
  * Its machine code is made if need be. Errors, each of which is reported:
  *	-EINVAL		the local size is not one that the device and the kernel allow
- *	-E2BIG		too many work-items or work-groups, or too much local or private memory
+ *	-E2BIG		too many work-items, or too much local or private memory
+ *	-ERANGE		too many work-groups for a cooperative dispatch
  *	-EIO		the machine code could not be made or loaded
  */
 struct core_dispatch {
@@ -39,6 +40,9 @@ struct core_copy {
 	size_t to_pitch[2]; /* in bytes: from row to row, and from slice to slice */
 	size_t from_pitch[2];
 };
+
+/* Whether they do. The rows of each side ascend, and the copy is not empty. */
+bool core_copy_overlaps(const struct core_copy *copy);
 
 #define CORE_MAX_PATTERN 128
 

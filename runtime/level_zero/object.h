@@ -63,6 +63,10 @@ static inline ze_result_t lz_check_query(struct lz_call *call, const void *handl
 		       lz_check_pointer(call, result, "the place for the result");
 }
 
+/* The whole of an entry point that only stores @value, which is evaluated if all is well. */
+#define LZ_ANSWER(handle, kind, result, value) \
+	(lz_check_query(&LZ_CALL, handle, kind, result) ?: (*(result) = (value), ZE_RESULT_SUCCESS))
+
 /* The checks of a call that makes an object for a context and a device. */
 ze_result_t lz_check_create(struct lz_call *call, ze_context_handle_t context,
 			    ze_device_handle_t device, const void *desc, const void *result);

@@ -118,7 +118,7 @@ TEST_F(rig, an_abandoned_event_fails_its_waiters_only)
 	EXPECT_EQ(CORE_SUBMITTED, core_event_status(events[0]));
 	core_event_put(self->gate);
 	ASSERT_EQ(0, core_event_wait(events, 2));
-	EXPECT_EQ(CORE_FAILED_DEPENDENCY, core_event_status(events[0]));
+	EXPECT_EQ(CORE_FAILED_STALLED, core_event_status(events[0]));
 	EXPECT_EQ(CORE_COMPLETE, core_event_status(events[1]));
 	EXPECT_EQ(0, memcmp(bytes, "ax", 2));
 	core_event_put(events[0]);
