@@ -36,7 +36,7 @@ say = $(if $(V),,@printf '  %-7s %s\n' '$(1)' '$@';) mkdir -p $(@D);
 .PHONY: all clean
 all:
 
-SETUP_GOALS := setup demo check test test-debug vm lint bench
+SETUP_GOALS := setup demo check test test-debug test-new-loader vm lint bench
 include scripts/goals.mk
 
 clean:

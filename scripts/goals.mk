@@ -58,6 +58,17 @@ test-debug:
 	+@$(submake) module-test-programs $(guest_module)
 	$(run_tests) --guest-only
 
+# Debian's Level Zero loader is old. This one comes from conda-forge, which has no headers for it.
+NEW_LOADER := $(DEPS)/level-zero
+test-new-loader:
+	@test -d $(NEW_LOADER)/lib || command -v micromamba >/dev/null || \
+		{ echo 'make $@ needs micromamba on PATH, to install the loader.' >&2; exit 1; }
+	$(setup) build check
+	@test -d $(NEW_LOADER)/lib || \
+		micromamba create -qy -p $(abspath $(NEW_LOADER)) -c conda-forge 'level-zero>=1.33'
+	+@$(submake) level-zero-test-programs
+	$(run_tests) --loader $(NEW_LOADER)/lib
+
 # Standard output is the command's alone.
 vm:
 	$(setup) build $(guest_groups) </dev/null >&2
@@ -66,6 +77,7 @@ vm:
 
 lint:
 	$(setup) build check module lint
+	+@$(submake) $(O)/runtime/level_zero/entry_points.h
 	@$(python) scripts/lint.py --build $(O) --deps $(DEPS) $(FILES)
 
 bench:

@@ -23,11 +23,14 @@ import vm
 HOST_TIMEOUT = 240
 GUEST_TIMEOUT = 480
 
-# Directories of OpenCL applications, which are started under "halter run".
+# Directories of OpenCL and Level Zero applications, which are started under "halter run".
 APPLICATIONS = ("bench", "builtins", "compiler", "level_zero", "opencl")
 
-# It tests the system's compiler and linker against the library, which takes long under emulation.
-HOST_ONLY = ("opencl/link",)
+# The module adds nothing to these, and they take long under emulation.
+HOST_ONLY = ("opencl/link", "level_zero/abi", "level_zero/link", "level_zero/module")
+
+# Has a Level Zero loader check every call.
+VALIDATION = {"ZE_ENABLE_VALIDATION_LAYER": "1", "ZE_ENABLE_PARAMETER_VALIDATION": "1"}
 
 # Directories whose tests have no meaning without the module.
 GUEST_ONLY = ("module", "stress")
@@ -121,7 +124,8 @@ class Runner:
         self.running: set[int] = set()
 
     def environment(self, stage: Stage, scratch: str) -> dict[str, str]:
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("HALTER_", "OCL_"))}
+        settings = ("HALTER_", "OCL_", "ZE_ENABLE_", "ZEL_")
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(settings)}
         return inherited | {
             "PATH": f"{stage.build}:{os.environ['PATH']}",
             "BUILD_DIR": str(stage.build),
@@ -259,14 +263,18 @@ def host_instruction_sets() -> Iterator[str]:
 def host_stages(args: argparse.Namespace, machine: vm.Machine | None) -> list[Stage]:
     tests, build = find_tests(args.prefix), args.build.resolve()
     tests = [test for test in tests if test.directory not in GUEST_ONLY]
+    if args.loader:
+        environment = VALIDATION | {"LD_LIBRARY_PATH": str(args.loader.resolve())}
+        return [Stage("loader", within(tests, "level_zero"), build, environment=environment)]
     stages = {"embedded": Stage("embedded", tests, build)}
     *lesser, _best = host_instruction_sets()
     for isa in lesser:
         stages[isa] = Stage(isa, within(tests, "compiler"), build, environment={"HALTER_ISA": isa})
     if machine and not machine.kvm:
         # Compiling is too slow under emulation. This fills the cache with what the guest will need.
+        needed = [test for test in within(tests, *APPLICATIONS) if test.name not in HOST_ONLY]
         stages[vm.EMULATED_ISA] = Stage(
-            vm.EMULATED_ISA, within(tests, *APPLICATIONS), build, environment=like_guest(machine)
+            vm.EMULATED_ISA, needed, build, environment=like_guest(machine)
         )
     if args.sanitized:
         # A script may start programs of the system, which cannot load a sanitized library.
@@ -289,6 +297,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     vm.add_arguments(parser)
     parser.add_argument("--sanitized", type=Path, metavar="BUILD", help="a second build to test")
+    parser.add_argument("--loader", type=Path, metavar="DIR", help="test only with this loader")
     parser.add_argument("--guest", action="store_true", help="then test the module, in a guest")
     parser.add_argument("--guest-only", action="store_true", help="only the module's own tests")
     parser.add_argument("--in-guest", type=Path, metavar="CACHE", help=argparse.SUPPRESS)

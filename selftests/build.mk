@@ -57,8 +57,9 @@ endef
 $(foreach dir,$(TEST_DIRS),$(eval $(call test_programs,$(dir),c,$$(CC))))
 $(foreach dir,$(TEST_DIRS),$(eval $(call test_programs,$(dir),cpp,$$(CXX))))
 
-.PHONY: test-programs module-test-programs
+.PHONY: test-programs module-test-programs level-zero-test-programs
 test-programs: all $(TEST_PROGRAMS)
+level-zero-test-programs: all $(filter $(O)/selftests/level_zero/%,$(TEST_PROGRAMS))
 module-test-programs: all \
 	$(filter $(foreach dir,device module stress,$(O)/selftests/$(dir)/%),$(TEST_PROGRAMS))
 

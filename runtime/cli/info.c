@@ -28,7 +28,8 @@ static void print_device(const struct core_session *session, const struct core_d
 	print_line("Device:", is_module ? "module" : "embedded");
 	print_line("Reason:", session->reason);
 	print_line("Name:", device->name);
-	print_line("Reported as:", core_type_names[device->type ?: CORE_TYPE_CPU]);
+	print_line("OpenCL type:", core_type_names[device->type ?: CORE_TYPE_CPU]);
+	print_line("Level Zero type:", core_type_names[device->type ?: CORE_TYPE_GPU]);
 	snprintf(text, sizeof(text), "%u", device->units);
 	print_line("Compute units:", text);
 	print_line("Instruction set:", core_isa_names[core_cpu_isa()]);

@@ -2,25 +2,12 @@
 #include "kselftest_harness.h"
 
 #include <sys/resource.h>
-#include <sys/syscall.h>
 
 #include "core/arena.h"
 #include "core/memory.h"
 #include "core/util.h"
+#include "readable.h"
 #include "scratch.h"
-
-static bool is_readable(const void *address)
-{
-	int ends[2];
-	bool readable;
-
-	if (pipe(ends))
-		abort();
-	readable = syscall(SYS_write, ends[1], address, 1) == 1;
-	close(ends[0]);
-	close(ends[1]);
-	return readable;
-}
 
 static size_t count_mappings(void)
 {

@@ -9,3 +9,19 @@ LEVEL_ZERO_MODULES := $(patsubst %,$(O)/%.spv,\
 TEST_PROGRAMS += $(LEVEL_ZERO_MODULES)
 
 $(patsubst %.c,$(O)/%,$(wildcard selftests/level_zero/*_test.c)): | $(LEVEL_ZERO_MODULES)
+$(O)/selftests/level_zero/module_test: | $(O)/selftests/compiler/kernels/constants.spv
+
+# One program, linked in each way that an application may be, for link_test.sh.
+ZE_LINK_loader_alone := -lze_loader
+ZE_LINK_loader_first := -lze_loader -Wl,--no-as-needed -lhalter
+ZE_LINK_halter_first := -Wl,--no-as-needed -lhalter -lze_loader
+ZE_LINK_halter_alone := -lhalter
+ZE_LINKED := $(addprefix $(O)/selftests/level_zero/linked_,\
+	loader_alone loader_first halter_first halter_alone)
+
+$(ZE_LINKED): $(O)/selftests/level_zero/linked_%: $(O)/selftests/level_zero/linked/linked.o | \
+		$(O)/libhalter.so $(LEVEL_ZERO_MODULES)
+	$(call say,LD)$(CC) $(SANITIZERS) $(LDFLAGS) -o $@ $< \
+		-L$(O) -Wl,-rpath,'$$ORIGIN/../..' $(ZE_LINK_$*)
+
+TEST_PROGRAMS += $(ZE_LINKED)

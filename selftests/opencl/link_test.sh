@@ -18,7 +18,7 @@ expect_demo() {
 }
 
 test_exports_are_the_api_and_no_more() {
-	diff <(exports "$BUILD_DIR/libhalter.so") \
+	diff <(exports "$BUILD_DIR/libhalter.so" | grep -v '^ze[st]\?[A-Z]') \
 		<(sed -n 's/^\t\(\w*\);$/\1@@HALTER_0.1/p' runtime/halter.map | LC_ALL=C sort)
 }
 

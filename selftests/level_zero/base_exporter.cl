@@ -1,0 +1,7 @@
+// SPDX-License-Identifier: MIT
+global int last = 10;
+
+int next(void)
+{
+	return ++last;
+}

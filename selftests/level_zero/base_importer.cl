@@ -1,0 +1,7 @@
+// SPDX-License-Identifier: MIT
+int next_twice(void);
+
+kernel void use(global int *out)
+{
+	*out = next_twice();
+}
