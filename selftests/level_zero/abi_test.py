@@ -56,7 +56,7 @@ def check_declarations() -> tuple[int, list[str]]:
     """Functions keep their names, so the compiler compares their prototypes."""
     api = (HEADERS / "ze_api.h").read_text()
     code = re.sub(r"(?m)^#(if|endif|include).*|^extern .*|^}$", "", COMPAT)
-    prototype = r"(?s)ze_result_t (ze\w+)\(.*?\);"
+    prototype = r"(?s)ze_result_t\s+(ze\w+)\(.*?\);"
     prototypes = [found[0] for found in re.finditer(prototype, code) if f"\n{found[1]}(" in api]
     code = re.sub(prototype, "", code)
     own = re.findall(r"(?:#define|struct|typedef uint32_t|\}) (\w+)", code)
