@@ -17,7 +17,6 @@ extern "C" {
 
 #ifndef ZE_KERNEL_MAX_GROUP_SIZE_PROPERTIES_EXT_NAME /* 1.5 */
 #define ZE_KERNEL_MAX_GROUP_SIZE_PROPERTIES_EXT_NAME "ZE_extension_kernel_max_group_size_properties"
-#define ZE_STRUCTURE_TYPE_KERNEL_MAX_GROUP_SIZE_EXT_PROPERTIES ((ze_structure_type_t)0x10013)
 
 typedef struct _ze_kernel_max_group_size_properties_ext_t {
 	ze_structure_type_t stype;
@@ -73,6 +72,7 @@ ze_result_t zeMemPutIpcHandle(ze_context_handle_t context, ze_ipc_mem_handle_t h
 #endif
 
 #ifndef ZE_RTAS_BUILDER_EXP_NAME /* 1.7 */
+#define ZE_STRUCTURE_TYPE_KERNEL_MAX_GROUP_SIZE_EXT_PROPERTIES ((ze_structure_type_t)0x10013)
 #define ZE_COMMAND_QUEUE_FLAG_IN_ORDER ZE_BIT(1)
 #define ZE_COMMAND_LIST_FLAG_IN_ORDER ZE_BIT(3)
 

@@ -81,7 +81,7 @@ static void ask_for_the_absent(void)
 	uint32_t count = 0;
 	void *address;
 
-	SHOW(zeVirtualMemReserve(context, NULL, 65536, &address));
+	SHOW(zeVirtualMemReserve(context, &address, 65536, &address));
 	SHOW(zeModuleGetFunctionPointer(module, "count", &address));
 	SHOW(zetMetricGroupGet(device, &count, NULL));
 	SHOW(zesDeviceGetProperties(device, &properties));
