@@ -79,7 +79,7 @@ static void ask_for_the_absent(void)
 {
 	zes_device_properties_t properties = { .stype = ZES_STRUCTURE_TYPE_DEVICE_PROPERTIES };
 	uint32_t count = 0;
-	void *address;
+	void *address = NULL;
 
 	SHOW(zeVirtualMemReserve(context, &address, 65536, &address));
 	SHOW(zeModuleGetFunctionPointer(module, "count", &address));
