@@ -228,6 +228,16 @@ ze_command_list_handle_t rig_list(struct rig *rig, ze_command_list_flags_t flags
 	return own(rig, LIST, list);
 }
 
+ze_command_list_handle_t rig_mutable_list(struct rig *rig)
+{
+	const void *next = DESC(mutable_command_list_exp, MUTABLE_COMMAND_LIST_EXP);
+	ze_command_list_handle_t list;
+
+	CHECK(zeCommandListCreate(rig->context, rig->device,
+				  DESC(command_list, COMMAND_LIST, .pNext = next), &list));
+	return own(rig, LIST, list);
+}
+
 ze_command_list_handle_t rig_immediate(struct rig *rig, ze_command_queue_flags_t flags)
 {
 	ze_command_list_handle_t list;

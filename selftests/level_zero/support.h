@@ -72,6 +72,7 @@ ze_kernel_handle_t rig_kernel(struct rig *rig, const char *module, const char *n
 /* Queues and immediate lists are asynchronous. */
 ze_command_queue_handle_t rig_queue(struct rig *rig);
 ze_command_list_handle_t rig_list(struct rig *rig, ze_command_list_flags_t flags);
+ze_command_list_handle_t rig_mutable_list(struct rig *rig);
 ze_command_list_handle_t rig_immediate(struct rig *rig, ze_command_queue_flags_t flags);
 ze_fence_handle_t rig_fence(struct rig *rig, ze_command_queue_handle_t queue);
 
