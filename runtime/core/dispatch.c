@@ -202,7 +202,8 @@ int core_dispatch_count(struct core_launch *launch, uint64_t *units)
 		range->global_size[d] = range->group_count[d] * range->local_size[d];
 	}
 	if (product(range->global_size) == UINT64_MAX)
-		return -E2BIG;
+		return refuse(&(struct core_asker){ .call = "indirect launch" }, launch->kernel,
+			      -E2BIG, "its group counts make 2^63 work-items or more");
 	*units = product(range->group_count);
 	return 0;
 }

@@ -172,6 +172,7 @@ static int make_command(struct core_item *item, const struct core_execution *exe
 		return err;
 	command->item = item;
 	command->execution = execution->call;
+	command->submitted_ns = core_device_time();
 	command->plan = item->plan;
 	command->is_actor = item->entry.signal || item->entry.reset;
 	item->running++;

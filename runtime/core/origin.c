@@ -27,6 +27,7 @@ void core_command_origin(const struct core_event *command, struct core_origin *o
 {
 	if (command->item) {
 		core_item_origin(command->item, origin);
+		origin->submitted_ns = command->submitted_ns;
 		if (origin->list)
 			origin->execution = command->execution;
 	} else {

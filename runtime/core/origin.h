@@ -35,6 +35,7 @@ struct core_origin {
 	const void *queue; /* the API's handle, if it went to a queue other than its list's own */
 	uint64_t position; /* from 1: among the calls that appended to @list, or else to @queue */
 	struct core_call execution; /* that submitted @list, unless that is immediate */
+	uint64_t submitted_ns; /* by core_device_time(); 0 unless it was submitted from a list */
 	bool ring_is_known; /* a ring was reported while @list was recorded */
 	char kernel[CORE_ORIGIN_NAME_SIZE]; /* or "" */
 };

@@ -172,6 +172,43 @@ TEST_F(ze, indirect_access_keeps_memory_that_is_freed_meanwhile)
 	EXPECT_EQ(42, *out);
 }
 
+TEST_F(ze, an_indirect_launch_that_is_too_large_fails)
+{
+	ze_group_count_t *groups = rig_memory(&self->rig, sizeof(*groups));
+	ze_command_list_handle_t list = rig_immediate(&self->rig, 0);
+	int *data = rig_memory(&self->rig, 2 * sizeof(int));
+
+	*groups = *GROUPS(~0u, ~0u, ~0u);
+	CHECK(zeCommandListAppendLaunchKernelIndirect(list, adder(&self->rig, data, 1), groups,
+						      NULL, 0, NULL));
+	EXPECT_EQ(ZE_RESULT_ERROR_DEVICE_LOST, zeCommandListHostSynchronize(list, FOREVER));
+	EXPECT_TRUE(rig_heard("kernel 'add': its group counts make"));
+	EXPECT_EQ(0, data[0]);
+}
+
+TEST_F(ze, a_forked_child_is_refused_what_it_inherits)
+{
+	ze_command_list_handle_t list = rig_immediate(&self->rig, 0);
+	ze_event_handle_t event = rig_event(&self->rig);
+	int status;
+
+	CHECK(zeCommandListAppendWaitOnEvents(list, 1, &event));
+	if (!fork()) {
+		const ze_result_t lost = ZE_RESULT_ERROR_DEVICE_LOST;
+		bool is_refused = zeEventHostSignal(event) == lost &&
+				  zeEventQueryStatus(event) == lost &&
+				  zeCommandListAppendBarrier(list, NULL, 0, NULL) == lost &&
+				  zeCommandListHostSynchronize(list, FOREVER) == lost;
+
+		rig_close(&self->rig);
+		_exit(!is_refused);
+	}
+	ASSERT_LT(0, wait(&status));
+	EXPECT_EQ(0, status);
+	CHECK(zeEventHostSignal(event));
+	EXPECT_EQ(ZE_RESULT_SUCCESS, zeCommandListHostSynchronize(list, FOREVER));
+}
+
 struct race {
 	ze_command_queue_handle_t queue;
 	ze_command_list_handle_t list;
