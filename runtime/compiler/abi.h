@@ -14,7 +14,8 @@
  *   halter-cc kernel --name=KERNEL --isa=sse2|sse4|avx2|avx512 --local=X,Y,Z|row|any
  *	Takes the payload of HALTER_RECORD_IR and writes an ELF shared object that exports
  *	HALTER_CODE_SYMBOL. The instruction sets are the x86-64 levels 1 to 4. The code serves the
- *	one local size X,Y,Z; or all whose x is a multiple of HALTER_ROW_MULTIPLE; or any.
+ *	one local size X,Y,Z; or all whose x is a multiple of HALTER_ROW_MULTIPLE; or any, which
+ *	alone serves a ragged edge.
  */
 #ifndef HALTER_COMPILER_ABI_H
 #define HALTER_COMPILER_ABI_H
@@ -90,6 +91,8 @@ struct halter_record {
 
 /* The program was built with -cl-kernel-arg-info. */
 #define HALTER_KERNEL_ARG_INFO (1u << 0)
+/* The local size need not divide the global size. */
+#define HALTER_KERNEL_RAGGED (1u << 1)
 
 struct halter_kernel_record {
 	uint64_t
@@ -153,15 +156,34 @@ struct halter_pointer_record {
 	int64_t addend;
 };
 
+enum halter_print_kind {
+	HALTER_PRINT_END,
+	HALTER_PRINT_INTEGER, /* sign-extended */
+	HALTER_PRINT_REAL, /* a double */
+	HALTER_PRINT_POINTER,
+};
+
+/* An argument of printf(), which has a 64-bit word for each of its @count elements. */
+struct halter_print_arg {
+	uint8_t kind, count;
+};
+
+/* It runs on the kernel's stack, and returns what printf() does. */
+typedef int halter_print_fn(const char *format, const struct halter_print_arg *args,
+			    const uint64_t *words);
+
 /* A whole dispatch, however it is sliced. Unused dimensions have size 1 and offset 0. */
 struct halter_dispatch {
 	uint64_t global_size[3];
 	uint64_t global_offset[3];
 	uint64_t group_count[3];
+	uint64_t enqueued_size[3];
+	/* That of the work-groups to be run: less than @enqueued_size at a ragged edge. */
 	uint64_t local_size[3];
 	uint64_t dimensions;
 	const void *args;
 	void *const *variables; /* their addresses, by number */
+	halter_print_fn *print;
 	uint64_t local_bytes, private_bytes; /* of one work-group */
 };
 

@@ -5,9 +5,6 @@
  */
 #include "program.h"
 
-#include <ctype.h>
-#include <stdlib.h>
-
 #include "kernel.h"
 
 struct walk {
@@ -18,33 +15,18 @@ struct walk {
 	bool failed;
 };
 
-/* The name as the programmer wrote it, without the mangling of an overloaded function. */
-static const char *source_name(LLVMValueRef value)
-{
-	const char *name = ir_name(value), *rest = after_prefix(name, KERNEL_BODY_PREFIX);
-	char *end;
-	int length;
-
-	if (rest)
-		return rest;
-	rest = after_prefix(name, "_Z");
-	if (!rest || !isdigit((unsigned char)*rest))
-		return name;
-	length = (int)strtol(rest, &end, 10);
-	return format("%.*s", length, end);
-}
-
 static void refuse(struct walk *walk, LLVMValueRef value, const char *complaint)
 {
 	walk->failed = true;
 	if (!walk->quiet)
-		log_error("'%s' %s", source_name(value), complaint);
+		log_error("'%s' %s", ir_source_name(value), complaint);
 }
 
 static bool is_provided(LLVMValueRef function)
 {
 	return LLVMGetIntrinsicID(function) || is_work_item_function(ir_name(function)) ||
-	       is_pointer_function(ir_name(function)) ||
+	       is_pointer_function(ir_name(function)) || is_sub_group_function(function) ||
+	       is_printf(function) ||
 	       after_prefix(ir_name(function), SLEEF_PREFIX);
 }
 

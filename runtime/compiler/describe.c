@@ -136,6 +136,17 @@ static void record_arg(LLVMValueRef kernel, unsigned int index, struct halter_ar
 	record_write(HALTER_RECORD_ARG, arg, sizeof(*arg), strings);
 }
 
+/* Clang says "true" for OpenCL C 1.x, and at the option's bidding. SPIR-V says nothing. */
+static bool may_be_ragged(LLVMValueRef kernel)
+{
+	static const char key[] = "uniform-work-group-size";
+	LLVMAttributeRef uniform =
+		LLVMGetStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex, key, strlen(key));
+	unsigned int length;
+
+	return !uniform || after_prefix(LLVMGetStringAttributeValue(uniform, &length), "false");
+}
+
 void record_kernel(LLVMValueRef kernel, bool arg_info)
 {
 	const char *const strings[] = { ir_name(kernel), attributes(kernel), NULL };
@@ -145,7 +156,8 @@ void record_kernel(LLVMValueRef kernel, bool arg_info)
 		.private_bytes = private_estimate(kernel),
 		.arg_count = LLVMCountParams(kernel),
 		.arg_bytes = lay_out_args(kernel, args),
-		.flags = arg_info ? HALTER_KERNEL_ARG_INFO : 0,
+		.flags = (arg_info ? HALTER_KERNEL_ARG_INFO : 0) |
+(may_be_ragged(kernel) ? HALTER_KERNEL_RAGGED : 0),
 		.required_width = required_width(kernel),
 	};
 

@@ -144,6 +144,7 @@ void build_entry(struct kernel *kernel)
 	ir_at_end(LLVMAppendBasicBlockInContext(ir.context, entry, "entry"));
 	loop_over_groups(kernel, entry);
 	export_code(kernel, entry);
+	define_print();
 
 	LLVMSetLinkage(kernel->function, LLVMInternalLinkage);
 	ir_add_attribute(kernel->function, LLVMAttributeFunctionIndex, "alwaysinline", 0);

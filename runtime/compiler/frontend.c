@@ -15,6 +15,11 @@
 static const char extensions[] =
 	"-cl-ext=-all" HALTER_C_EXTENSIONS(ENABLE) HALTER_C_FEATURES(ENABLE);
 
+/* Before clang 21, some of these macros are left to its header, which would define too many. */
+#define DEFINE(name) "-D" #name "=1",
+
+static const char *const features[] = { HALTER_C_FEATURES(DEFINE) };
+
 static const char *const clang[] = {
 	CLANG_PATH,
 	"--target=spir64",
@@ -24,7 +29,7 @@ static const char *const clang[] = {
 	"-cl-kernel-arg-info",
 	"-Xclang",
 	extensions,
-	"-D__OPENCL_VERSION__=300",
+	HALTER_C_EXTENSIONS(DEFINE) "-D__OPENCL_VERSION__=300",
 	/* On seeing these, clang's header announces extensions that the device lacks. */
 	"-U__SPIR__",
 	"-U__SPIR64__",
@@ -51,6 +56,8 @@ struct bytes compile_source(struct bytes source, const struct options *options)
 
 	for (size_t i = 0; i < ARRAY_SIZE(clang); i++)
 		list_add(&argv, clang[i]);
+	for (size_t i = 0; options->has_features && i < ARRAY_SIZE(features); i++)
+		list_add(&argv, features[i]);
 	list_add(&argv, format("-MF%s", rule.path));
 	add_header_args(options, &argv);
 	for (unsigned int i = 0; i < options->clang_args.count; i++)

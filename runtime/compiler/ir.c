@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: MIT
 #include "ir.h"
 
+#include <ctype.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/DebugInfo.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct ir ir;
@@ -62,6 +64,21 @@ const char *ir_name(LLVMValueRef value)
 	const char *name = LLVMGetValueName2(value, &length);
 
 	return length ? name : "";
+}
+
+const char *ir_source_name(LLVMValueRef value)
+{
+	const char *name = ir_name(value), *rest = after_prefix(name, KERNEL_BODY_PREFIX);
+	char *end;
+	int length;
+
+	if (rest)
+		return rest;
+	rest = after_prefix(name, "_Z");
+	if (!rest || !isdigit((unsigned char)*rest))
+		return name;
+	length = (int)strtol(rest, &end, 10);
+	return format("%.*s", length, end);
 }
 
 uint64_t ir_size(LLVMTypeRef type)

@@ -18,6 +18,9 @@ enum address_space {
 	SPACE_GENERIC,
 };
 
+/* Clang 21 and later give each kernel a twin that has its body. */
+#define KERNEL_BODY_PREFIX "__clang_ocl_kern_imp_"
+
 /* The process compiles one module, with one builder. */
 struct ir {
 	LLVMContextRef context;
@@ -67,6 +70,8 @@ static inline unsigned int ir_space(LLVMValueRef pointer)
 }
 
 const char *ir_name(LLVMValueRef value);
+/* The name as the programmer wrote it, without the mangling of an overloaded function. */
+const char *ir_source_name(LLVMValueRef value);
 uint64_t ir_size(LLVMTypeRef type);
 LLVMTypeRef ir_byval_type(LLVMValueRef function, unsigned int param);
 unsigned int ir_metadata_kind(const char *name);

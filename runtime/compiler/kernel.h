@@ -9,6 +9,10 @@
 #define LOCAL_ID_PREFIX "halter.local_id." /* i32 (), followed by x, y or z */
 #define LANE_FUNCTION "halter.lane" /* i32 (): the work-item's place in its sub-group */
 #define BARRIER_FUNCTION "halter.barrier"
+#define PRINT_FUNCTION "halter.print" /* takes the dispatch, and then as halter_print_fn */
+
+/* The functions of across.h. */
+#define ACROSS_PREFIX "__halter_lanes_"
 
 #define CACHE_LINE 64
 
@@ -58,6 +62,7 @@ struct kernel {
 	uint64_t private_bytes;
 	uint64_t saved_bytes;
 	bool has_barriers;
+	bool sees_sub_groups;
 };
 
 struct local_layout {
@@ -72,6 +77,8 @@ struct bytes compile_kernel(struct kernel *kernel, const char *isa_name, const c
 void make_total(struct kernel *kernel);
 void inline_item(struct kernel *kernel);
 void lower_pointer_functions(struct kernel *kernel);
+void lower_printf(struct kernel *kernel);
+void lower_sub_groups(struct kernel *kernel);
 void lower_work_items(struct kernel *kernel);
 void lower_local_atomics(struct kernel *kernel);
 void choose_width(struct kernel *kernel);
@@ -107,6 +114,14 @@ void place_locals(struct kernel *kernel, const struct local_layout *layout);
 
 /* variables.c */
 void place_variables(struct kernel *kernel);
+
+/* print.c, subgroup.c, across.c. The predicates take NULL too. */
+bool is_printf(LLVMValueRef function);
+void define_print(void);
+bool is_sub_group_function(LLVMValueRef function);
+bool is_across_function(LLVMValueRef function);
+/* The value of such a @call in a sub-group of one. */
+LLVMValueRef across_one_lane(LLVMValueRef call);
 
 /* pointers.c */
 bool is_pointer_function(const char *name);

@@ -31,6 +31,21 @@ static LLVMModuleRef open_library(void)
 	return library;
 }
 
+/* OpenCL C has no way to give a function a local variable. */
+static void define_scratch(LLVMModuleRef module)
+{
+	LLVMValueRef function = LLVMGetNamedFunction(module, "__halter_scratch"), scratch;
+
+	if (!function || !LLVMIsDeclaration(function))
+		return;
+	scratch = LLVMAddGlobalInAddressSpace(module, ir.i64, "halter.scratch", SPACE_LOCAL);
+	LLVMSetInitializer(scratch, LLVMGetUndef(ir.i64));
+	LLVMSetLinkage(scratch, LLVMInternalLinkage);
+	LLVMSetAlignment(scratch, sizeof(uint64_t));
+	ir_at_end(LLVMAppendBasicBlockInContext(ir.context, function, "entry"));
+	LLVMBuildRet(ir.builder, scratch);
+}
+
 void link_builtins(LLVMModuleRef module)
 {
 	LLVMModuleRef library = open_library();
@@ -45,4 +60,5 @@ void link_builtins(LLVMModuleRef module)
 	LLVMSetDataLayout(module, LLVMGetDataLayoutStr(library));
 	if (LLVMLinkModules2(module, library))
 		die(HALTER_CC_BAD_PROGRAM, "cannot link the program with the builtins");
+	define_scratch(module);
 }

@@ -25,6 +25,7 @@ static bool is_plain_element(LLVMTypeRef type)
 	switch (LLVMGetTypeKind(type)) {
 	case LLVMIntegerTypeKind:
 		return ir_size(type) <= 8 && LLVMGetIntTypeWidth(type) == 8 * ir_size(type);
+	case LLVMHalfTypeKind:
 	case LLVMFloatTypeKind:
 	case LLVMDoubleTypeKind:
 	case LLVMPointerTypeKind:

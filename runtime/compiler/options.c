@@ -18,6 +18,7 @@ static const char *const for_clang[] = {
 	"-cl-std=CL3.0",
 	"-cl-single-precision-constant",
 	"-cl-fp32-correctly-rounded-divide-sqrt",
+	"-cl-uniform-work-group-size",
 	"-cl-mad-enable",
 	"-cl-no-signed-zeros",
 	"-cl-unsafe-math-optimizations",
@@ -31,7 +32,6 @@ static const char *const ignored[] = {
 	"-cl-opt-disable",
 	"-cl-denorms-are-zero",
 	"-cl-strict-aliasing",
-	"-cl-uniform-work-group-size",
 	"-cl-no-subgroup-ifp",
 	"-create-library",
 	"-enable-link-options",
@@ -94,6 +94,13 @@ static void add_valued(struct options *options, const char *word, char **cursor)
 	list_add(&options->clang_args, format("-%c%s", word[1], value));
 }
 
+static void add_for_clang(struct options *options, const char *word)
+{
+	list_add(&options->clang_args, word);
+	if (after_prefix(word, "-cl-std="))
+		options->has_features = !strcmp(word, "-cl-std=CL3.0");
+}
+
 struct options options_parse(const char *text)
 {
 	struct options options = { .text = text };
@@ -103,7 +110,7 @@ struct options options_parse(const char *text)
 		if (word[0] == '-' && word[1] && strchr("DUI", word[1]))
 			add_valued(&options, word, &cursor);
 		else if (is_among(word, for_clang, ARRAY_SIZE(for_clang)))
-			list_add(&options.clang_args, word);
+			add_for_clang(&options, word);
 		else if (!strcmp(word, "-cl-kernel-arg-info"))
 			options.arg_info = true;
 		else if (after_prefix(word, "-cl-std="))

@@ -34,6 +34,8 @@ static const struct pass passes[] = {
 	{ "total", make_total, NULL },
 	{ "inline", inline_item, NULL },
 	{ "pointers", lower_pointer_functions, NULL },
+	{ "printf", lower_printf, NULL },
+	{ "sub-groups", lower_sub_groups, NULL },
 	{ "work-items", lower_work_items, SIMPLIFY_ITEM "," NORMALISE_LOOPS },
 	{ "width", choose_width, NULL },
 	{ "private", place_private_arrays, NULL },

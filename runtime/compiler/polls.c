@@ -133,8 +133,11 @@ static uint64_t block_work(const struct block *block)
 {
 	uint64_t work = 0;
 
-	for_each_inst(inst, block->ref)
+	for_each_inst(inst, block->ref) {
+		if (ir_calls(inst, PRINT_FUNCTION))
+			work += SHORT_WORK;
 		work += ir_calls(inst, SLEEF_PREFIX) ? 64 : 1;
+	}
 	return work;
 }
 

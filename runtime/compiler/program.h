@@ -31,9 +31,6 @@ struct list number_variables(void);
 void mark_variables(unsigned int input);
 void forget_variable_numbers(void);
 
-/* Clang 21 and later give each kernel a twin that has its body. */
-#define KERNEL_BODY_PREFIX "__clang_ocl_kern_imp_"
-
 /* Metadata of a variable. */
 #define VARIABLE_NUMBER "halter.variable"
 #define VARIABLE_ORIGIN "halter.origin"

@@ -51,8 +51,11 @@ static struct shape instruction_shape(const struct shapes *shapes, LLVMValueRef 
 		return (struct shape){ .kind = SHAPE_STRIDED, .guarded = shapes->spans_rows };
 	if (LLVMIsAAllocaInst(inst))
 		return (struct shape){ .kind = SHAPE_STRIDED, .stride = sizeof(int32_t) };
-	if (LLVMIsAAtomicRMWInst(inst) || LLVMIsAAtomicCmpXchgInst(inst))
+	if (LLVMIsAAtomicRMWInst(inst) || LLVMIsAAtomicCmpXchgInst(inst) ||
+	    ir_calls(inst, PRINT_FUNCTION))
 		return varying;
+	if (is_across_function(ir_callee(inst)))
+		return across_shape(shapes, inst);
 
 	for (int i = 0; i < LLVMGetNumOperands(inst); i++) {
 		struct shape operand = shape_of(shapes, LLVMGetOperand(inst, i));

@@ -78,6 +78,9 @@ struct access {
 	unsigned int count; /* of elements for each lane */
 };
 
+/* across.c */
+struct shape across_shape(const struct shapes *shapes, LLVMValueRef call);
+
 /* cost.c */
 bool vectors_pay(const struct shapes *shapes);
 

@@ -65,6 +65,9 @@ void copy_fast_math(LLVMValueRef to, LLVMValueRef from);
 /* guard.c: the base and the guard of a strided instruction. */
 void widen_strided(const struct vectoriser *v, LLVMValueRef inst, struct wide *result);
 
+/* across.c */
+void widen_across(const struct vectoriser *v, LLVMValueRef call, struct wide *result);
+
 bool has_vector_form(LLVMValueRef call);
 
 /* These return the parts of the result. */

@@ -229,6 +229,10 @@ void widen(struct vectoriser *v, LLVMValueRef inst)
 
 	if (ir_calls(inst, "llvm.assume"))
 		return;
+	if (is_across_function(ir_callee(inst))) {
+		widen_across(v, inst, result);
+		return;
+	}
 	if (ir_calls(inst, LANE_FUNCTION))
 		result->base = ir_const(ir.i32, 0);
 	else if (is_uniform(shape) && has_uniform_operands(v, inst))

@@ -79,6 +79,8 @@ void choose_width(struct kernel *kernel)
 		if (holds_barrier(step->block))
 			mark_with_predecessors(barrier_ahead, step->block);
 	kernel->has_barriers = barrier_ahead[0];
+	if (kernel->sees_sub_groups)
+		return;
 	if (!lanes_meet_at_barriers(&shapes.plan, barrier_ahead) ||
 	    (!kernel->width && !vectors_pay(&shapes)))
 		width = 1;

@@ -45,6 +45,13 @@ static LLVMValueRef get_local_size(const struct kernel *kernel, unsigned int dim
 	return LLVMBuildZExt(ir.builder, local_size(kernel, dimension), ir.i64, "");
 }
 
+static LLVMValueRef get_enqueued_local_size(const struct kernel *kernel, unsigned int dimension)
+{
+	if (kernel->local_size[dimension])
+		return get_local_size(kernel, dimension);
+	return dispatch_field(FIELD(enqueued_size), dimension);
+}
+
 static LLVMValueRef get_local_id(const struct kernel *kernel, unsigned int dimension)
 {
 	LLVMValueRef function, id;
@@ -85,14 +92,14 @@ static LLVMValueRef multiply_add(LLVMValueRef a, LLVMValueRef b, LLVMValueRef c)
 
 static LLVMValueRef id_from_offset(const struct kernel *kernel, unsigned int dimension)
 {
-	return multiply_add(get_group_id(kernel, dimension), get_local_size(kernel, dimension),
+	return multiply_add(get_group_id(kernel, dimension), get_enqueued_local_size(kernel, dimension),
 			    get_local_id(kernel, dimension));
 }
 
 static LLVMValueRef get_global_id(const struct kernel *kernel, unsigned int dimension)
 {
 	LLVMValueRef first =
-		multiply_add(get_group_id(kernel, dimension), get_local_size(kernel, dimension),
+		multiply_add(get_group_id(kernel, dimension), get_enqueued_local_size(kernel, dimension),
 			     get_global_offset(kernel, dimension));
 
 	return LLVMBuildAdd(ir.builder, first, get_local_id(kernel, dimension), "");
@@ -133,7 +140,7 @@ static const struct query queries[] = {
 	{ "_Z17get_global_offsetj", get_global_offset, 0 },
 	{ "_Z15get_global_sizej", get_global_size, 1 },
 	{ "_Z14get_local_sizej", get_local_size, 1 },
-	{ "_Z23get_enqueued_local_sizej", get_local_size, 1 },
+	{ "_Z23get_enqueued_local_sizej", get_enqueued_local_size, 1 },
 	{ "_Z14get_num_groupsj", get_num_groups, 1 },
 	{ "_Z12get_work_dimv", get_work_dim, 0 },
 	{ "_Z20get_global_linear_idv", get_global_linear_id, 0 },

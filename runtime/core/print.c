@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Text goes out as it is printed, so that a kernel that hangs has said all that it had to say. But a
+ * kernel that waited for a full pipe could not be stopped, so what does not go at once waits here.
+ */
+#include "core/print.h"
+
+#include <limits.h>
+#include <poll.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/conversion.h"
+#include "core/file.h"
+#include "core/util.h"
+
+static struct {
+	pthread_mutex_t flush_lock; /* held while a thread waits for the output; taken first */
+	pthread_mutex_t lock; /* guards the rest */
+	char *text;
+	size_t start, end, room;
+	bool flushing; /* earlier text is on its way, so nothing may overtake it */
+	atomic_bool has_text;
+} backlog = { .flush_lock = PTHREAD_MUTEX_INITIALIZER, .lock = PTHREAD_MUTEX_INITIALIZER };
+
+static bool append(const char *text, size_t size)
+{
+	size_t room = backlog.room ?: CORE_PAGE;
+	char *grown;
+
+	if (backlog.end + size > CORE_PRINT_BYTES)
+		return false;
+	while (room < backlog.end + size)
+		room *= 2;
+	grown = room == backlog.room ? backlog.text : realloc(backlog.text, room);
+	if (!grown)
+		return false;
+	memcpy(grown + backlog.end, text, size);
+	backlog.text = grown;
+	backlog.room = room;
+	backlog.end += size;
+	return true;
+}
+
+/* A pipe that is ready takes PIPE_BUF bytes without a wait. */
+static void write_what_fits(void)
+{
+	struct pollfd output = { .fd = STDOUT_FILENO, .events = POLLOUT };
+
+	while (backlog.start < backlog.end && poll(&output, 1, 0) == 1 &&
+	       output.revents == POLLOUT) {
+		ssize_t done = write(output.fd, backlog.text + backlog.start,
+				     core_min(backlog.end - backlog.start, PIPE_BUF));
+
+		if (done <= 0)
+			return;
+		backlog.start += done;
+	}
+	if (backlog.start == backlog.end)
+		backlog.start = backlog.end = 0;
+}
+
+/* The text is made before any lock is taken, as a wild "%s" may fault. */
+CORE_UNSANITIZED int core_print(const char *format, const struct halter_print_arg *args,
+				const uint64_t *words)
+{
+	char text[CORE_CONVERSION_BYTES];
+	int size = core_convert(text, format, args, words);
+	bool taken;
+
+	if (size < 0)
+		return -1;
+	pthread_mutex_lock(&backlog.lock);
+	taken = append(text, size);
+	if (!backlog.flushing)
+		write_what_fits();
+	backlog.has_text = backlog.flushing || backlog.end;
+	pthread_mutex_unlock(&backlog.lock);
+	return taken ? 0 : -1;
+}
+
+void core_print_flush(void)
+{
+	size_t start, end;
+	char *text;
+
+	if (!backlog.has_text)
+		return;
+	pthread_mutex_lock(&backlog.flush_lock);
+	pthread_mutex_lock(&backlog.lock);
+	text = backlog.text;
+	start = backlog.start;
+	end = backlog.end;
+	backlog.text = NULL;
+	backlog.start = backlog.end = backlog.room = 0;
+	backlog.flushing = true;
+	pthread_mutex_unlock(&backlog.lock);
+
+	if (text)
+		core_write_all(STDOUT_FILENO, text + start, end - start);
+	free(text);
+
+	pthread_mutex_lock(&backlog.lock);
+	backlog.flushing = false;
+	backlog.has_text = backlog.end;
+	pthread_mutex_unlock(&backlog.lock);
+	pthread_mutex_unlock(&backlog.flush_lock);
+}
+
+/* The parent prints what is waiting, and its threads may have held the locks. */
+static void forget_in_child(void)
+{
+	memset(&backlog, 0, sizeof(backlog));
+	pthread_mutex_init(&backlog.flush_lock, NULL);
+	pthread_mutex_init(&backlog.lock, NULL);
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+	pthread_atfork(NULL, NULL, forget_in_child);
+}
+
+__attribute__((destructor)) static void flush_at_exit(void)
+{
+	core_print_flush();
+}
