@@ -30,7 +30,7 @@ static unsigned int find_variant(struct core_code *code, const uint64_t local_si
 {
 	unsigned int index;
 
-	for (index = 0; index < CORE_EXACT_VARIANTS; index++) {
+	for (index = 0; local_size[0] && index < CORE_EXACT_VARIANTS; index++) {
 		struct core_variant *variant = &code->variants[index];
 
 		*found = variant->code;
@@ -38,7 +38,7 @@ static unsigned int find_variant(struct core_code *code, const uint64_t local_si
 		    !memcmp(variant->local_size, local_size, sizeof(variant->local_size)))
 			return index;
 	}
-	index = local_size[0] % HALTER_ROW_MULTIPLE ? ANY_VARIANT : ROW_VARIANT;
+	index = !local_size[0] || local_size[0] % HALTER_ROW_MULTIPLE ? ANY_VARIANT : ROW_VARIANT;
 	*found = code->variants[index].code;
 	return index;
 }

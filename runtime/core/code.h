@@ -29,7 +29,10 @@ struct core_code {
 void core_code_init(struct core_code *code, const struct core_code_request *request);
 void core_code_fini(struct core_code *code);
 
-/* Returns code for @local_size. Or else NULL, and in *@log the cause, which the caller frees. */
+/*
+ * Returns code for @local_size, or with zeros for any size. Or else NULL, and in *@log the cause,
+ * which the caller frees.
+ */
 const struct halter_code *core_code_get(struct core_code *code, const uint64_t local_size[3],
 					char **log);
 

@@ -9,9 +9,11 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <xmmintrin.h>
 
 #include "core/arena.h"
+#include "core/ragged.h"
 #include "core/util.h"
 
 #define STACK_BYTES (8 * MIB)
@@ -23,6 +25,7 @@ struct core_lane {
 	struct halter_worker worker;
 	const struct core_launch *launch;
 	uint64_t next_group;
+	uint64_t slice_end, part_end; /* a part is a run of work-groups of one size */
 	bool in_group; /* the kernel has left in the midst of next_group */
 	void *kernel_context, *host_context;
 	struct core_span stack, saved, local, private;
@@ -77,13 +80,36 @@ CORE_UNSANITIZED static void yield(struct halter_worker *worker)
 	core_lane_switch(&lane->kernel_context, lane->host_context);
 }
 
-CORE_UNSANITIZED static void run_kernel(struct core_lane *lane)
+CORE_UNSANITIZED static void run_code(struct core_lane *lane, const struct halter_code *code,
+				      const struct halter_dispatch *dispatch)
+{
+	lane->next_group = code->run(dispatch, &lane->worker, lane->local.start, lane->private.start,
+				     lane->saved.start, lane->next_group);
+}
+
+/* Whole work-groups keep the code for their exact size, so only the edges are slower. */
+CORE_UNSANITIZED static void run_ragged(struct core_lane *lane)
 {
 	const struct core_launch *launch = lane->launch;
+	struct halter_dispatch part = launch->dispatch;
 
-	lane->next_group =
-		launch->code->run(&launch->dispatch, &lane->worker, lane->local.start,
-				  lane->private.start, lane->saved.start, lane->next_group);
+	do {
+		bool is_edge;
+
+		lane->part_end = lane->next_group + core_ragged_select(&part, lane->next_group);
+		lane->worker.end = core_min(lane->slice_end, lane->part_end);
+		is_edge = memcmp(part.local_size, part.enqueued_size, sizeof(part.local_size));
+		run_code(lane, is_edge ? launch->edge_code : launch->code, &part);
+	} while (lane->next_group < lane->slice_end &&
+		 !__atomic_load_n(lane->worker.stop, __ATOMIC_RELAXED));
+}
+
+CORE_UNSANITIZED static void run_kernel(struct core_lane *lane)
+{
+	if (lane->launch->edge_code)
+		run_ragged(lane);
+	else
+		run_code(lane, lane->launch->code, &lane->launch->dispatch);
 	core_lane_switch(&lane->kernel_context, lane->host_context);
 }
 
@@ -120,6 +146,7 @@ static int start_afresh(struct core_lane *lane, const struct core_launch *launch
 	lane->worker = (struct halter_worker){ .yield = yield, .group = first };
 	lane->launch = launch;
 	lane->next_group = first;
+	lane->part_end = UINT64_MAX;
 	return 0;
 }
 
@@ -129,7 +156,8 @@ static void resume(struct core_lane *lane, const struct core_slice *slice)
 	unsigned int mode = _mm_getcsr();
 
 	lane->worker.stop = slice->stop;
-	lane->worker.end = slice->first + slice->count;
+	lane->slice_end = slice->first + slice->count;
+	lane->worker.end = core_min(lane->slice_end, lane->part_end);
 	lane->in_group = false;
 	_mm_setcsr(DEFAULT_MXCSR);
 	core_lane_switch(&lane->host_context, lane->kernel_context);

@@ -84,6 +84,7 @@ static bool read_kernel(struct core_program *program, const struct halter_record
 	kernel->local_bytes = from->local_bytes;
 	kernel->sub_group_size = from->required_width ?: HALTER_SUB_GROUP_SIZE;
 	kernel->requires_sub_group_size = from->required_width;
+	kernel->may_be_ragged = from->flags & HALTER_KERNEL_RAGGED;
 	kernel->has_arg_info = from->flags & HALTER_KERNEL_ARG_INFO;
 	for (uint32_t i = 0; i < kernel->arg_count; i++) {
 		record = core_record_next(&program->records, record);

@@ -39,6 +39,7 @@ struct core_kernel {
 	uint64_t local_bytes; /* of its own variables; see core_kernel_local_bytes() */
 	uint32_t sub_group_size; /* what it requires, or else what it sees if it asks */
 	bool requires_sub_group_size;
+	bool may_be_ragged; /* the local size need not divide the global size */
 	bool has_arg_info; /* it was built with -cl-kernel-arg-info */
 };
 
