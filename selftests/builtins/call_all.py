@@ -21,6 +21,7 @@ def run_clang(source: str, features: list[str], *options: str) -> str:
     enabled = "".join(f",+{name}" for name in features)
     # For a SPIR target the header assumes that every optional feature is there.
     command = [clang, "--target=spir64", "-U__SPIR__", f"-cl-std=CL{version}", "-w"]
+    command += [f"-D{name}=1" for name in features if version == "3.0" or name.startswith("cl_")]
     command += ["-Xclang", f"-cl-ext=-all{enabled}", *options, "-x", "cl", "-"]
     return subprocess.check_output(command, input=source, text=True)
 

@@ -11,7 +11,8 @@ LISTS = Path(os.environ["BUILD_DIR"]) / "selftests/builtins"
 
 FROM_COMPILER = re.compile(
     r"get_(work_dim|num_groups|group_id|global_offset|enqueued_local_size"
-    r"|(global|local)_(size|id|linear_id))|(work_group_)?barrier|get_fence|__halter_unwrap"
+    r"|(global|local)_(size|id|linear_id))|(work_group_)?barrier"
+    r"|get_(sub_group_(local_)?id|max_sub_group_size)|__halter_lanes_\w+|get_fence|__halter_unwrap"
 )
 
 

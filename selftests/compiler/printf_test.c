@@ -90,7 +90,7 @@ TEST_F(cl, a_full_pipe_does_not_keep_a_kernel_from_stopping)
 	CHECK(__ti_set_kernel_timeout_ms(kernel, 20));
 	capture_start(&capture);
 	CHECK(clEnqueueTask(rig->queue, kernel, 0, NULL, event));
-	fd = clCreateEventFdHALTER(*event, &self->status);
+	CHECK(clCreateEventFdHALTER(*event, &fd));
 	poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, -1);
 
 	/* The kernel has ended. What it printed can now go. */

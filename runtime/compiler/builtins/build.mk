@@ -4,13 +4,15 @@
 BUILTINS_DIR := runtime/compiler/builtins
 BUILTINS_PARTS := $(patsubst %.cl,$(O)/%.bc,$(sort $(wildcard $(BUILTINS_DIR)/*.cl)))
 
+# The library names the address space of every pointer, so it has overloads for all of them.
+BUILTINS_FEATURES := $(filter-out __opencl_c_generic_address_space, \
+	$(shell sed -n 's/^\tX(\(\w*\)).*/\1/p' runtime/compiler/language.h))
+
 # -O1 keeps optnone and noinline away, but no pass runs: inlining here would only make the library
 # larger. An argument may be poison that a select then drops, so none is marked noundef.
 BUILTINS_FLAGS := --target=spir64 -cl-std=CL3.0 -cl-no-stdinc -Wall -Wextra -Werror \
 	-Wno-unused-parameter -Wno-atomic-alignment \
-	-Xclang -cl-ext=-all,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_int64 \
-	-Xclang -cl-ext=+__opencl_c_images,+__opencl_c_read_write_images,+cl_khr_depth_images \
-	-Xclang -cl-ext=+__opencl_c_3d_image_writes,+cl_khr_3d_image_writes \
+	-Xclang -cl-ext=-all $(foreach name,$(BUILTINS_FEATURES),-Xclang -cl-ext=+$(name) -D$(name)=1) \
 	-O1 -Xclang -disable-llvm-passes -Xclang -disable-lifetime-markers \
 	-Xclang -no-enable-noundef-analysis -ffp-contract=off -fno-strict-aliasing -fwrapv
 
@@ -20,6 +22,7 @@ $(BUILTINS_LLVM_STAMP):
 	@mkdir -p $(@D); rm -f $(@D)/llvm-*; touch $@
 
 $(BUILTINS_PARTS): $(O)/%.bc: %.cl $(wildcard $(BUILTINS_DIR)/*.h) $(BUILTINS_DIR)/build.mk \
+		runtime/compiler/language.h runtime/compiler/across.h \
 		runtime/compiler/image.h $(BUILTINS_LLVM_STAMP)
 	$(call say,CLC)$(LLVM_DIR)/bin/clang $(BUILTINS_FLAGS) -emit-llvm -c $< -o $@
 

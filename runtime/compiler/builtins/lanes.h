@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* For the templates of collective functions. ../across.h says what the compiler provides. */
 #include "../across.h"
+#include "library.h"
 
 #ifndef T
 #define LANES __attribute__((overloadable, convergent))
