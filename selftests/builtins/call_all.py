@@ -14,6 +14,12 @@ from pathlib import Path
 
 # The header declares it whatever is enabled.
 NOT_OFFERED = re.compile(r"printf")
+# The SPIR-V translator takes only constants for these.
+CONSTANTS = {
+    "memory_order": "memory_order_relaxed",
+    "memory_scope": "memory_scope_work_group",
+    "cl_mem_fence_flags": "CLK_GLOBAL_MEM_FENCE",
+}
 
 
 def run_clang(source: str, features: list[str], *options: str) -> str:
@@ -38,7 +44,7 @@ def callers() -> Iterator[str]:
         if not NOT_OFFERED.search(name + parameters):
             types = [] if parameters == "void" else parameters.split(", ")
             declared = ", ".join(f"{kind} a{i}" for i, kind in enumerate(types))
-            passed = ", ".join(f"a{i}" for i in range(len(types)))
+            passed = ", ".join(CONSTANTS.get(kind.split()[-1], f"a{i}") for i, kind in enumerate(types))
             yield f"void call{number}({declared or 'void'}) {{ {name}({passed}); }}\n"
 
 
