@@ -3,7 +3,8 @@
 # The lists that overloads_test.py compares. Making them takes clang, which is slow in the guest.
 BUILTINS_LISTS := $(O)/selftests/builtins
 ifeq ($(SANITIZE),)
-TEST_PROGRAMS += $(patsubst %,$(BUILTINS_LISTS)/%.txt,defined undefined called-1.2 called-3.0)
+TEST_PROGRAMS += $(patsubst %,$(BUILTINS_LISTS)/%.txt,defined undefined called-1.2 called-3.0 \
+	called-spirv)
 endif
 
 $(BUILTINS_LISTS)/defined.txt $(BUILTINS_LISTS)/undefined.txt: $(O)/builtins.bc
@@ -12,6 +13,9 @@ $(BUILTINS_LISTS)/defined.txt $(BUILTINS_LISTS)/undefined.txt: $(O)/builtins.bc
 $(BUILTINS_LISTS)/called-%.txt: selftests/builtins/call_all.py runtime/compiler/language.h \
 		$(BUILTINS_LLVM_STAMP)
 	$(call say,GEN)python3 $< $(LLVM_DIR)/bin/clang $* > $@
+
+$(BUILTINS_LISTS)/called-spirv.txt: selftests/builtins/call_all.py runtime/compiler/language.h
+	$(call say,GEN)python3 $< clang-$(SPIRV) 3.0 $(SPIRV_TRANSLATOR) $(LLVM_DIR)/bin/llvm-nm > $@
 
 # Every overload on many more inputs, for each instruction set in ISAS.
 ISAS ?= sse2 sse4 avx2 avx512

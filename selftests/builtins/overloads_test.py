@@ -14,6 +14,7 @@ FROM_COMPILER = re.compile(
     r"|(global|local)_(size|id|linear_id))|(work_group_)?barrier"
     r"|get_(sub_group_(local_)?id|max_sub_group_size)|__halter_lanes_\w+|get_fence|__halter_unwrap"
 )
+NOT_MANGLED = ("Sleef_", "__halter_scratch")
 
 
 def symbols(name: str) -> set[str]:
@@ -30,7 +31,8 @@ def main() -> int:
     needs = {
         "opencl_c_1_2": symbols("called-1.2.txt"),
         "opencl_c_3_0": symbols("called-3.0.txt"),
-        "library_itself": {s for s in symbols("undefined.txt") if not s.startswith("Sleef_")},
+        "spirv": symbols("called-spirv.txt"),
+        "library_itself": {s for s in symbols("undefined.txt") if not s.startswith(NOT_MANGLED)},
     }
     failed = False
     print(f"KTAP version 1\n1..{len(needs)}")
