@@ -21,9 +21,11 @@ level_zero_app_libs = -L$(O) -Wl,-rpath,'$$ORIGIN/$(1)' -lze_loader -lhalter
 # The newest supported LLVM that is installed whole, unless LLVM=19 or the like names one.
 LLVM ?= $(firstword $(foreach v,22 21 20 19,$(if $(and \
 	$(wildcard /usr/lib/llvm-$(v)/include/llvm-c/Core.h), \
-	$(wildcard /usr/lib/llvm-$(v)/bin/clang), \
-	$(wildcard /usr/lib/llvm-$(v)/bin/ld.lld)),$(v))))
+	$(wildcard /usr/lib/llvm-$(v)/bin/clang)),$(v))))
 LLVM_DIR = /usr/lib/llvm-$(LLVM)
+
+# It links a kernel in less time than lld takes to load.
+KERNEL_LINKER := /usr/bin/ld.bfd
 
 # The version of the SPIR-V translator. Debian 12 has only one, which is older than any such LLVM.
 SPIRV ?= $(if $(filter 12.%,$(file </etc/debian_version)),15,19)

@@ -24,7 +24,7 @@ LIBRARY_LDFLAGS = -shared -Wl,-soname,$(SONAME) -Wl,-Bsymbolic -Wl,-z,nodelete -
 
 # What halter-cc runs and loads, for the cache's keys. The libraries are named by their own paths,
 # since the links to them come only with the development packages.
-COMPILER_PARTS = $(LLVM_DIR)/bin/clang $(LLVM_DIR)/bin/ld.lld $(SPIRV_TRANSLATOR) \
+COMPILER_PARTS = $(LLVM_DIR)/bin/clang $(KERNEL_LINKER) $(SPIRV_TRANSLATOR) \
 	$(sort $(realpath $(LLVM_DIR)/lib/libLLVM.so $(wildcard $(LLVM_DIR)/lib/libclang-cpp.so*)))
 $(O)/runtime/core/compiler.o: RUNTIME_CFLAGS += -DCOMPILER_PARTS='$(COMPILER_PARTS:%="%",)'
 

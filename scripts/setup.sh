@@ -12,7 +12,7 @@ readonly scripts=${0%/*} deps=${DEPS:-build/deps} llvm=${LLVM:-19} spirv=${SPIRV
 
 # PACKAGE:COMMAND is not needed where COMMAND is found.
 declare -rA packages=(
-	[build]="make:make gcc:cc libc6-dev pkgconf:pkg-config llvm-$llvm-dev clang-$llvm lld-$llvm
+	[build]="make:make gcc:cc libc6-dev pkgconf:pkg-config llvm-$llvm-dev clang-$llvm binutils
 		libsleef-dev libdrm-dev libxxhash-dev opencl-c-headers ocl-icd-opencl-dev liburing-dev
 		libze-dev llvm-spirv-$spirv spirv-headers"
 	[check]="g++:g++ opencl-clhpp-headers python3:python3 clinfo:clinfo xz-utils:xz

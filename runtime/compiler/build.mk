@@ -3,17 +3,17 @@
 
 COMPILER_OBJS := $(patsubst %.c,$(O)/%.o,$(wildcard runtime/compiler/*.c))
 COMPILER_CFLAGS = -isystem $(LLVM_DIR)/include -DCLANG_PATH='"$(LLVM_DIR)/bin/clang"' \
-	-DLINKER_PATH='"$(LLVM_DIR)/bin/ld.lld"' \
+	-DLINKER_PATH='"$(KERNEL_LINKER)"' \
 	-DTRANSLATOR_PATH='"$(SPIRV_TRANSLATOR)"' \
 	-DSYSTEM_LIB_DIR='"/usr/lib/$(shell $(CC) -print-multiarch)"' \
-	-DBUILTINS_PATH='"$(O)/builtins.bc"'
+	-DBUILTINS_PATH='"$(O)/builtins.a"'
 
 all: $(O)/halter-cc
 
 $(COMPILER_OBJS): $(O)/%.o: %.c
 	$(call say,CC) $(CC) $(BASE_CFLAGS) $(COMPILER_CFLAGS) $(CFLAGS) -c $< -o $@
 
-$(O)/runtime/compiler/library.o: $(O)/builtins.bc
+$(O)/runtime/compiler/library.o: $(O)/builtins.a
 
 $(O)/halter-cc: $(COMPILER_OBJS)
 	$(call say,LD) $(CC) $(LDFLAGS) $^ -L$(LLVM_DIR)/lib -lLLVM -o $@

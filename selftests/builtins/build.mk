@@ -7,8 +7,9 @@ TEST_PROGRAMS += $(patsubst %,$(BUILTINS_LISTS)/%.txt,defined undefined called-1
 	called-spirv)
 endif
 
-$(BUILTINS_LISTS)/defined.txt $(BUILTINS_LISTS)/undefined.txt: $(O)/builtins.bc
-	$(call say,NM)$(LLVM_DIR)/bin/llvm-nm -j --extern-only --$(basename $(@F))-only $< > $@
+$(BUILTINS_LISTS)/defined.txt $(BUILTINS_LISTS)/undefined.txt: $(O)/builtins.a
+	$(call say,NM)$(LLVM_DIR)/bin/llvm-nm -j --extern-only --$(basename $(@F))-only $< | \
+		grep -v -e ':$$' -e '^$$' > $@
 
 $(BUILTINS_LISTS)/called-%.txt: selftests/builtins/call_all.py runtime/compiler/language.h \
 		$(BUILTINS_LLVM_STAMP)

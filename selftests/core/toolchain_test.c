@@ -48,7 +48,7 @@ static size_t build(void)
 
 TEST(an_upgrade_of_any_part_misses_and_another_machine_hits)
 {
-	static const char *const parts[] = { "/libLLVM", "/libclang-cpp", "/clang", "/ld.lld" };
+	static const char *const parts[] = { "/libLLVM", "/libclang-cpp", "/clang", "ld.bfd" };
 
 	scratch_enter();
 	setenv("HALTER_CACHE_DIR", "cache", 1);

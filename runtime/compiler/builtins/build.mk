@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-# The builtin library: $(O)/builtins.bc, which halter-cc embeds.
+# The builtin library: $(O)/builtins.a, which halter-cc embeds.
 
 BUILTINS_DIR := runtime/compiler/builtins
 BUILTINS_PARTS := $(patsubst %.cl,$(O)/%.bc,$(sort $(wildcard $(BUILTINS_DIR)/*.cl)))
@@ -21,25 +21,31 @@ BUILTINS_LLVM_STAMP := $(O)/$(BUILTINS_DIR)/llvm-$(LLVM)
 $(BUILTINS_LLVM_STAMP):
 	@mkdir -p $(@D); rm -f $(@D)/llvm-*; touch $@
 
-$(BUILTINS_PARTS): $(O)/%.bc: %.cl $(wildcard $(BUILTINS_DIR)/*.h) $(BUILTINS_DIR)/build.mk \
-		runtime/compiler/language.h runtime/compiler/across.h \
-		runtime/compiler/image.h $(BUILTINS_LLVM_STAMP)
-	$(call say,CLC)$(LLVM_DIR)/bin/clang $(BUILTINS_FLAGS) -emit-llvm -c $< -o $@
-
 # Images, samplers and events become the pointers that opaque.c makes of a program's.
 BUILTINS_OPAQUE := -e '/target\("/!b' -e 's/target\("spirv\.Event"\)/ptr/g' \
 	-e 's/target\("spirv\.Sampler"\)/ptr addrspace(2)/g' \
 	-e 's/target\("spirv\.[^)]*\)/ptr addrspace(1)/g'
 
-$(O)/$(BUILTINS_DIR)/linked.bc: $(BUILTINS_PARTS)
-	$(call say,LINK)$(LLVM_DIR)/bin/llvm-link -S $^ -o $@.ll && sed -E $(BUILTINS_OPAQUE) $@.ll | \
-		$(LLVM_DIR)/bin/llvm-as -o $@
-
 # Leaves values in registers and turns ?: into selects, so that each kernel's build need not.
-# opt always warns that it has no back end for spir64, so its log is shown only if it fails.
-$(O)/builtins.bc: $(O)/$(BUILTINS_DIR)/linked.bc
-	$(call say,OPT)$(LLVM_DIR)/bin/opt -passes='function(sroa,early-cse,simplifycfg)' \
-		-phi-node-folding-threshold=16 -two-entry-phi-node-folding-threshold=32 $< -o $@ \
-		2> $<.log || { cat $<.log >&2; false; }
+BUILTINS_PASSES := -passes='function(sroa,early-cse,simplifycfg)' \
+	-phi-node-folding-threshold=16 -two-entry-phi-node-folding-threshold=32
 
-all: $(O)/builtins.bc
+# opt always warns that it has no back end for spir64, so its log is shown only if it fails.
+$(BUILTINS_PARTS): $(O)/%.bc: %.cl $(wildcard $(BUILTINS_DIR)/*.h) $(BUILTINS_DIR)/build.mk \
+		runtime/compiler/language.h runtime/compiler/across.h runtime/compiler/image.h \
+		$(BUILTINS_LLVM_STAMP)
+	$(call say,CLC)$(LLVM_DIR)/bin/clang $(BUILTINS_FLAGS) -S -emit-llvm $< -o $@.ll && \
+		sed -E $(BUILTINS_OPAQUE) $@.ll | $(LLVM_DIR)/bin/opt $(BUILTINS_PASSES) -o $@ \
+		2> $@.log && rm $@.ll || { cat $@.log >&2; false; }
+
+# Opening a member takes time in proportion to its functions, and half of all are conversions.
+BUILTINS_CONVERT := $(O)/$(BUILTINS_DIR)/convert
+BUILTINS_CONVERSIONS := $(patsubst %,$(BUILTINS_CONVERT)-%.bc, \
+	char uchar short ushort int uint long ulong float double)
+
+$(BUILTINS_CONVERSIONS): $(BUILTINS_CONVERT)-%.bc: $(BUILTINS_CONVERT).bc
+	$(call say,EXTRACT)$(LLVM_DIR)/bin/llvm-extract --recursive --keep-const-init \
+		--rfunc='^_Z[0-9]+convert_$*' $< -o $@
+
+$(O)/builtins.a: $(filter-out $(BUILTINS_CONVERT).bc,$(BUILTINS_PARTS)) $(BUILTINS_CONVERSIONS)
+	$(call say,AR)rm -f $@; $(LLVM_DIR)/bin/llvm-ar --format=gnu rcs $@ $^
