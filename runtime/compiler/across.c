@@ -37,10 +37,8 @@ static LLVMValueRef identity(LLVMValueRef call)
 	LLVMTypeRef type = LLVMTypeOf(call);
 	uint64_t sign = UINT64_C(1) << (8 * ir_size(type) - 1);
 	const uint64_t integers[ACROSS_XOR + 1] = {
-		[ACROSS_MUL] = 1,
-		[ACROSS_SIGNED_MIN] = sign - 1,
-		[ACROSS_SIGNED_MAX] = sign,
-		[ACROSS_UNSIGNED_MIN] = UINT64_MAX,
+		[ACROSS_MUL] = 1,	    [ACROSS_SIGNED_MIN] = sign - 1,
+		[ACROSS_SIGNED_MAX] = sign, [ACROSS_UNSIGNED_MIN] = UINT64_MAX,
 		[ACROSS_AND] = UINT64_MAX,
 	};
 
@@ -162,8 +160,8 @@ static const struct across {
 	LLVMValueRef (*build)(const struct vectoriser *v, LLVMValueRef call);
 	bool is_uniform;
 } functions[] = {
-	{ "ballot", ballot, true },	  { "shuffle", permute, false },
-	{ "reduce", reduce, true },	  { "inclusive", inclusive, false },
+	{ "ballot", ballot, true },	   { "shuffle", permute, false },
+	{ "reduce", reduce, true },	   { "inclusive", inclusive, false },
 	{ "exclusive", exclusive, false }, { "cluster", cluster, false },
 };
 

@@ -26,8 +26,7 @@ static bool is_provided(LLVMValueRef function)
 {
 	return LLVMGetIntrinsicID(function) || is_work_item_function(ir_name(function)) ||
 	       is_pointer_function(ir_name(function)) || is_sub_group_function(function) ||
-	       is_printf(function) ||
-	       after_prefix(ir_name(function), SLEEF_PREFIX);
+	       is_printf(function) || after_prefix(ir_name(function), SLEEF_PREFIX);
 }
 
 bool is_import(LLVMValueRef global)

@@ -157,7 +157,7 @@ void record_kernel(LLVMValueRef kernel, bool arg_info)
 		.arg_count = LLVMCountParams(kernel),
 		.arg_bytes = lay_out_args(kernel, args),
 		.flags = (arg_info ? HALTER_KERNEL_ARG_INFO : 0) |
-(may_be_ragged(kernel) ? HALTER_KERNEL_RAGGED : 0),
+			 (may_be_ragged(kernel) ? HALTER_KERNEL_RAGGED : 0),
 		.required_width = required_width(kernel),
 	};
 

@@ -3,23 +3,24 @@
 #ifndef HALTER_COMPILER_LANGUAGE_H
 #define HALTER_COMPILER_LANGUAGE_H
 
-#define HALTER_C_EXTENSIONS(X)                  \
-	X(cl_khr_3d_image_writes)               \
-	X(cl_khr_byte_addressable_store)        \
-	X(cl_khr_depth_images)                  \
-	X(cl_khr_fp64)                          \
-	X(cl_khr_global_int32_base_atomics)     \
-	X(cl_khr_global_int32_extended_atomics) \
-	X(cl_khr_local_int32_base_atomics)      \
-	X(cl_khr_local_int32_extended_atomics)  \
-	X(cl_khr_srgb_image_writes) \
-	X(cl_khr_subgroup_ballot) \
-	X(cl_khr_subgroup_clustered_reduce) \
-	X(cl_khr_subgroup_extended_types) \
+#define HALTER_C_EXTENSIONS(X)                    \
+	X(cl_intel_required_subgroup_size)        \
+	X(cl_khr_3d_image_writes)                 \
+	X(cl_khr_byte_addressable_store)          \
+	X(cl_khr_depth_images)                    \
+	X(cl_khr_fp64)                            \
+	X(cl_khr_global_int32_base_atomics)       \
+	X(cl_khr_global_int32_extended_atomics)   \
+	X(cl_khr_local_int32_base_atomics)        \
+	X(cl_khr_local_int32_extended_atomics)    \
+	X(cl_khr_srgb_image_writes)               \
+	X(cl_khr_subgroup_ballot)                 \
+	X(cl_khr_subgroup_clustered_reduce)       \
+	X(cl_khr_subgroup_extended_types)         \
 	X(cl_khr_subgroup_non_uniform_arithmetic) \
-	X(cl_khr_subgroup_non_uniform_vote) \
-	X(cl_khr_subgroup_rotate) \
-	X(cl_khr_subgroup_shuffle) \
+	X(cl_khr_subgroup_non_uniform_vote)       \
+	X(cl_khr_subgroup_rotate)                 \
+	X(cl_khr_subgroup_shuffle)                \
 	X(cl_khr_subgroup_shuffle_relative)
 
 #define HALTER_C_FEATURES(X)                         \
@@ -29,8 +30,8 @@
 	X(__opencl_c_images)                         \
 	X(__opencl_c_int64)                          \
 	X(__opencl_c_program_scope_global_variables) \
-	X(__opencl_c_read_write_images) \
-	X(__opencl_c_subgroups) \
+	X(__opencl_c_read_write_images)              \
+	X(__opencl_c_subgroups)                      \
 	X(__opencl_c_work_group_collective_functions)
 
 #endif

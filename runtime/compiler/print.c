@@ -124,6 +124,6 @@ void define_print(void)
 		args[i] = LLVMGetParam(function, i + 1);
 	LLVMBuildRet(ir.builder,
 		     LLVMBuildCall2(ir.builder,
-				    LLVMFunctionType(ir.i32, params, ARRAY_SIZE(params), false), hook,
-				    args, ARRAY_SIZE(args), ""));
+				    LLVMFunctionType(ir.i32, params, ARRAY_SIZE(params), false),
+				    hook, args, ARRAY_SIZE(args), ""));
 }

@@ -92,15 +92,16 @@ static LLVMValueRef multiply_add(LLVMValueRef a, LLVMValueRef b, LLVMValueRef c)
 
 static LLVMValueRef id_from_offset(const struct kernel *kernel, unsigned int dimension)
 {
-	return multiply_add(get_group_id(kernel, dimension), get_enqueued_local_size(kernel, dimension),
+	return multiply_add(get_group_id(kernel, dimension),
+			    get_enqueued_local_size(kernel, dimension),
 			    get_local_id(kernel, dimension));
 }
 
 static LLVMValueRef get_global_id(const struct kernel *kernel, unsigned int dimension)
 {
-	LLVMValueRef first =
-		multiply_add(get_group_id(kernel, dimension), get_enqueued_local_size(kernel, dimension),
-			     get_global_offset(kernel, dimension));
+	LLVMValueRef first = multiply_add(get_group_id(kernel, dimension),
+					  get_enqueued_local_size(kernel, dimension),
+					  get_global_offset(kernel, dimension));
 
 	return LLVMBuildAdd(ir.builder, first, get_local_id(kernel, dimension), "");
 }

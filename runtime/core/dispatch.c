@@ -8,6 +8,8 @@
 #include "core/job.h"
 #include "core/kernel.h"
 #include "core/lane.h"
+#include "core/print.h"
+#include "core/ragged.h"
 #include "core/settings.h"
 #include "core/util.h"
 
@@ -76,11 +78,12 @@ static const char *count_groups(const struct core_device *device, const struct c
 	for (unsigned int d = 0; d < 3; d++) {
 		uint64_t local = range->local_size[d];
 
-		if (!local || range->global_size[d] % local)
+		if (!local || (range->global_size[d] % local && !kernel->may_be_ragged))
 			return "the local size does not divide the global size";
 		if (kernel->required_size[0] && local != kernel->required_size[d])
 			return "the local size is not the one that it requires";
-		range->group_count[d] = range->global_size[d] / local;
+		range->enqueued_size[d] = local;
+		range->group_count[d] = core_div_up(range->global_size[d], local);
 	}
 	if (product(range->local_size) > device->max_group_size)
 		return "the local size is more than the device allows";
@@ -89,11 +92,15 @@ static const char *count_groups(const struct core_device *device, const struct c
 
 static int find_code(const struct core_asker *asker, struct core_launch *launch)
 {
+	static const uint64_t any_size[3];
+	struct core_code *code = core_kernel_code(launch->kernel);
+	bool is_ragged = core_is_ragged(&launch->dispatch);
 	char *log;
 
-	launch->code =
-		core_code_get(core_kernel_code(launch->kernel), launch->dispatch.local_size, &log);
-	if (launch->code)
+	launch->code = core_code_get(code, launch->dispatch.local_size, &log);
+	if (launch->code && is_ragged)
+		launch->edge_code = core_code_get(code, any_size, &log);
+	if (is_ragged ? launch->edge_code : launch->code)
 		return 0;
 	if (!log)
 		return -ENOMEM;
@@ -104,15 +111,15 @@ static int find_code(const struct core_asker *asker, struct core_launch *launch)
 	return -EIO;
 }
 
-static bool size_private_memory(struct core_launch *launch)
+static bool size_private_memory(struct core_launch *launch, const struct halter_code *code)
 {
-	const struct halter_code *code = launch->code;
 	uint64_t sub_groups = core_div_up(product(launch->dispatch.local_size), code->width);
 
 	if (code->private_bytes > MAX_GROUP_BYTES || code->saved_bytes > MAX_GROUP_BYTES)
 		return false;
-	launch->private_bytes = code->private_bytes * (code->has_barriers ? sub_groups : 1);
-	launch->saved_bytes = code->saved_bytes * sub_groups;
+	launch->private_bytes = core_max(
+		launch->private_bytes, code->private_bytes * (code->has_barriers ? sub_groups : 1));
+	launch->saved_bytes = core_max(launch->saved_bytes, code->saved_bytes * sub_groups);
 	return launch->private_bytes <= MAX_GROUP_BYTES && launch->saved_bytes <= MAX_GROUP_BYTES;
 }
 
@@ -139,11 +146,13 @@ static int plan_launch(const struct core_asker *asker, const struct core_dispatc
 	err = find_code(asker, launch);
 	if (err)
 		return err;
-	if (!size_private_memory(launch))
+	if (!size_private_memory(launch, launch->code) ||
+	    (launch->edge_code && !size_private_memory(launch, launch->edge_code)))
 		return refuse(
 			asker, kernel, -E2BIG,
 			"a work-group of this size needs more than 256 MiB of private memory");
 	launch->dispatch.variables = core_kernel_variables(kernel);
+	launch->dispatch.print = core_print;
 	launch->dispatch.local_bytes = launch->local_bytes;
 	launch->dispatch.private_bytes = launch->private_bytes;
 	launch->limit_is_default = !dispatch->timeout_ns;

@@ -40,6 +40,7 @@ struct core_launch {
 	struct halter_dispatch dispatch;
 	const struct core_kernel *kernel;
 	const struct halter_code *code;
+	const struct halter_code *edge_code; /* NULL unless the dispatch is ragged */
 	size_t local_bytes; /* each of the three is for one work-group */
 	size_t private_bytes;
 	size_t saved_bytes;

@@ -83,8 +83,8 @@ CORE_UNSANITIZED static void yield(struct halter_worker *worker)
 CORE_UNSANITIZED static void run_code(struct core_lane *lane, const struct halter_code *code,
 				      const struct halter_dispatch *dispatch)
 {
-	lane->next_group = code->run(dispatch, &lane->worker, lane->local.start, lane->private.start,
-				     lane->saved.start, lane->next_group);
+	lane->next_group = code->run(dispatch, &lane->worker, lane->local.start,
+				     lane->private.start, lane->saved.start, lane->next_group);
 }
 
 /* Whole work-groups keep the code for their exact size, so only the edges are slower. */

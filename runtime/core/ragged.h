@@ -10,7 +10,8 @@
 static inline bool core_is_ragged(const struct halter_dispatch *dispatch)
 {
 	for (unsigned int d = 0; d < 3; d++) {
-		if (dispatch->group_count[d] * dispatch->enqueued_size[d] != dispatch->global_size[d])
+		if (dispatch->group_count[d] * dispatch->enqueued_size[d] !=
+		    dispatch->global_size[d])
 			return true;
 	}
 	return false;

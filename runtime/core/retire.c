@@ -9,6 +9,7 @@
 
 #include "core/item.h"
 #include "core/job.h"
+#include "core/print.h"
 
 /* In the order of their claiming. */
 struct claims {
@@ -85,6 +86,7 @@ static void finish(struct core_queue *queue, const struct claims *claims)
 	if (!claims->first)
 		return;
 	pthread_mutex_unlock(&queue->lock);
+	core_print_flush();
 	core_findings_deliver(queue->session);
 	for (command = claims->first; command; command = SLIST_NEXT(command, next))
 		core_failure_log(command);

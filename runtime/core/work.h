@@ -25,7 +25,10 @@ struct core_dispatch {
 	unsigned int dimensions; /* 1 to 3; later entries of the arrays are ignored */
 	uint64_t global_offset[3];
 	uint64_t global_size[3]; /* with a zero, the command does nothing */
-	/* Must divide the global size. All zeros: the kernel's required size, or core's choice. */
+	/*
+	 * Must divide the global size, unless the kernel may be ragged. All zeros: the kernel's
+	 * required size, or core's choice.
+	 */
 	uint64_t local_size[3];
 	uint64_t timeout_ns; /* 0: the limit of HALTER_TIMEOUT, if there is one */
 	bool cooperative; /* its groups run side by side, so there is at most one for each unit */

@@ -9,7 +9,6 @@
 #define BUILT_IN "built-in kernels"
 #define DESTRUCTORS "program-scope destructors"
 #define NATIVE "native kernels"
-#define SUB_GROUPS "sub-groups"
 #define SHARING "sharing with graphics APIs"
 
 static cl_int lacks(const struct ocl_call *call, cl_int code, const char *feature)
@@ -156,21 +155,6 @@ cl_int clEnqueueNativeKernel(cl_command_queue queue, void(CL_CALLBACK *user_func
 			     const cl_event *waits, cl_event *event)
 {
 	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_OPERATION, NATIVE);
-}
-
-cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_sub_group_info name,
-			       size_t input_value_size, const void *input_value, size_t size,
-			       void *value, size_t *size_ret)
-{
-	return absent(&OCL_QUERY_CALL, kernel, OCL_KERNEL, CL_INVALID_OPERATION, SUB_GROUPS);
-}
-
-cl_int clGetKernelSubGroupInfoKHR(cl_kernel in_kernel, cl_device_id in_device,
-				  cl_kernel_sub_group_info name, size_t input_value_size,
-				  const void *input_value, size_t size, void *value,
-				  size_t *size_ret)
-{
-	return absent(&OCL_QUERY_CALL, in_kernel, OCL_KERNEL, CL_INVALID_OPERATION, SUB_GROUPS);
 }
 
 cl_mem clCreateFromGLBuffer(cl_context context, cl_mem_flags flags, cl_GLuint bufobj,

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* What the device says of itself. */
 #include "core/image.h"
+#include "core/print.h"
 #include "core/program.h"
 #include "core/spirv.h"
 #include "opencl/platform.h"
@@ -28,6 +29,8 @@ static const cl_name_version features[] = { HALTER_C_FEATURES(FEATURE_VERSION) }
 
 static const cl_name_version ils[] = { SPIRV_MINORS(IL_VERSION) };
 _Static_assert(ARRAY_SIZE(ils) == CORE_SPIRV_MINOR + 1, "each version that is read is listed");
+
+static const size_t sub_group_sizes[] = { 8, 16, 32 };
 
 static const cl_name_version languages[] = {
 	{ CL_MAKE_VERSION(1, 0, 0), "OpenCL C" },
@@ -115,11 +118,12 @@ static const struct ocl_answer absent[] = {
 	OCL_VALUE(CL_DEVICE_HALF_FP_CONFIG, cl_bitfield, 0),
 	OCL_VALUE(CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, cl_uint, 0),
 	OCL_VALUE(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, cl_uint, 0),
-	OCL_VALUE(CL_DEVICE_MAX_NUM_SUB_GROUPS, cl_uint, 0),
+	OCL_VALUE(CL_DEVICE_MAX_NUM_SUB_GROUPS, cl_uint, HALTER_MAX_GROUP_SIZE / 8),
+	OCL_ARRAY(CL_DEVICE_SUB_GROUP_SIZES_INTEL, sub_group_sizes, ARRAY_SIZE(sub_group_sizes)),
 	OCL_VALUE(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl_bool, CL_FALSE),
-	OCL_VALUE(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_FALSE),
-	OCL_VALUE(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, cl_bool, CL_FALSE),
-	OCL_VALUE(CL_DEVICE_PRINTF_BUFFER_SIZE, size_t, 0),
+	OCL_VALUE(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
+	OCL_VALUE(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, cl_bool, CL_TRUE),
+	OCL_VALUE(CL_DEVICE_PRINTF_BUFFER_SIZE, size_t, CORE_PRINT_BYTES),
 	/* The rest */
 	OCL_VALUE(CL_DEVICE_SVM_CAPABILITIES, cl_bitfield, 0),
 	OCL_VALUE(CL_DEVICE_ERROR_CORRECTION_SUPPORT, cl_bool, CL_FALSE),

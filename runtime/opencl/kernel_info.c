@@ -95,6 +95,7 @@ static cl_int reply_group(const struct ocl_call *call, const struct ocl_query *q
 		OCL_ARRAY(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, required, ARRAY_SIZE(required)),
 		OCL_VALUE(CL_KERNEL_LOCAL_MEM_SIZE, cl_ulong,
 			  core_kernel_local_bytes(core, kernel->args)),
+		OCL_VALUE(CL_KERNEL_SPILL_MEM_SIZE_INTEL, cl_ulong, 0),
 		OCL_VALUE(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, size_t,
 			  device->group_multiple),
 		OCL_VALUE(CL_KERNEL_PRIVATE_MEM_SIZE, cl_ulong, core->private_bytes),

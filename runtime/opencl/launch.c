@@ -44,7 +44,8 @@ static cl_int check_local(const struct ocl_call *call, const struct core_dispatc
 			return ocl_refuse(call, CL_INVALID_WORK_ITEM_SIZE,
 					  "local size %lu in dimension %d is over the limit of %u",
 					  local[d], d, max);
-		if (!local[d] || dispatch->global_size[d] % local[d])
+		if (!local[d] ||
+		    (dispatch->global_size[d] % local[d] && !dispatch->kernel->may_be_ragged))
 			return ocl_refuse(
 				call, CL_INVALID_WORK_GROUP_SIZE,
 				"local size %lu does not divide global size %lu in dimension %d",

@@ -64,34 +64,34 @@ static int ballot(const struct place *at)
 }
 
 /* What a kernel computes from x and lane, and what it should get. */
-#define EVERYWHERE(X)                                                                               \
-	X(get_sub_group_id(), at->id / at->width)                                                   \
-	X(lane, at->id - at->first)                                                                 \
-	X(get_sub_group_size(), at->end - at->first)                                                \
-	X(get_max_sub_group_size(), at->width)                                                      \
-	X(get_num_sub_groups(), (at->size + at->width - 1) / at->width)                             \
-	X(sub_group_reduce_add(x), sum(at->first, at->end, false))                                  \
-	X(sub_group_reduce_max((double)x), most(at->first, at->end))                                \
-	X(sub_group_scan_inclusive_add((float)x), sum(at->first, at->id + 1, false))                \
-	X(sub_group_scan_exclusive_max(x), most(at->first, at->id))                                 \
-	X(sub_group_broadcast((char)x, 0), value(at->first))                                        \
-	X(sub_group_shuffle((long)x, get_sub_group_size() - 1 - lane),                              \
-	  value(at->end - 1 - (at->id - at->first)))                                                \
-	X(sub_group_any(x > 11), most(at->first, at->end) > 11)                                     \
-	X(sub_group_clustered_reduce_add(x, 1), value(at->id))                                      \
-	X(work_group_reduce_add(x), sum(0, at->size, false))                                        \
-	X(work_group_scan_exclusive_add((long)x), sum(0, at->id, false))                            \
-	X(work_group_scan_inclusive_max((float)x), most(0, at->id + 1))                             \
-	X(work_group_broadcast(x, get_local_size(0) - 1), value(at->size - 1))                      \
+#define EVERYWHERE(X)                                                                \
+	X(get_sub_group_id(), at->id / at->width)                                    \
+	X(lane, at->id - at->first)                                                  \
+	X(get_sub_group_size(), at->end - at->first)                                 \
+	X(get_max_sub_group_size(), at->width)                                       \
+	X(get_num_sub_groups(), (at->size + at->width - 1) / at->width)              \
+	X(sub_group_reduce_add(x), sum(at->first, at->end, false))                   \
+	X(sub_group_reduce_max((double)x), most(at->first, at->end))                 \
+	X(sub_group_scan_inclusive_add((float)x), sum(at->first, at->id + 1, false)) \
+	X(sub_group_scan_exclusive_max(x), most(at->first, at->id))                  \
+	X(sub_group_broadcast((char)x, 0), value(at->first))                         \
+	X(sub_group_shuffle((long)x, get_sub_group_size() - 1 - lane),               \
+	  value(at->end - 1 - (at->id - at->first)))                                 \
+	X(sub_group_any(x > 11), most(at->first, at->end) > 11)                      \
+	X(sub_group_clustered_reduce_add(x, 1), value(at->id))                       \
+	X(work_group_reduce_add(x), sum(0, at->size, false))                         \
+	X(work_group_scan_exclusive_add((long)x), sum(0, at->id, false))             \
+	X(work_group_scan_inclusive_max((float)x), most(0, at->id + 1))              \
+	X(work_group_broadcast(x, get_local_size(0) - 1), value(at->size - 1))       \
 	X(work_group_all(x > -9), least(at->size) > -9)
 
-#define DIVERGENT(X)                                                                          \
-	X(sub_group_non_uniform_reduce_add(x), sum(at->first, at->end, true))                 \
-	X(sub_group_ballot(x > 0).x, ballot(at))    \
-	X(sub_group_non_uniform_scan_exclusive_add((short)x), sum(at->first, at->id, true))   \
-	X(sub_group_broadcast_first(x), value(at->first + !is_active(at->first)))             \
-	X(sub_group_elect(), at->id == at->first + !is_active(at->first))                     \
-	X(get_max_sub_group_size() < 4 ? 0 : sub_group_clustered_reduce_add(x, 4),            \
+#define DIVERGENT(X)                                                                        \
+	X(sub_group_non_uniform_reduce_add(x), sum(at->first, at->end, true))               \
+	X(sub_group_ballot(x > 0).x, ballot(at))                                            \
+	X(sub_group_non_uniform_scan_exclusive_add((short)x), sum(at->first, at->id, true)) \
+	X(sub_group_broadcast_first(x), value(at->first + !is_active(at->first)))           \
+	X(sub_group_elect(), at->id == at->first + !is_active(at->first))                   \
+	X(get_max_sub_group_size() < 4 ? 0 : sub_group_clustered_reduce_add(x, 4),          \
 	  at->width < 4 ? 0 : sum(at->id & ~3, min((at->id & ~3) + 4, at->size), true))
 
 #define STORE(call, want) "*out++ = " #call ";\n"
@@ -106,8 +106,8 @@ static const char *const names[] = { EVERYWHERE(NAME) DIVERGENT(NAME) };
 static const char source[] =
 	"__attribute__((intel_reqd_sub_group_size(WIDTH))) kernel void k(global int *out, int n) {\n"
 	"int id = get_local_id(0), x = (id * 37 + 11) % 23 - 9, lane = get_sub_group_local_id();\n"
-	"out += get_global_id(0) * n;\n" EVERYWHERE(STORE) "if (id % 3 != 1) {\n" DIVERGENT(STORE)
-	"}}";
+	"out += get_global_id(0) * n;\n" EVERYWHERE(STORE) "if (id % 3 != 1) {\n" DIVERGENT(
+		STORE) "}}";
 
 static bool is_right(const struct place *at, const int *got)
 {

@@ -46,15 +46,16 @@ static const char *output_of(struct rig *rig, const char *source, size_t items)
 
 TEST_F(cl, conversions)
 {
-	EXPECT_STREQ("-1 4294967295 ff -8589934592 A|+1.50 |1e-07 0x1p+1 [  ab] 100%\n"
-		     "1,2,3 0xff,0x01 -1.0,0.5,2.0,4.0 65535,1\n",
-		     output_of(&self->rig,
-			       "kernel void k() {"
-			       "printf(\"%d %u %hhx %ld %c|%-+6.2f|%g %a [%4.2s] 100%%\\n\","
-			       "	-1, -1, -1, -1L << 33, 'A', 1.5f, 1e-7, 2.0f, \"abc\");"
-			       "printf(\"%v3hld %#04v2hhx %.1v4hlf %v2hu\\n\", (int3)(1, 2, 3),"
-			       "	(char2)(-1, 1), (float4)(-1, .5f, 2, 4), (short2)(-1, 1)); }",
-			       1));
+	EXPECT_STREQ(
+		"-1 4294967295 ff -8589934592 A|+1.50 |1e-07 0x1p+1 [  ab] 100%\n"
+		"1,2,3 0xff,0x01 -1.0,0.5,2.0,4.0 65535,1\n",
+		output_of(&self->rig,
+			  "kernel void k() {"
+			  "printf(\"%d %u %hhx %ld %c|%-+6.2f|%g %a [%4.2s] 100%%\\n\","
+			  "	-1, -1, -1, -1L << 33, 'A', 1.5f, 1e-7, 2.0f, \"abc\");"
+			  "printf(\"%v3hld %#04v2hhx %.1v4hlf %v2hu\\n\", (int3)(1, 2, 3),"
+			  "	(char2)(-1, 1), (float4)(-1, .5f, 2, 4), (short2)(-1, 1)); }",
+			  1));
 }
 
 TEST_F(cl, each_work_item_that_calls_prints)
@@ -69,19 +70,21 @@ TEST_F(cl, each_work_item_that_calls_prints)
 
 TEST_F(cl, a_format_that_does_not_fit_fails)
 {
-	EXPECT_STREQ("-1 -1 -1 -1 -1 -1",
-		     output_of(&self->rig,
-			       "kernel void k() { int n; printf(\"%d %d %d %d %d %d\","
-			       "printf(\"%s\", 1), printf(\"%d\"), printf(\"%n\", &n), printf(\"%\"),"
-			       "printf(\"%v4d\", (int2)0), printf(\"%2000000000d\", 1)); }",
-			       1));
+	EXPECT_STREQ(
+		"-1 -1 -1 -1 -1 -1",
+		output_of(&self->rig,
+			  "kernel void k() { int n; printf(\"%d %d %d %d %d %d\","
+			  "printf(\"%s\", 1), printf(\"%d\"), printf(\"%n\", &n), printf(\"%\"),"
+			  "printf(\"%v4d\", (int2)0), printf(\"%2000000000d\", 1)); }",
+			  1));
 }
 
 TEST_F(cl, a_full_pipe_does_not_keep_a_kernel_from_stopping)
 {
 	struct rig *rig = &self->rig;
 	cl_kernel kernel = rig_kernel(
-		rig, "kernel void k() { printf(\"%8192d\", 1); for (;;) printf(\"x\"); }", "k", NULL);
+		rig, "kernel void k() { printf(\"%8192d\", 1); for (;;) printf(\"x\"); }", "k",
+		NULL);
 	cl_event *event = rig_event(rig);
 	int fd, sink = open("/dev/null", O_WRONLY);
 	struct capture capture;

@@ -56,8 +56,8 @@ TEST_F(cl, older_languages_and_the_option_forbid_it)
 		cl_kernel kernel = rig_kernel(&self->rig, "kernel void k() {}", "k", options[i]);
 
 		EXPECT_REFUSED(CL_INVALID_WORK_GROUP_SIZE, "divide",
-			       clEnqueueNDRangeKernel(self->rig.queue, kernel, 1, NULL, global, local,
-						      0, NULL, NULL));
+			       clEnqueueNDRangeKernel(self->rig.queue, kernel, 1, NULL, global,
+						      local, 0, NULL, NULL));
 	}
 }
 

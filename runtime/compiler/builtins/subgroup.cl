@@ -70,13 +70,13 @@ BUILTIN int sub_group_elect(void)
 	return LANE == ctz(__halter_lanes_ballot(true));
 }
 
-#define LOGICAL(name, operation)                                                         \
-	LOGICAL_FORM(reduce, name)                                                       \
-	LOGICAL_FORM(scan_inclusive, name)                                               \
-	LOGICAL_FORM(scan_exclusive, name)                                               \
-	BUILTIN int sub_group_clustered_reduce_logical_##name(int predicate, uint size)  \
-	{                                                                                \
-		return sub_group_clustered_reduce_##name((int)!!predicate, size) & 1;    \
+#define LOGICAL(name, operation)                                                        \
+	LOGICAL_FORM(reduce, name)                                                      \
+	LOGICAL_FORM(scan_inclusive, name)                                              \
+	LOGICAL_FORM(scan_exclusive, name)                                              \
+	BUILTIN int sub_group_clustered_reduce_logical_##name(int predicate, uint size) \
+	{                                                                               \
+		return sub_group_clustered_reduce_##name((int)!!predicate, size) & 1;   \
 	}
 #define LOGICAL_FORM(form, name)                                                    \
 	BUILTIN int sub_group_non_uniform_##form##_logical_##name(int predicate)    \
@@ -102,10 +102,10 @@ static uint4 ballot_of(ulong bits)
 	return (uint4)(as_uint2(bits & below(get_sub_group_size())), 0, 0);
 }
 
-#define MASK(name, bits)                                    \
-	BUILTIN uint4 get_sub_group_##name##_mask(void)     \
-	{                                                   \
-		return ballot_of(bits);                     \
+#define MASK(name, bits)                                \
+	BUILTIN uint4 get_sub_group_##name##_mask(void) \
+	{                                               \
+		return ballot_of(bits);                 \
 	}
 
 MASK(eq, 1ul << LANE)
@@ -190,17 +190,17 @@ BUILTIN int sub_group_non_uniform_all_equal(T x)
 		return __halter_lanes_##primitive(x, operation); \
 	}
 
-#define FORMS(prefix, name, operation)                                  \
-	COMBINE(prefix##_reduce_##name, reduce, operation)              \
-	COMBINE(prefix##_scan_inclusive_##name, inclusive, operation)   \
+#define FORMS(prefix, name, operation)                                \
+	COMBINE(prefix##_reduce_##name, reduce, operation)            \
+	COMBINE(prefix##_scan_inclusive_##name, inclusive, operation) \
 	COMBINE(prefix##_scan_exclusive_##name, exclusive, operation)
 
 #define UNIFORM(name, operation) FORMS(sub_group, name, operation)
-#define NON_UNIFORM(name, operation)                                    \
-	FORMS(sub_group_non_uniform, name, operation)                   \
-	BUILTIN T sub_group_clustered_reduce_##name(T x, uint size)     \
-	{                                                               \
-		return __halter_lanes_cluster(x, operation, size);      \
+#define NON_UNIFORM(name, operation)                                \
+	FORMS(sub_group_non_uniform, name, operation)               \
+	BUILTIN T sub_group_clustered_reduce_##name(T x, uint size) \
+	{                                                           \
+		return __halter_lanes_cluster(x, operation, size);  \
 	}
 
 EACH_COMMON_OPERATION(UNIFORM)

@@ -48,8 +48,8 @@ BUILTIN T work_group_broadcast(T x, size_t id)
 
 BUILTIN T work_group_broadcast(T x, size_t column, size_t row, size_t slice)
 {
-	return work_group_broadcast(x, (slice * get_local_size(1) + row) * get_local_size(0) +
-					       column);
+	return work_group_broadcast(x,
+				    (slice * get_local_size(1) + row) * get_local_size(0) + column);
 }
 
 BUILTIN T work_group_broadcast(T x, size_t column, size_t row)
@@ -63,16 +63,16 @@ BUILTIN T work_group_broadcast(T x, size_t column, size_t row)
 #define JOIN_min(a, b) min(a, b)
 #define JOIN_max(a, b) max(a, b)
 
-#define SCAN(name, operation, form)                                 \
-	BUILTIN T work_group_scan_##form##_##name(T x)              \
-	{                                                           \
-		T result = __halter_lanes_##form(x, operation);     \
-		T total = __halter_lanes_reduce(x, operation);      \
-                                                                    \
-		result = AFTER_EARLIER(name, result);               \
-		SCRATCH = AFTER_EARLIER(name, total);               \
-		MEET();                                             \
-		return result;                                      \
+#define SCAN(name, operation, form)                             \
+	BUILTIN T work_group_scan_##form##_##name(T x)          \
+	{                                                       \
+		T result = __halter_lanes_##form(x, operation); \
+		T total = __halter_lanes_reduce(x, operation);  \
+                                                                \
+		result = AFTER_EARLIER(name, result);           \
+		SCRATCH = AFTER_EARLIER(name, total);           \
+		MEET();                                         \
+		return result;                                  \
 	}
 
 #define COLLECTIVES(name, operation)                           \
