@@ -107,8 +107,8 @@ SHAPE(image2d_array, 2D_ARRAY, xyzw, HEIGHT "," LAYERS, 2, { 5, 4, 3 }, false);
 SHAPE(image3d, 3D, xyzw, "get_image_dim(image).y,get_image_depth(image)", 3, { 5, 4, 3 }, false);
 SHAPE(image2d_array_depth, 2D_ARRAY, xyzw, HEIGHT "," LAYERS, 2, { 5, 4, 3 }, true);
 
-typedef FIXTURE_DATA(images) state;
-typedef FIXTURE_VARIANT(images) shape;
+#define STATE FIXTURE_DATA(images)
+#define VARIANT FIXTURE_VARIANT(images)
 
 FIXTURE_SETUP(images)
 {
@@ -134,7 +134,7 @@ FIXTURE_TEARDOWN(images)
 }
 
 /* By turns it starts or ends at a page that faults, is not aligned, or has gaps between its rows. */
-static bool make_image(state *self, const shape *variant, cl_uint number)
+static bool make_image(STATE *self, const VARIANT *variant, cl_uint number)
 {
 	const cl_image_format *format = &self->formats[number];
 	const int *size = variant->size;
@@ -168,7 +168,7 @@ static bool make_image(state *self, const shape *variant, cl_uint number)
 	return true;
 }
 
-static cl_kernel make_kernel(state *self, const char *name)
+static cl_kernel make_kernel(STATE *self, const char *name)
 {
 	cl_kernel kernel = rig_kernel_of(&self->rig, self->program, name);
 
@@ -177,14 +177,14 @@ static cl_kernel make_kernel(state *self, const char *name)
 	return kernel;
 }
 
-static void run(state *self, cl_kernel kernel, int call)
+static void run(STATE *self, cl_kernel kernel, int call)
 {
 	SET_ARG(kernel, 0, self->image);
 	SET_ARG(kernel, 1, call + 4 * (int)pixel_kind(&self->picture.format));
 	rig_run(&self->rig, kernel, ITEMS, 32);
 }
 
-static double number_of(const state *self, cl_uint bits)
+static double number_of(const STATE *self, cl_uint bits)
 {
 	float real;
 
@@ -195,7 +195,7 @@ static double number_of(const state *self, cl_uint bits)
 }
 
 /* They are multiples of a power of two, so that no rounding can choose another pixel. */
-static void choose_coordinates(state *self, bool normalised)
+static void choose_coordinates(STATE *self, bool normalised)
 {
 	static const float wild[] = { NAN, INFINITY, -INFINITY, 0x1p31f, -0x1p31f, 3e38f, 0 };
 	static const int far[] = { INT_MIN, INT_MAX, 1 << 28, -(1 << 30), 0 };
@@ -218,7 +218,7 @@ static void choose_coordinates(state *self, bool normalised)
 	}
 }
 
-static bool reads_agree(state *self, const struct sampling *sampling, int call)
+static bool reads_agree(STATE *self, const struct sampling *sampling, int call)
 {
 	const cl_image_format *format = &self->picture.format;
 	const double tolerance = sampling->linear || pixel_is_srgb(format) ? 1e-6 : 0;
@@ -248,7 +248,7 @@ static bool reads_agree(state *self, const struct sampling *sampling, int call)
 	return true;
 }
 
-static void set_sampler(state *self, cl_kernel kernel, const struct sampling *sampling)
+static void set_sampler(STATE *self, cl_kernel kernel, const struct sampling *sampling)
 {
 	cl_sampler sampler =
 		clCreateSampler(self->rig.context, sampling->normalised, sampling->addressing,
@@ -258,7 +258,7 @@ static void set_sampler(state *self, cl_kernel kernel, const struct sampling *sa
 	CHECK(clReleaseSampler(sampler));
 }
 
-static bool samples_agree(state *self, cl_kernel kernel, int number)
+static bool samples_agree(STATE *self, cl_kernel kernel, int number)
 {
 	const struct sampling sampling = { number & 1, CL_ADDRESS_NONE + number / 4, number & 2 };
 
@@ -314,7 +314,7 @@ static cl_uint choose_value(enum pixel_kind kind)
 }
 
 /* Writes one item's colour to the copy of the picture in @expected, a page. */
-static void expect_write(const state *self, unsigned char *expected, const int *at, int item)
+static void expect_write(const STATE *self, unsigned char *expected, const int *at, int item)
 {
 	struct picture copy = self->picture;
 	double colour[4];
@@ -325,7 +325,7 @@ static void expect_write(const state *self, unsigned char *expected, const int *
 	picture_write(&copy, at, colour);
 }
 
-static bool writes_agree(const state *self, const unsigned char *expected)
+static bool writes_agree(const STATE *self, const unsigned char *expected)
 {
 	const cl_image_format *format = &self->picture.format;
 
@@ -341,7 +341,7 @@ static bool writes_agree(const state *self, const unsigned char *expected)
 }
 
 /* Each pixel is written once, and the other items write just outside or far from the image. */
-static void choose_writes(state *self)
+static void choose_writes(STATE *self)
 {
 	const int *size = self->picture.size;
 
@@ -360,7 +360,7 @@ static void choose_writes(state *self)
 }
 
 /* All but the first pixel of each row. */
-static void fill(state *self, unsigned char *expected, int item)
+static void fill(STATE *self, unsigned char *expected, int item)
 {
 	const int *size = self->picture.size;
 	const size_t origin[] = { 1, 0, 0 }, region[] = { size[0] - 1, size[1], size[2] };

@@ -5,15 +5,13 @@
 #include <stdint.h>
 #include <string.h>
 
-#define ORDER(name) [CL_##name - CL_R]
-#define TYPE(name) [CL_##name - CL_SNORM_INT8]
-
 /* The components from the lowest bits up. l is red, green and blue, and i is all four. */
 static const char *const orders[] = {
-	ORDER(R) = "r",	       ORDER(A) = "a",	       ORDER(RG) = "rg",       ORDER(RA) = "ra",
-	ORDER(RGB) = "bgr",    ORDER(RGBA) = "rgba",   ORDER(BGRA) = "bgra",   ORDER(ARGB) = "argb",
-	ORDER(ABGR) = "abgr",  ORDER(INTENSITY) = "i", ORDER(LUMINANCE) = "l", ORDER(DEPTH) = "r",
-	ORDER(sRGBA) = "rgba", ORDER(sBGRA) = "bgra",
+	[CL_R - CL_R] = "r",	     [CL_A - CL_R] = "a",	  [CL_RG - CL_R] = "rg",
+	[CL_RA - CL_R] = "ra",	     [CL_RGB - CL_R] = "bgr",	  [CL_RGBA - CL_R] = "rgba",
+	[CL_BGRA - CL_R] = "bgra",   [CL_ARGB - CL_R] = "argb",	  [CL_ABGR - CL_R] = "abgr",
+	[CL_INTENSITY - CL_R] = "i", [CL_LUMINANCE - CL_R] = "l", [CL_DEPTH - CL_R] = "r",
+	[CL_sRGBA - CL_R] = "rgba",  [CL_sBGRA - CL_R] = "bgra",
 };
 
 static const struct type {
@@ -21,21 +19,21 @@ static const struct type {
 	int bits;
 	double least, greatest; /* of the stored integer; zeros for a floating type */
 } types[] = {
-	TYPE(SNORM_INT8) = { PIXEL_REAL, 8, -INT8_MAX, INT8_MAX },
-	TYPE(SNORM_INT16) = { PIXEL_REAL, 16, -INT16_MAX, INT16_MAX },
-	TYPE(UNORM_INT8) = { PIXEL_REAL, 8, 0, UINT8_MAX },
-	TYPE(UNORM_INT16) = { PIXEL_REAL, 16, 0, UINT16_MAX },
-	TYPE(UNORM_SHORT_565) = { PIXEL_REAL, 5, 0, 31 },
-	TYPE(UNORM_SHORT_555) = { PIXEL_REAL, 5, 0, 31 },
-	TYPE(UNORM_INT_101010) = { PIXEL_REAL, 10, 0, 1023 },
-	TYPE(SIGNED_INT8) = { PIXEL_SIGNED, 8, INT8_MIN, INT8_MAX },
-	TYPE(SIGNED_INT16) = { PIXEL_SIGNED, 16, INT16_MIN, INT16_MAX },
-	TYPE(SIGNED_INT32) = { PIXEL_SIGNED, 32, INT32_MIN, INT32_MAX },
-	TYPE(UNSIGNED_INT8) = { PIXEL_UNSIGNED, 8, 0, UINT8_MAX },
-	TYPE(UNSIGNED_INT16) = { PIXEL_UNSIGNED, 16, 0, UINT16_MAX },
-	TYPE(UNSIGNED_INT32) = { PIXEL_UNSIGNED, 32, 0, UINT32_MAX },
-	TYPE(HALF_FLOAT) = { PIXEL_REAL, 16, 0, 0 },
-	TYPE(FLOAT) = { PIXEL_REAL, 32, 0, 0 },
+	[CL_SNORM_INT8 - CL_SNORM_INT8] = { PIXEL_REAL, 8, -INT8_MAX, INT8_MAX },
+	[CL_SNORM_INT16 - CL_SNORM_INT8] = { PIXEL_REAL, 16, -INT16_MAX, INT16_MAX },
+	[CL_UNORM_INT8 - CL_SNORM_INT8] = { PIXEL_REAL, 8, 0, UINT8_MAX },
+	[CL_UNORM_INT16 - CL_SNORM_INT8] = { PIXEL_REAL, 16, 0, UINT16_MAX },
+	[CL_UNORM_SHORT_565 - CL_SNORM_INT8] = { PIXEL_REAL, 5, 0, 31 },
+	[CL_UNORM_SHORT_555 - CL_SNORM_INT8] = { PIXEL_REAL, 5, 0, 31 },
+	[CL_UNORM_INT_101010 - CL_SNORM_INT8] = { PIXEL_REAL, 10, 0, 1023 },
+	[CL_SIGNED_INT8 - CL_SNORM_INT8] = { PIXEL_SIGNED, 8, INT8_MIN, INT8_MAX },
+	[CL_SIGNED_INT16 - CL_SNORM_INT8] = { PIXEL_SIGNED, 16, INT16_MIN, INT16_MAX },
+	[CL_SIGNED_INT32 - CL_SNORM_INT8] = { PIXEL_SIGNED, 32, INT32_MIN, INT32_MAX },
+	[CL_UNSIGNED_INT8 - CL_SNORM_INT8] = { PIXEL_UNSIGNED, 8, 0, UINT8_MAX },
+	[CL_UNSIGNED_INT16 - CL_SNORM_INT8] = { PIXEL_UNSIGNED, 16, 0, UINT16_MAX },
+	[CL_UNSIGNED_INT32 - CL_SNORM_INT8] = { PIXEL_UNSIGNED, 32, 0, UINT32_MAX },
+	[CL_HALF_FLOAT - CL_SNORM_INT8] = { PIXEL_REAL, 16, 0, 0 },
+	[CL_FLOAT - CL_SNORM_INT8] = { PIXEL_REAL, 32, 0, 0 },
 };
 
 static const char *components(const cl_image_format *format)

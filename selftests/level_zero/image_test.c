@@ -83,7 +83,8 @@ TEST_F(ze, samplers_address_and_filter)
 				  .isNormalized = cases[i].normalised));
 		SET_ARG(kernel, 2, (float){ cases[i].x });
 		rig_run(rig, kernel, 1);
-		EXPECT_EQ(0, memcmp((float[]){ cases[i].expected, 0, 0, 1 }, colour, 16))
+		EXPECT_TRUE(colour[0] == cases[i].expected && !colour[1] && !colour[2] &&
+			    colour[3] == 1)
 		{
 			TH_LOG("case %zu gives %g %g %g %g", i, colour[0], colour[1], colour[2],
 			       colour[3]);
