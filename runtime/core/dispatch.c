@@ -166,7 +166,8 @@ static uint64_t choose_grain(const struct core_device *device, const struct halt
 	uint64_t part =
 		core_div_up(product(range->group_count), (uint64_t)device->units * FINEST_PART);
 
-	return core_min(part, GRAIN_ITEMS / product(range->local_size));
+	return core_min(part, GRAIN_ITEMS / range->local_size[0] / range->local_size[1] /
+				      range->local_size[2]);
 }
 
 int core_dispatch_plan(const struct core_asker *asker, const struct core_dispatch *dispatch,

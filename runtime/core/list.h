@@ -37,7 +37,7 @@ struct core_entry {
  * There a command fails unrun after one that has failed, until a wait has returned that failure.
  */
 int core_list_create(const struct core_device *device, struct core_listener *listener,
-		     const void *handle, struct core_queue *queue, struct core_list **list);
+		     const void *handle, struct core_queue *queue, struct core_list **result);
 void core_list_destroy(struct core_list *list);
 void core_list_reset(struct core_list *list);
 

@@ -45,7 +45,7 @@ struct core_sync_name {
  * whatever state that is.
  */
 int core_sync_create(struct core_sync_pool *pool, const struct core_sync_name *name,
-		     struct core_sync **sync);
+		     struct core_sync **result);
 
 /*
  * Gives up the creator's reference, after which the host cannot signal it. Commands that wait for
