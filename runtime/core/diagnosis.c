@@ -8,31 +8,24 @@
 #include "core/settings.h"
 #include "core/vigil.h"
 
-#pragma weak core_command_origin
-#pragma weak core_fence_facts
-#pragma weak core_sync_actor
-
 /* A finding, and what the runtime knows of its steps. */
 struct reading {
 	struct halter_device_finding finding;
 	struct core_path path;
 	const struct core_listener *listener;
+	struct core_origin latest; /* the step that was submitted last */
 	bool has_foreign_step;
 	bool was_recorded; /* all are commands of a list whose ring has been reported */
 };
 
 int core_diagnosis_start(struct core_session *session)
 {
-	static const struct drm_halter_finding_status none;
 	const struct core_settings *settings = core_settings();
 
-	halter_device_set_policy(
+	return halter_device_set_policy(
 		session->device, settings->grace_ns, settings->stall_limit_ns,
 		settings->deadlock == CORE_DEADLOCK_WARN ? 0 : HALTER_POLICY_BREAK_RINGS,
 		&session->findings);
-	if (!session->findings.status || !core_fence_facts)
-		session->findings.status = &none;
-	return 0;
 }
 
 void core_diagnose_ring(struct core_session *session, const struct core_ring *ring)
@@ -82,6 +75,7 @@ static void read_path(struct core_session *session, struct reading *reading)
 		.is_ring = head->type == HALTER_FINDING_DEADLOCK,
 	};
 	reading->listener = NULL;
+	reading->latest = (struct core_origin){};
 	reading->has_foreign_step = false;
 	reading->was_recorded = true;
 	for (uint32_t i = 0; i < head->step_count; i++) {
@@ -93,6 +87,8 @@ static void read_path(struct core_session *session, struct reading *reading)
 		number += 1 + from->skipped;
 		if (step.owner == CORE_OWN && !reading->listener)
 			reading->listener = core_cookie_event(from->cookie)->queue->listener;
+		if (step.step.origin.submitted_ns > reading->latest.submitted_ns)
+			reading->latest = step.step.origin;
 		reading->has_foreign_step |= step.owner != CORE_OWN;
 		reading->was_recorded &= step.step.origin.ring_is_known &&
 					 step.step.origin.list == path->steps[0].step.origin.list;
@@ -102,18 +98,22 @@ static void read_path(struct core_session *session, struct reading *reading)
 /* Where another process is in the ring, its submission may have been the one. */
 static struct core_call find_closer(const struct reading *reading)
 {
-	const struct core_origin *first = &reading->path.steps[0].step.origin;
+	const struct core_origin *latest = &reading->latest;
 	const uint32_t flags = reading->finding.head.flags;
 
 	if (!(flags & HALTER_FINDING_SUBMITTED) ||
 	    (reading->has_foreign_step && !(flags & HALTER_FINDING_REFUSED)))
 		return (struct core_call){};
-	return first->execution.name ? first->execution : first->call;
+	return latest->execution.name ? latest->execution : latest->call;
 }
 
 static char *explain_ring(const struct reading *reading)
 {
-	struct core_deadlock deadlock = { .ring = &reading->path, .closer = find_closer(reading) };
+	struct core_deadlock deadlock = {
+		.ring = &reading->path,
+		.closer = find_closer(reading),
+		.is_at_limit = reading->finding.head.error == HALTER_ERROR_STALLED,
+	};
 	const uint32_t flags = reading->finding.head.flags;
 	const bool is_known = flags & HALTER_FINDING_KNOWN;
 
@@ -135,9 +135,10 @@ static struct core_actor read_actor(const struct reading *reading,
 	if (from->type == HALTER_ACTOR_HOST)
 		/* NOLINTNEXTLINE(performance-no-int-to-ptr): the device hands back the site */
 		actor.origin.call.site = (const void *)(uintptr_t)from->cookie;
-	else if (from->type == HALTER_ACTOR_JOB)
-		core_sync_actor(reading->path.session, head->pool, head->index, from->cookie, reset,
-				&actor.origin);
+	else if (from->type == HALTER_ACTOR_JOB &&
+		 !core_sync_actor(reading->path.session, head->pool, head->index, from->cookie,
+				  reset, &actor.origin))
+		actor.origin = (struct core_origin){};
 	return actor;
 }
 

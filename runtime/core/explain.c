@@ -90,8 +90,17 @@ static void say_ring_fix(struct core_text *text, const struct core_path *ring)
 		core_text_add(text, "put [%u] ahead of [%u], or on another queue",
 			      wait->number % ring->length + 1, wait->number);
 	else
-		core_text_add(text, "remove one of these waits for an event, or signal that event "
-				    "from a command that is ahead of them");
+		core_text_add(
+			text,
+			"drop one of the waits for an event, or signal it from outside the ring");
+}
+
+static void say_ring_age(struct core_text *text, const struct core_deadlock *deadlock)
+{
+	if (deadlock->is_at_limit)
+		add_duration(text, core_settings()->stall_limit_ns, " (--stall-limit)");
+	else
+		add_duration(text, core_settings()->grace_ns, " (--grace)");
 }
 
 static void say_ring_fate(struct core_text *text, const struct core_deadlock *deadlock)
@@ -110,8 +119,8 @@ static void say_ring_fate(struct core_text *text, const struct core_deadlock *de
 	if (fate == CORE_RING_REFUSED) {
 		core_text_add(text, "that call fails, and changes nothing (--deadlock refuse)");
 	} else if (fate == CORE_RING_BROKEN) {
-		core_text_add(text, "the commands have failed, since the ring stood for ");
-		add_duration(text, core_settings()->grace_ns, " (--grace)");
+		core_text_add(text, "the commands have failed, after ");
+		say_ring_age(text, deadlock);
 	} else if (core_settings()->deadlock == CORE_DEADLOCK_WARN) {
 		core_text_add(text, "the ring stays (--deadlock warn)");
 		say_limit(text);
@@ -143,8 +152,8 @@ char *core_explain_deadlock(const struct core_deadlock *deadlock)
 	core_text_begin(&text);
 	if (deadlock->fate == CORE_RING_BROKEN_SINCE) {
 		core_text_add(&text, "after ");
-		add_duration(&text, core_settings()->grace_ns,
-			     ", Halter has failed the ring through ");
+		say_ring_age(&text, deadlock);
+		core_text_add(&text, ", Halter has failed the ring through ");
 		core_name_step(&text, &deadlock->ring->steps[0]);
 	} else {
 		say_ring(&text, deadlock->ring, deadlock->closer);

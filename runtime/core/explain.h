@@ -19,6 +19,7 @@ struct core_deadlock {
 	const struct core_path *ring;
 	enum core_ring_fate fate;
 	struct core_call closer; /* if that is known */
+	bool is_at_limit; /* the stall limit broke it, rather than the policy */
 	bool is_recorded; /* it is in a list that has not been submitted */
 };
 

@@ -3,6 +3,7 @@
  * The log's account of a command that has failed. It is written once, by the first thread that
  * comes upon the failure. Others wait for that thread, which runs none of the application's code.
  */
+#include <inttypes.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -11,6 +12,7 @@
 #include "core/job.h"
 #include "core/settings.h"
 #include "core/site.h"
+#include "core/text.h"
 
 /* Any other failure is the application's own doing, or follows from one that has been reported. */
 bool core_failure_is_reportable(enum core_status status)
@@ -18,36 +20,48 @@ bool core_failure_is_reportable(enum core_status status)
 	return status == CORE_FAILED_TIMEOUT || status == CORE_FAILED_DEVICE;
 }
 
-static char *describe_timeout(const struct core_event *command, const char *origin)
+static void say_timeout(struct core_text *text, const struct core_launch *launch)
 {
-	const struct core_launch *launch = &command->plan.launch;
 	char limit[32];
 
 	core_format_duration(limit, sizeof(limit), launch->limit_ns);
-	return core_format("kernel '%s' was stopped at its limit of %s%s; %s", launch->kernel->name,
-			   limit, launch->limit_is_default ? " (HALTER_TIMEOUT)" : "", origin);
+	core_text_add(text, "kernel '%s' was stopped at its limit of %s%s", launch->kernel->name,
+		      limit, launch->limit_is_default ? " (HALTER_TIMEOUT)" : "");
 }
 
-/* Returns the text for the listener. */
+static char *describe(const struct core_event *command, const struct core_origin *origin,
+		      bool timed_out)
+{
+	struct core_text text;
+	char site[512];
+
+	core_text_begin(&text);
+	if (timed_out)
+		say_timeout(&text, &command->plan.launch);
+	else
+		core_text_add(&text, "the device had no memory to run a command");
+	core_describe_site(site, sizeof(site), origin->call.site);
+	core_text_add(&text, "; %s by %s%s%s", origin->list ? "appended" : "enqueued",
+		      origin->call.name ?: "the application", *site ? ", called from " : "", site);
+	return core_text_end(&text);
+}
+
+/* Returns the text for the listener. The same failure at another position is a repeat. */
 static char *write_log(const struct core_event *command)
 {
 	bool timed_out = core_fence_status(command) == CORE_FAILED_TIMEOUT;
-	char *origin, *message, *text;
-	char site[512];
+	char *message, *placed = NULL, *text;
+	struct core_origin origin;
 
-	core_describe_site(site, sizeof(site), command->call_site);
-	origin = core_format("enqueued by %s%s%s", command->call ?: "the application",
-			     *site ? ", called from " : "", site);
-	if (!origin)
-		return NULL;
-	if (timed_out)
-		message = describe_timeout(command, origin);
-	else
-		message = core_format("the device had no memory to run a command; %s", origin);
-	text = core_report_to_log(timed_out ? CORE_REPORT_TIMEOUT : CORE_REPORT_ERROR,
-				  message ?: origin);
+	core_command_origin(command, &origin);
+	message = describe(command, &origin, timed_out);
+	if (message && origin.list)
+		placed = core_format("%s, as command %" PRIu64 " of list %p", message,
+				     origin.position, origin.list);
+	text = core_report_lines(timed_out ? CORE_REPORT_TIMEOUT : CORE_REPORT_ERROR, message,
+				 placed ?: message);
+	free(placed);
 	free(message);
-	free(origin);
 	return text;
 }
 

@@ -9,8 +9,6 @@
 /* Once the room is full, this many places go on to hold the latest steps. */
 #define TAIL_STEPS 4
 
-#pragma weak core_fence_facts
-
 #define STEP_INDENT 2
 #define DETAIL_INDENT 6
 
@@ -90,6 +88,11 @@ static void name_calls(struct core_text *text, const struct core_origin *origin,
 	core_text_break(text, indent);
 	core_text_add(text, "%s by ", origin->list ? "appended" : "enqueued");
 	core_name_call(text, origin->call);
+	if (origin->update.name) {
+		core_text_break(text, indent);
+		core_text_add(text, "changed by ");
+		core_name_call(text, origin->update);
+	}
 	if (!origin->execution.name)
 		return;
 	core_text_break(text, indent);

@@ -207,19 +207,10 @@ char *core_report_lines(enum core_report_kind kind, const char *key, const char 
 	return text;
 }
 
-char *core_report_to_log(enum core_report_kind kind, const char *message)
-{
-	char *escaped = core_escape(message);
-	char *text = core_report_lines(kind, NULL, escaped);
-
-	free(escaped);
-	return text;
-}
-
 void core_report(struct core_listener *listener, enum core_report_kind kind, const char *format,
 		 ...)
 {
-	char *message, *text;
+	char *message, *escaped, *text;
 	va_list args;
 	int length;
 
@@ -228,10 +219,12 @@ void core_report(struct core_listener *listener, enum core_report_kind kind, con
 	va_end(args);
 	if (length < 0)
 		return;
-	text = core_report_to_log(kind, message);
+	escaped = core_escape(message);
+	text = core_report_lines(kind, NULL, escaped);
 	if (text && listener && listener->notify)
 		listener->notify(listener, text);
 	free(text);
+	free(escaped);
 	free(message);
 }
 

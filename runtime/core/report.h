@@ -35,12 +35,10 @@ void core_listener_close(struct core_listener *listener);
 void core_report(struct core_listener *listener, enum core_report_kind kind, const char *format,
 		 ...) __attribute__((format(printf, 3, 4)));
 
-/* The half of core_report() that calls no listener. Returns the line, which the caller frees. */
-char *core_report_to_log(enum core_report_kind kind, const char *message);
-
 /*
- * As core_report_to_log(), for a @message of any number of lines that is escaped already. Reports
- * with the same @key are repeats of one another. If that is NULL, their texts must be the same.
+ * Logs a @message of any number of lines, which is escaped already, and returns the report's text
+ * for the caller to free. Reports with the same @key are repeats of one another. If that is NULL,
+ * their texts must be the same.
  */
 char *core_report_lines(enum core_report_kind kind, const char *key, const char *message);
 

@@ -5,11 +5,14 @@
  */
 #include "core/source.h"
 
+#include <elf.h>
+#include <fcntl.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "core/lock.h"
 #include "core/process.h"
@@ -90,6 +93,35 @@ static void parse(char *output, struct place *place)
 			 inner.line);
 }
 
+/* Whether a section's name says so: the information's own, or that of a link to its file. */
+static bool has_debug_sections(int fd)
+{
+	Elf64_Shdr section;
+	Elf64_Ehdr header;
+	char names[4096];
+	ssize_t length;
+
+	if (pread(fd, &header, sizeof(header), 0) != sizeof(header) ||
+	    pread(fd, &section, sizeof(section),
+		  (off_t)(header.e_shoff + header.e_shstrndx * sizeof(section))) != sizeof(section))
+		return false;
+	length = pread(fd, names, core_min(sizeof(names), section.sh_size),
+		       (off_t)section.sh_offset);
+	return length > 0 && memmem(names, length, "debug", strlen("debug"));
+}
+
+static bool may_have_lines(const char *path)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	bool found;
+
+	if (fd < 0)
+		return false;
+	found = has_debug_sections(fd);
+	close(fd);
+	return found;
+}
+
 static void look_up(const char *path, struct place *place)
 {
 	char address[32];
@@ -97,7 +129,7 @@ static void look_up(const char *path, struct place *place)
 	struct core_process_result result;
 
 	snprintf(address, sizeof(address), "%#zx", place->offset);
-	if (core_process_run(argv, NULL, 0, &result))
+	if (!may_have_lines(path) || core_process_run(argv, NULL, 0, &result))
 		return;
 	if (!result.status)
 		parse(result.output.data, place);

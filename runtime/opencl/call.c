@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/origin.h"
 #include "core/report.h"
 #include "opencl/call.h"
 #include "opencl/context.h"
@@ -107,6 +108,11 @@ cl_int ocl_from_core(const struct ocl_call *call, int error)
 		return ocl_refuse(call, CL_OUT_OF_RESOURCES, "the device failed: %s",
 				  strerrordesc_np(-error) ?: "unknown error");
 	}
+}
+
+void ocl_will_wait(const struct ocl_call *call)
+{
+	core_set_host_call((struct core_call){ call->name, call->site }, &call->context->listener);
 }
 
 cl_int ocl_check_callback(const struct ocl_call *call, bool has_callback, const void *data)

@@ -24,7 +24,9 @@ struct ocl_call {
 /* These describe the entry point in whose body they stand. */
 #define OCL_CALL ((struct ocl_call){ .name = __func__, .site = __builtin_return_address(0) })
 #define OCL_LASTING_CALL ((struct ocl_call){ .name = __func__, .is_lasting = true })
-#define OCL_QUERY_CALL ((struct ocl_call){ .name = __func__, .is_query = true })
+#define OCL_QUERY_CALL      \
+	((struct ocl_call){ \
+		.name = __func__, .site = __builtin_return_address(0), .is_query = true })
 
 void ocl_explain(const struct ocl_call *call, cl_int code, const char *format, ...)
 	__attribute__((cold, format(printf, 3, 4)));
@@ -44,6 +46,9 @@ static inline cl_int ocl_no_memory(const struct ocl_call *call)
 
 /* Translates a result of core's, and reports it if it is an error. */
 cl_int ocl_from_core(const struct ocl_call *call, int error);
+
+/* For the report of a stall, has core know that this thread waits or polls in @call. */
+void ocl_will_wait(const struct ocl_call *call);
 
 /* A callback's data makes no sense without the callback. */
 cl_int ocl_check_callback(const struct ocl_call *call, bool has_callback, const void *data);

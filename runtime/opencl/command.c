@@ -74,8 +74,7 @@ cl_int ocl_enqueue(const struct ocl_command *command, ocl_submit_fn *submit_fn, 
 	if (err) {
 		free(event);
 	} else if (event) {
-		ocl_event_init(event, command->call.context, command->queue, command->type,
-			       outcome);
+		ocl_event_init(&command->call, event, command->queue, command->type, outcome);
 		*command->event = event;
 	} else if (outcome) {
 		core_event_put(outcome);

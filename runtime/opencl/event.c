@@ -27,15 +27,17 @@ static cl_int status_of(cl_event event, enum core_status status)
 	case CORE_FAILED_TIMEOUT:
 		return CL_ERROR_KERNEL_TIMEOUT_TI;
 	case CORE_FAILED_DEPENDENCY:
+	case CORE_FAILED_DEADLOCK:
+	case CORE_FAILED_STALLED:
 		return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
 	case CORE_FAILED_HOST:
-		return event->user_status;
+		/* The stall limit fails a user event that the application has not. */
+		return event->user_status < 0 ? event->user_status :
+						CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
 	case CORE_FAILED_CANCELED:
 		return CL_COMMAND_CANCELED_HALTER;
 	case CORE_FAILED_ABORTED:
 		return CL_CONTEXT_TERMINATED_KHR;
-	case CORE_FAILED_DEADLOCK:
-	case CORE_FAILED_STALLED:
 	case CORE_FAILED_DEVICE:
 		break;
 	}
@@ -53,10 +55,11 @@ static void release_event(struct core_ref *ref)
 	free(event);
 }
 
-void ocl_event_init(cl_event memory, cl_context context, cl_command_queue queue,
+void ocl_event_init(const struct ocl_call *call, cl_event memory, cl_command_queue queue,
 		    cl_command_type type, struct core_event *core)
 {
-	ocl_object_init(&memory->object, OCL_EVENT, context, release_event);
+	ocl_object_init(&memory->object, OCL_EVENT, call->context, release_event);
+	core_event_name(core, memory, (struct core_call){ call->name, call->site });
 	memory->core = core;
 	memory->queue = queue;
 	memory->type = type;
@@ -96,7 +99,10 @@ void ocl_event_list_free(struct ocl_event_list *list)
 
 cl_int ocl_wait(const struct ocl_call *call, struct core_event *const *events, cl_uint count)
 {
-	cl_int err = ocl_from_core(call, core_event_wait(events, count));
+	cl_int err;
+
+	ocl_will_wait(call);
+	err = ocl_from_core(call, core_event_wait(events, count));
 
 	/* Whatever made an event fail has been reported, or was the application's own doing. */
 	for (cl_uint i = 0; i < count && !err; i++) {
@@ -144,7 +150,7 @@ static cl_int create_user_event(const struct ocl_call *call, cl_event *result)
 		free(event);
 		return ocl_from_core(call, error);
 	}
-	ocl_event_init(event, call->context, NULL, CL_COMMAND_USER, core);
+	ocl_event_init(call, event, NULL, CL_COMMAND_USER, core);
 	*result = event;
 	return CL_SUCCESS;
 }
@@ -235,8 +241,6 @@ cl_int clSetEventCallback(cl_event event, cl_int status, event_notify_fn notify,
 static cl_int reply(const struct ocl_call *call, const struct ocl_query *query, cl_event event)
 {
 	const struct ocl_answer answers[] = {
-		OCL_VALUE(CL_EVENT_COMMAND_EXECUTION_STATUS, cl_int,
-			  status_of(event, core_event_status(event->core))),
 		OCL_VALUE(CL_EVENT_COMMAND_QUEUE, cl_command_queue, event->queue),
 		OCL_VALUE(CL_EVENT_CONTEXT, cl_context, event->object.context),
 		OCL_VALUE(CL_EVENT_COMMAND_TYPE, cl_command_type, event->type),
@@ -246,7 +250,19 @@ static cl_int reply(const struct ocl_call *call, const struct ocl_query *query, 
 	return ocl_reply_from(call, query, answers);
 }
 
-/* The one answer that may cost a call to the device. */
+/* An application that asks again and again is waiting. */
+static cl_int reply_status(const struct ocl_call *call, const struct ocl_query *query,
+			   cl_event event)
+{
+	cl_int status;
+	const struct ocl_answer answer = OCL_ARRAY(query->name, &status, 1);
+
+	ocl_will_wait(call);
+	status = status_of(event, core_event_poll(event->core));
+	return ocl_reply(call, query, &answer);
+}
+
+/* It costs a call to the device. */
 static cl_int reply_progress(const struct ocl_call *call, const struct ocl_query *query,
 			     cl_event event)
 {
@@ -265,6 +281,8 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t size, void *val
 
 	if (err)
 		return err;
+	if (name == CL_EVENT_COMMAND_EXECUTION_STATUS)
+		return reply_status(&call, OCL_QUERY(name, size, value, size_ret), event);
 	if (name == CL_EVENT_PROGRESS_HALTER)
 		return reply_progress(&call, OCL_QUERY(name, size, value, size_ret), event);
 	return reply(&call, OCL_QUERY(name, size, value, size_ret), event);

@@ -16,7 +16,7 @@ struct _cl_event {
 };
 
 /* Makes an event of @memory, from malloc(), and takes over the reference to @core. */
-void ocl_event_init(cl_event memory, cl_context context, cl_command_queue queue,
+void ocl_event_init(const struct ocl_call *call, cl_event memory, cl_command_queue queue,
 		    cl_command_type type, struct core_event *core);
 
 /* Checks a list that may not be empty. */

@@ -117,6 +117,7 @@ static cl_int create_queue(const struct ocl_call *call, const struct request *re
 	}
 
 	ocl_object_init(&queue->object, OCL_QUEUE, context, release_queue);
+	core_queue_name(queue->core, queue);
 	queue->properties = request->properties;
 	queue->list_length = request->list_length;
 	if (request->list)
@@ -215,5 +216,6 @@ cl_int clFinish(cl_command_queue queue)
 
 	if (err)
 		return err;
+	ocl_will_wait(&call);
 	return ocl_from_core(&call, core_queue_drain(queue->core));
 }

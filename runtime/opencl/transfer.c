@@ -69,31 +69,23 @@ cl_int ocl_locate(struct ocl_call *call, const struct ocl_side *side, const size
 	return CL_SUCCESS;
 }
 
-static uintptr_t row_address(const struct ocl_span *span, const size_t *region, size_t row)
+static struct core_copy copy_of(const struct ocl_span *to, const struct ocl_span *from,
+				const size_t *region)
 {
-	return (uintptr_t)span->start + row % region[1] * span->pitch[0] +
-	       row / region[1] * span->pitch[1];
+	return (struct core_copy){
+		.to = to->start,
+		.from = from->start,
+		.size = { region[0], region[1], region[2] },
+		.to_pitch = { to->pitch[0], to->pitch[1] },
+		.from_pitch = { from->pitch[0], from->pitch[1] },
+	};
 }
 
-/* The rows of each side ascend, so one merge finds any two that meet. */
-static bool overlap(const struct ocl_span *a, const struct ocl_span *b, const size_t *region)
+static bool overlap(const struct ocl_span *to, const struct ocl_span *from, const size_t *region)
 {
-	const size_t rows = region[1] * region[2];
+	const struct core_copy copy = copy_of(to, from, region);
 
-	if ((uintptr_t)a->start + a->length <= (uintptr_t)b->start ||
-	    (uintptr_t)b->start + b->length <= (uintptr_t)a->start)
-		return false;
-	for (size_t i = 0, j = 0; i < rows && j < rows;) {
-		const uintptr_t in_a = row_address(a, region, i), in_b = row_address(b, region, j);
-
-		if (in_a + region[0] <= in_b)
-			i++;
-		else if (in_b + region[0] <= in_a)
-			j++;
-		else
-			return true;
-	}
-	return false;
+	return region[0] && region[1] && region[2] && core_copy_overlaps(&copy);
 }
 
 static cl_int check_copy(const struct ocl_call *call, const struct ocl_span *to,
@@ -137,13 +129,7 @@ static cl_int enqueue_copy(struct ocl_command command, const struct ocl_span *to
 		to->buffer ? &to->buffer->object.ref : NULL,
 		from->buffer ? &from->buffer->object.ref : NULL,
 	};
-	const struct core_copy copy = {
-		.to = to->start,
-		.from = from->start,
-		.size = { region[0], region[1], region[2] },
-		.to_pitch = { to->pitch[0], to->pitch[1] },
-		.from_pitch = { from->pitch[0], from->pitch[1] },
-	};
+	const struct core_copy copy = copy_of(to, from, region);
 
 	command.holds = holds;
 	command.hold_count = ARRAY_SIZE(holds);
