@@ -7,6 +7,9 @@ $(SAMPLES): $(O)/%: %.c | $(O)/libhalter.so
 	$(call say,CC)$(CC) $(BASE_CFLAGS) $(OPENCL_APP_CFLAGS) $(SANITIZERS) $(CPPFLAGS) $(CFLAGS) \
 		$(LDFLAGS) -o $@ $< $(call opencl_app_libs,..) -lm
 
+# Its report gives lines, whatever CFLAGS are.
+$(O)/samples/deadlock: private opencl_app_libs = -g $(call level_zero_app_libs,..)
+
 .PHONY: samples
 samples: all $(SAMPLES)
 

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 
 #include "core/report.h"
+#include "core/text.h"
 #include "scratch.h"
 
 static unsigned int heard;
@@ -31,6 +32,36 @@ TEST_F(report, control_characters_are_escaped)
 	core_report(NULL, CORE_REPORT_ERROR, "%s", "a\nb\033[2J\177 \302\233 caf\303\251 \302");
 	EXPECT_STREQ("halter: error: a\\x0ab\\x1b[2J\\x7f \\xc2\\x9b caf\303\251 \302\n",
 		     scratch_read("log"));
+}
+
+TEST_F(report, a_name_cannot_forge_a_line)
+{
+	struct core_text text;
+	char *message;
+
+	core_text_begin(&text);
+	core_text_add(&text, "kernel '%s'", "k\nhalter: stall:");
+	core_text_break(&text, 2);
+	core_text_add(&text, "next");
+	message = core_text_end(&text);
+	free(core_report_lines(CORE_REPORT_DEADLOCK, NULL, message));
+	free(message);
+	EXPECT_STREQ("halter: deadlock: kernel 'k\\x0ahalter: stall:'\n  next\n",
+		     scratch_read("log"));
+}
+
+TEST_F(report, repeats_of_a_key_are_counted_under_the_first_headline)
+{
+	EXPECT_FALSE(core_report_repeat("key"));
+	free(core_report_lines(CORE_REPORT_REUSE, "key", "first\n  detail"));
+	free(core_report_lines(CORE_REPORT_REUSE, "key", "second"));
+	EXPECT_TRUE(core_report_repeat("key"));
+	EXPECT_STREQ("halter: reuse: first\n  detail\n", scratch_read("log"));
+
+	for (int i = 0; i < 1000; i++)
+		core_report(NULL, CORE_REPORT_ERROR, "%d", i);
+	EXPECT_NE(NULL, strstr(scratch_read("log"),
+			       "\nhalter: repeated 2 more times: reuse: first\nhalter: "));
 }
 
 TEST_F(report, repeats_reach_the_listener_and_are_counted_in_the_log)

@@ -84,6 +84,8 @@ TEST(words_in_any_case)
 	EXPECT_EQ(CORE_DEVICE_EMBEDDED, settings.device);
 	EXPECT_EQ(0, parse("HALTER_DEVICE_TYPE", "GPU", &settings));
 	EXPECT_EQ(CORE_TYPE_GPU, settings.type);
+	EXPECT_EQ(0, parse("HALTER_DEADLOCK", "Refuse", &settings));
+	EXPECT_EQ(CORE_DEADLOCK_REFUSE, settings.deadlock);
 	EXPECT_EQ(-EINVAL, parse("HALTER_DEVICE", "embed", &settings));
 	EXPECT_EQ(-EINVAL, parse("HALTER_DEVICE", "modules", &settings));
 }

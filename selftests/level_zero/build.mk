@@ -25,3 +25,11 @@ $(ZE_LINKED): $(O)/selftests/level_zero/linked_%: $(O)/selftests/level_zero/link
 		-L$(O) -Wl,-rpath,'$$ORIGIN/../..' $(ZE_LINK_$*)
 
 TEST_PROGRAMS += $(ZE_LINKED)
+
+TEST_PROGRAMS += $(O)/samples/deadlock $(O)/selftests/level_zero/checker_row
+
+$(O)/selftests/level_zero/checker_row: $(addprefix $(O)/selftests/level_zero/,\
+		checker/row.o rows.o support.o) | $(O)/libhalter.so $(LEVEL_ZERO_MODULES)
+	$(call say,LD)$(CC) $(SANITIZERS) $(LDFLAGS) -pthread -o $@ $^ $(TEST_LIBS_level_zero)
+
+-include $(O)/selftests/level_zero/checker/row.d

@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: MIT
+# The sample's deadlock, as a user meets it: on standard error, and in the exit status.
+# shellcheck source=selftests/ktap.sh
+. selftests/ktap.sh
+
+unset HALTER_LOG
+sample=$BUILD_DIR/samples/deadlock
+
+# expect STATUS ARGUMENT...: leaves what "halter run" printed in $output.
+expect() {
+	local status=0
+
+	output=$(halter run --grace 20ms "${@:2}" 2>&1) || status=$?
+	((status == $1)) || fail "status $status: $output"
+}
+
+line_of() {
+	grep -n "CHECK($1(" samples/deadlock.c | cut -d: -f1
+}
+
+test_the_report_gives_files_and_lines() {
+	local call
+
+	expect 1 "$sample"
+	expect_match "$output" '^halter: deadlock: 2 commands wait for each other in a ring$'
+	for call in zeCommandListAppendMemory{Fill,Copy}; do
+		expect_match "$output" "by $call, called from main \(deadlock\.c:$(line_of $call)\)\$"
+	done
+	expect_match "$output" '^  Closed by: zeCommandListAppendMemoryCopy, '
+	expect_match "$output" '^zeEventHostSynchronize failed with 0x70000001$'
+}
+
+test_a_stripped_program_gives_offsets() {
+	strip -o "$TMPDIR/stripped" "$sample"
+	LD_LIBRARY_PATH=$BUILD_DIR expect 1 "$TMPDIR/stripped"
+	expect_match "$output" 'by zeCommandListAppendMemoryFill, called from .*/stripped\+0x[0-9a-f]+$'
+}
+
+test_a_deadlock_counts_for_the_exit_status() {
+	expect 9 --error-exitcode 9 --log off --deadlock refuse "$sample"
+	[[ $output == "zeCommandListAppendMemoryCopy failed with "* ]] || fail "$output"
+}
+
+test_the_mended_program_prints_no_report() {
+	expect 0 --error-exitcode 9 "$sample" fixed
+	[[ $output == "copied xxxxxxxx..." ]] || fail "$output"
+}
+
+run_cases
