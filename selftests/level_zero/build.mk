@@ -33,3 +33,12 @@ $(O)/selftests/level_zero/checker_row: $(addprefix $(O)/selftests/level_zero/,\
 	$(call say,LD)$(CC) $(SANITIZERS) $(LDFLAGS) -pthread -o $@ $^ $(TEST_LIBS_level_zero)
 
 -include $(O)/selftests/level_zero/checker/row.d
+
+# The model test on many more programs. A report takes longer if there are source lines to look up.
+MODEL_PROGRAMS ?= 100000
+$(O)/selftests/level_zero/model_stripped: $(O)/selftests/level_zero/model_test
+	$(call say,STRIP)strip -o $@ $<
+
+.PHONY: test-model-long
+test-model-long: all $(O)/selftests/level_zero/model_stripped
+	MODEL_PROGRAMS=$(MODEL_PROGRAMS) $(O)/halter run -- $(lastword $^)
