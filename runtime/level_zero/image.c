@@ -45,6 +45,8 @@ static const struct {
 	[ZE_IMAGE_FORMAT_LAYOUT_4_4_4_4] = { { 4, 4, 4, 4 }, TYPE(UNORM) },
 };
 
+static _Atomic uint64_t last_id;
+
 /* As on a GPU, a colour that the layout lacks is zero, and an alpha that it lacks is one. */
 static uint8_t source_of(const uint8_t *bits, unsigned int swizzle, unsigned int channel)
 {
@@ -176,6 +178,7 @@ ze_result_t zeImageCreate(ze_context_handle_t context, ze_device_handle_t device
 	}
 	lz_object_init(&image->object, LZ_IMAGE, context, release_image);
 	image->core = core;
+	image->id = ++last_id;
 	*result = image;
 	return ZE_RESULT_SUCCESS;
 }
@@ -206,6 +209,33 @@ ze_result_t zeImageGetProperties(ze_device_handle_t device, const ze_image_desc_
 	if (!(INTEGER & 1u << desc->format.type))
 		properties->samplerFilterFlags |= ZE_IMAGE_SAMPLER_FILTER_FLAG_LINEAR;
 	return ZE_RESULT_SUCCESS;
+}
+
+ze_result_t zeImageGetMemoryPropertiesExp(ze_image_handle_t image,
+					  ze_image_memory_properties_exp_t *properties)
+{
+	ze_result_t err = lz_check_query(&LZ_CALL, image, LZ_IMAGE, properties);
+
+	if (err)
+		return err;
+	properties->size = image->core.bytes;
+	properties->rowPitch = image->core.descriptor.pitch[0];
+	/* The layers of a 1D array are rows to core. */
+	properties->slicePitch =
+		image->core.descriptor.pitch[image->core.shape != CORE_IMAGE_1D_ARRAY];
+	return ZE_RESULT_SUCCESS;
+}
+
+ze_result_t zeImageGetAllocPropertiesExt(ze_context_handle_t context, ze_image_handle_t image,
+					 ze_image_allocation_ext_properties_t *properties)
+{
+	struct lz_call call = LZ_CALL;
+	ze_result_t err = lz_check(&call, context, LZ_CONTEXT) ?:
+				  lz_check_query(&call, image, LZ_IMAGE, properties);
+
+	if (!err)
+		properties->id = image->id;
+	return err;
 }
 
 ze_result_t zeDeviceGetImageProperties(ze_device_handle_t device,

@@ -9,6 +9,7 @@
 struct _ze_image_handle_t {
 	struct lz_object object;
 	struct core_image core; /* a kernel's argument is &core.descriptor */
+	uint64_t id; /* no other image of this process has it */
 };
 
 #endif

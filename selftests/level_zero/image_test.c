@@ -163,6 +163,29 @@ TEST_F(ze, unsigned_pixels_saturate_in_three_dimensions)
 	CHECK(zeImageDestroy(to));
 }
 
+TEST_F(ze, an_image_has_a_size_and_an_id)
+{
+	const ze_image_format_t format = PLAIN(16_16, SINT);
+	ze_image_memory_properties_exp_t memory = {};
+	ze_image_allocation_ext_properties_t ids[2] = {};
+	ze_image_handle_t image;
+
+	CHECK(CREATE(SHAPE(3D, .format = format, .width = 5, .height = 3, .depth = 2)));
+	CHECK(zeImageGetMemoryPropertiesExp(image, &memory));
+	EXPECT_EQ(20, memory.rowPitch);
+	EXPECT_EQ(60, memory.slicePitch);
+	EXPECT_EQ(120, memory.size);
+	CHECK(zeImageGetAllocPropertiesExt(self->rig.context, image, &ids[0]));
+	CHECK(zeImageDestroy(image));
+
+	CHECK(CREATE(SHAPE(BUFFER, .format = format, .width = 22)));
+	CHECK(zeImageGetMemoryPropertiesExp(image, &memory));
+	EXPECT_EQ(24, memory.size);
+	CHECK(zeImageGetAllocPropertiesExt(self->rig.context, image, &ids[1]));
+	EXPECT_NE(ids[0].id, ids[1].id);
+	CHECK(zeImageDestroy(image));
+}
+
 static int filters_of(struct rig *rig, ze_image_format_t format)
 {
 	ze_image_properties_t properties = { .stype = ZE_STRUCTURE_TYPE_IMAGE_PROPERTIES };
