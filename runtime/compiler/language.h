@@ -11,6 +11,7 @@
 	X(cl_khr_fp64)                            \
 	X(cl_khr_global_int32_base_atomics)       \
 	X(cl_khr_global_int32_extended_atomics)   \
+	X(cl_khr_image2d_from_buffer)             \
 	X(cl_khr_local_int32_base_atomics)        \
 	X(cl_khr_local_int32_extended_atomics)    \
 	X(cl_khr_srgb_image_writes)               \

@@ -9,7 +9,7 @@
 
 #define EXTENSIONS(X)          \
 	HALTER_C_EXTENSIONS(X) \
-	X(cl_khr_image2d_from_buffer) OCL_API_EXTENSIONS(X) X(cl_ti_kernel_timeout_compute_unit)
+	OCL_API_EXTENSIONS(X) X(cl_ti_kernel_timeout_compute_unit)
 #define FEATURE_VERSION(name) { CL_MAKE_VERSION(3, 0, 0), #name },
 
 #define IEEE_754 (CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST)

@@ -33,7 +33,8 @@ TEST_F(cl, answer_that_does_not_fit_is_not_written)
 static bool is_for_the_host(const char *name)
 {
 	return strstr(name, "cl_ti_") || strstr(name, "cl_halter_") || strstr(name, "_hints") ||
-	       !strcmp(name, "cl_khr_icd") || !strcmp(name, "cl_khr_terminate_context");
+	       !strcmp(name, "cl_khr_icd") || !strcmp(name, "cl_khr_il_program") ||
+	       !strcmp(name, "cl_khr_terminate_context");
 }
 
 /* Appends a line that fails the build unless the compiler defines each name of a device's list. */
