@@ -43,18 +43,6 @@ static int create_memfd(size_t size)
 	return fd;
 }
 
-static int create_file(size_t size)
-{
-	struct core_session *session;
-	int err = core_session_open(&session);
-
-	if (err)
-		return err;
-	if (core_device_get()->is_shared)
-		return create_dma_buf(session->device, size);
-	return create_memfd(size);
-}
-
 /* The copy is whole before it takes the place of the pages, so readers may go on meanwhile. */
 static int move_into(const struct core_allocation *allocation, int fd)
 {
@@ -74,14 +62,27 @@ static int move_into(const struct core_allocation *allocation, int fd)
 
 static int export_locked(struct core_allocation *allocation)
 {
+	const size_t size = core_allocation_pages(allocation).size;
+	struct core_session *session;
+	bool is_used;
 	int fd, err;
 
 	if (allocation->fd >= 0)
 		return allocation->fd;
-	fd = create_file(core_allocation_pages(allocation).size);
+	err = core_session_open(&session);
+	if (err)
+		return err;
+	fd = core_device_get()->is_shared ? create_dma_buf(session->device, size) :
+					    create_memfd(size);
 	if (fd < 0)
 		return fd;
+
+	is_used = core_allocation_is_used(allocation);
+	if (is_used)
+		pthread_rwlock_wrlock(&session->running);
 	err = move_into(allocation, fd);
+	if (is_used)
+		pthread_rwlock_unlock(&session->running);
 	if (err) {
 		close(fd);
 		return err;

@@ -36,6 +36,9 @@ struct core_session {
 
 	_Atomic uint64_t retirements; /* grows whenever commands retire */
 
+	/* Read-locked during each slice. Readers go first, since cooperative groups wait for others. */
+	pthread_rwlock_t running;
+
 	pthread_mutex_t log_lock; /* held while a failure or a finding is logged; taken first */
 	struct halter_device_findings findings;
 	_Atomic uint64_t findings_logged;

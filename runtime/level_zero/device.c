@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/print.h"
 #include "core/spirv.h"
 #include "core/work.h"
 #include "level_zero/driver.h"
@@ -38,6 +39,12 @@ static const ze_device_type_t types[] = {
 	[CORE_TYPE_ACCELERATOR] = ZE_DEVICE_TYPE_VPU,
 };
 
+static const ze_command_queue_group_property_flags_t group_flags[LZ_QUEUE_GROUPS] = {
+	ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE | ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY |
+		ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COOPERATIVE_KERNELS,
+	ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY,
+};
+
 ze_result_t lz_check_devices(struct lz_call *call, uint32_t count,
 			     const ze_device_handle_t *devices)
 {
@@ -69,20 +76,12 @@ ze_result_t zeDeviceGet(ze_driver_handle_t driver, uint32_t *count, ze_device_ha
 ze_result_t zeDeviceGetSubDevices(ze_device_handle_t device, uint32_t *count,
 				  ze_device_handle_t *devices)
 {
-	ze_result_t err = lz_check_query(&LZ_CALL, device, LZ_DEVICE, count);
-
-	if (!err)
-		*count = 0;
-	return err;
+	return LZ_ANSWER(device, LZ_DEVICE, count, 0);
 }
 
 ze_result_t zeDeviceGetRootDevice(ze_device_handle_t device, ze_device_handle_t *root)
 {
-	ze_result_t err = lz_check_query(&LZ_CALL, device, LZ_DEVICE, root);
-
-	if (!err)
-		*root = NULL;
-	return err;
+	return LZ_ANSWER(device, LZ_DEVICE, root, NULL);
 }
 
 /* A unit is a sub-slice, as what runs a work-group is on a GPU. It has one EU with one thread. */
@@ -151,7 +150,7 @@ ze_result_t zeDeviceGetModuleProperties(ze_device_handle_t device,
 	       .flags = ZE_DEVICE_MODULE_FLAG_FP64,
 	       .fp32flags = IEEE_754 | (core->has_fma ? ZE_DEVICE_FP_FLAG_FMA : 0),
 	       .fp64flags = IEEE_754 | ZE_DEVICE_FP_FLAG_FMA,
-	       .maxArgumentsSize = core->max_arg_bytes);
+	       .maxArgumentsSize = core->max_arg_bytes, .printfBufferSize = CORE_PRINT_BYTES);
 	lz_make_uuid(properties->nativeKernelSupported.id, LZ_DRIVER_NAME, strlen(LZ_DRIVER_NAME));
 	return ZE_RESULT_SUCCESS;
 }
@@ -161,14 +160,13 @@ ze_result_t zeDeviceGetCommandQueueGroupProperties(ze_device_handle_t device, ui
 {
 	ze_result_t err = lz_check_query(&LZ_CALL, device, LZ_DEVICE, count);
 
-	if (!err && lz_list_count(count, properties, LZ_QUEUE_GROUPS))
-		ANSWER(properties,
-		       .flags = ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE |
-				ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY |
-				ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COOPERATIVE_KERNELS,
+	if (err)
+		return err;
+	for (uint32_t i = lz_list_count(count, properties, LZ_QUEUE_GROUPS); i--;)
+		ANSWER(&properties[i], .flags = group_flags[i],
 		       .maxMemoryFillPatternSize = CORE_MAX_PATTERN,
 		       .numQueues = LZ_QUEUES_IN_GROUP);
-	return err;
+	return ZE_RESULT_SUCCESS;
 }
 
 ze_result_t zeDeviceGetMemoryProperties(ze_device_handle_t device, uint32_t *count,

@@ -124,11 +124,7 @@ ze_result_t zeDriverGet(uint32_t *count, ze_driver_handle_t *drivers)
 
 ze_result_t zeDriverGetApiVersion(ze_driver_handle_t driver, ze_api_version_t *version)
 {
-	ze_result_t err = lz_check_query(&LZ_CALL, driver, LZ_DRIVER, version);
-
-	if (!err)
-		*version = API_VERSION;
-	return err;
+	return LZ_ANSWER(driver, LZ_DRIVER, version, API_VERSION);
 }
 
 /* Programs read it as a byte of major version, a byte of minor, and 16 bits more. */
@@ -201,9 +197,5 @@ ze_result_t zeDriverGetExtensionFunctionAddress(ze_driver_handle_t driver, const
 
 ze_result_t zeDriverGetLastErrorDescription(ze_driver_handle_t driver, const char **text)
 {
-	ze_result_t err = lz_check_query(&LZ_CALL, driver, LZ_DRIVER, text);
-
-	if (!err)
-		*text = lz_last_error();
-	return err;
+	return LZ_ANSWER(driver, LZ_DRIVER, text, lz_last_error());
 }

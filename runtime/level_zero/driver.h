@@ -6,8 +6,8 @@
 #include "core/device.h"
 #include "level_zero/object.h"
 
-/* There is one queue group, which does everything. Its indices are all alike. */
-#define LZ_QUEUE_GROUPS 1
+/* All queues are alike. Many programs count on a second group, which is listed for copies alone. */
+#define LZ_QUEUE_GROUPS 2
 #define LZ_QUEUES_IN_GROUP 16
 
 #define LZ_MUTABLE_FLAGS                                                                          \

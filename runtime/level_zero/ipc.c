@@ -27,21 +27,14 @@ ze_result_t lz_from_ticket(const struct lz_call *call, int error)
 	}
 }
 
-/* The first export copies the pages, so it must not overlap a kernel that writes to them. */
 static ze_result_t export(const struct lz_call *call, struct core_allocation *allocation)
 {
-	ze_result_t err;
 	int fd;
 
 	if (!allocation->is_exportable)
 		return lz_refuse(
 			call, ZE_RESULT_ERROR_INVALID_ARGUMENT,
 			"shared memory needs a ze_external_memory_export_desc_t to be exported");
-	if (allocation->fd >= 0)
-		return ZE_RESULT_SUCCESS;
-	err = lz_wait_for_users(call, allocation);
-	if (err)
-		return err;
 	fd = core_allocation_export(allocation);
 	return fd < 0 ? lz_from_allocation(call, fd) : ZE_RESULT_SUCCESS;
 }

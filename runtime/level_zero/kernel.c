@@ -131,11 +131,7 @@ ze_result_t zeKernelSuggestGroupSize(ze_kernel_handle_t kernel, uint32_t global_
 
 ze_result_t zeKernelSuggestMaxCooperativeGroupCount(ze_kernel_handle_t kernel, uint32_t *count)
 {
-	ze_result_t err = lz_check_query(&LZ_CALL, kernel, LZ_KERNEL, count);
-
-	if (!err)
-		*count = kernel->object.context->device->units;
-	return err;
+	return LZ_ANSWER(kernel, LZ_KERNEL, count, kernel->object.context->device->units);
 }
 
 ze_result_t zeKernelSetGlobalOffsetExp(ze_kernel_handle_t kernel, uint32_t x, uint32_t y,
@@ -173,11 +169,7 @@ ze_result_t zeKernelSetIndirectAccess(ze_kernel_handle_t kernel,
 ze_result_t zeKernelGetIndirectAccess(ze_kernel_handle_t kernel,
 				      ze_kernel_indirect_access_flags_t *flags)
 {
-	ze_result_t err = lz_check_query(&LZ_CALL, kernel, LZ_KERNEL, flags);
-
-	if (!err)
-		*flags = kernel->indirect_access;
-	return err;
+	return LZ_ANSWER(kernel, LZ_KERNEL, flags, kernel->indirect_access);
 }
 
 /* A preference. Local memory and data share the caches as they come. */

@@ -115,6 +115,7 @@ static ze_result_t allocate(const struct lz_call *call, struct order *order, voi
 	return err;
 }
 
+/* Any ordinal stands for the one memory. Other drivers ignore it, so programs pass anything. */
 static ze_result_t add_device_desc(const struct lz_call *call, struct order *order,
 				   const ze_device_mem_alloc_desc_t *desc)
 {
@@ -123,10 +124,6 @@ static ze_result_t add_device_desc(const struct lz_call *call, struct order *ord
 
 	if (err)
 		return err;
-	if (desc->ordinal)
-		return lz_refuse(call, ZE_RESULT_ERROR_INVALID_ARGUMENT,
-				 "the ordinal is %u, and the device has only memory 0",
-				 desc->ordinal);
 	order->chains[0] = desc->pNext;
 	return lz_check_flags(call, desc->flags, DEVICE_FLAGS, what);
 }
@@ -226,7 +223,7 @@ ze_result_t lz_find_allocation(struct lz_call *call, ze_context_handle_t context
 	return *allocation ? ZE_RESULT_SUCCESS : not_found(call, true, address);
 }
 
-ze_result_t lz_wait_for_users(const struct lz_call *call, struct core_allocation *allocation)
+static ze_result_t wait_for_users(const struct lz_call *call, struct core_allocation *allocation)
 {
 	if (!core_allocation_is_used(allocation))
 		return ZE_RESULT_SUCCESS;
@@ -247,7 +244,7 @@ ze_result_t lz_free(struct lz_call *call, ze_context_handle_t context, const voi
 				"%p is inside an allocation that starts at %p", address,
 				allocation->address);
 	else if (must_wait)
-		err = lz_wait_for_users(call, allocation);
+		err = wait_for_users(call, allocation);
 	if (!err && core_allocation_free(allocation))
 		err = not_found(call, true, address);
 	core_ref_put(&allocation->ref);

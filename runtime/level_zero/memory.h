@@ -9,9 +9,6 @@
 ze_result_t lz_find_allocation(struct lz_call *call, ze_context_handle_t context,
 			       const void *address, struct core_allocation **allocation);
 
-/* Waits for the work that has been submitted in the call's context, if some may use @allocation. */
-ze_result_t lz_wait_for_users(const struct lz_call *call, struct core_allocation *allocation);
-
 /* Frees the allocation that starts at @address. */
 ze_result_t lz_free(struct lz_call *call, ze_context_handle_t context, const void *address,
 		    bool must_wait);

@@ -49,7 +49,8 @@ def comparisons(api: str) -> list[str]:
             found.append((name, f"offsetof({name}, {field}) == offsetof(our_{name}, {field})"))
             sizes = [f"sizeof((({kind} *)0)->{field})" for kind in (name, f"our_{name}")]
             found.append((name, " == ".join(sizes)))
-    return [condition for name, condition in found if re.search(rf"\b{name}\b", api)]
+    words = set(re.findall(r"\w+", api))
+    return [condition for name, condition in found if name in words]
 
 
 def check_declarations() -> tuple[int, list[str]]:

@@ -204,7 +204,7 @@ TEST_F(ze, the_timer_counts_nanoseconds_in_either_form)
 	EXPECT_GE(after.tv_sec * 1000000000ull + after.tv_nsec, host);
 }
 
-TEST_F(ze, the_device_is_whole_with_one_group_one_memory_and_one_cache)
+TEST_F(ze, the_device_is_whole_with_two_groups_one_memory_and_one_cache)
 {
 	ze_command_queue_group_properties_t *group =
 		PROPERTIES(command_queue_group, COMMAND_QUEUE_GROUP);
@@ -214,7 +214,8 @@ TEST_F(ze, the_device_is_whole_with_one_group_one_memory_and_one_cache)
 	uint32_t count = 9;
 
 	CHECK(zeDeviceGetCommandQueueGroupProperties(device, &count, NULL));
-	ASSERT_EQ(1, count);
+	EXPECT_EQ(2, count);
+	count = 1;
 	CHECK(zeDeviceGetCommandQueueGroupProperties(device, &count, group));
 	EXPECT_EQ(7, group->flags);
 	CHECK(zeDeviceGetMemoryProperties(device, &count, memory));

@@ -71,8 +71,10 @@ TEST(another_process_needs_only_the_bytes_of_the_handle)
 
 	ASSERT_EQ(0, socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends));
 	exporter = fork();
-	if (!exporter)
+	if (!exporter) {
+		close(ends[0]);
 		export_all(ends[1]);
+	}
 	close(ends[1]);
 	rig_open(&rig);
 	kernel = rig_kernel(&rig, "base", "add");
@@ -143,6 +145,19 @@ TEST_F(ze, the_first_export_loses_no_outstanding_write)
 	CHECK(open_handle(&self->rig, handle_of(&self->rig, memory), &imported));
 	CHECK(zeCommandListHostSynchronize(list, FOREVER));
 	EXPECT_EQ(NULL, memchr(imported, 0, size));
+}
+
+TEST_F(ze, the_first_export_does_not_wait_for_work_that_the_importer_will_release)
+{
+	ze_command_list_handle_t list = rig_immediate(&self->rig, 0);
+	int *memory = allocate(&self->rig, sizeof(int), NULL), *imported;
+	ze_event_handle_t gate = rig_event(&self->rig);
+
+	CHECK(zeCommandListAppendMemoryFill(list, memory, &(int){ 7 }, 4, 4, NULL, 1, &gate));
+	CHECK(open_handle(&self->rig, handle_of(&self->rig, memory), &imported));
+	CHECK(zeEventHostSignal(gate));
+	CHECK(zeCommandListHostSynchronize(list, FOREVER));
+	EXPECT_EQ(7, *imported);
 }
 
 TEST_F(ze, bad_handles_are_refused)

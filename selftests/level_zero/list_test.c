@@ -284,7 +284,7 @@ TEST_F(ze, bad_descriptors_are_refused)
 	EXPECT_REFUSED(INVALID_ENUMERATION, "mode 3", CREATE_QUEUE(.mode = 3));
 	EXPECT_REFUSED(INVALID_ENUMERATION, "priority 3", CREATE_QUEUE(.priority = 3));
 	EXPECT_REFUSED(INVALID_ENUMERATION, "0x80", CREATE_QUEUE(.flags = 0x80));
-	EXPECT_REFUSED(INVALID_ARGUMENT, "ordinal 1", CREATE_QUEUE(.ordinal = 1));
+	EXPECT_REFUSED(INVALID_ARGUMENT, "ordinal 2", CREATE_QUEUE(.ordinal = 2));
 	EXPECT_REFUSED(INVALID_ARGUMENT, "index is 999", CREATE_QUEUE(.index = 999));
 	EXPECT_REFUSED(INVALID_ENUMERATION, "0x80",
 		       zeCommandListCreate(self->rig.context, self->rig.device,

@@ -99,8 +99,8 @@ TEST_F(ze, bad_requests_are_refused)
 		       zeMemAllocHost(context, HOST_DESC(), 8, 24, &result));
 	EXPECT_REFUSED(INVALID_ENUMERATION, "0x100",
 		       zeMemAllocHost(context, HOST_DESC(.flags = 256), 8, 0, &result));
-	EXPECT_REFUSED(INVALID_ARGUMENT, "the ordinal is 1",
-		       zeMemAllocDevice(context, DEVICE_DESC(.ordinal = 1), 8, 0, device, &result));
+	EXPECT_REFUSED(INVALID_ENUMERATION, "of device memory",
+		       zeMemAllocDevice(context, DEVICE_DESC(.flags = 8), 8, 0, device, &result));
 	EXPECT_REFUSED(INVALID_NULL_POINTER, "of host memory",
 		       zeMemAllocShared(context, DEVICE_DESC(), NULL, 8, 0, NULL, &result));
 	EXPECT_REFUSED(INVALID_ARGUMENT, "is inside an allocation", zeMemFree(context, memory + 1));
