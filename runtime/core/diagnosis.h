@@ -66,7 +66,8 @@ struct core_awaited {
 /* How long the host has been asking. It lives in the event or queue, and starts as zeros. */
 struct core_vigil {
 	_Atomic uint64_t token;
-	_Atomic int64_t since, due;
+	_Atomic int64_t since, noted, due;
+	_Atomic uint64_t waited_ns; /* up to @noted */
 };
 
 /*

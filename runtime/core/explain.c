@@ -188,7 +188,6 @@ static void say_waiter(struct core_text *text, const struct core_stall *stall)
 
 static void say_reset(struct core_text *text, const struct core_stall *stall)
 {
-	line(text, "Cause: it was signalled, but reset again before the wait was reached");
 	line(text, "Signalled by: ");
 	core_name_actor(text, &stall->signal, host_calls[stall->root.kind].signal, DETAIL_INDENT);
 	line(text, "Reset by: ");
@@ -220,9 +219,12 @@ static const char *say_cause(struct core_text *text, const struct core_stall *st
 		core_text_add(text, "list %p, which signals it, has never been executed",
 			      root->recorded.list);
 		say_recorded(text, root);
+		if (stall->cause == HALTER_CAUSE_RESET)
+			say_reset(text, stall);
 		return "execute that list first, or on another queue";
 	}
 	if (stall->cause == HALTER_CAUSE_RESET) {
+		line(text, "Cause: it was signalled, but reset again before the wait was reached");
 		say_reset(text, stall);
 		return "reset it only after all that wait for it have ended, or signal it anew";
 	}

@@ -13,6 +13,7 @@
 #include "core/util.h"
 
 #define SHORTEST_INTERVAL (10 * NS_PER_MS)
+#define SHORTEST_SPELL (250 * NS_PER_MS)
 #define MAX_QUESTIONS 256
 
 struct caller {
@@ -56,8 +57,7 @@ static struct question *find_question(const struct core_vigil *vigil)
 	return question;
 }
 
-static struct question note_question(const struct core_vigil *vigil, struct core_call call,
-				     int64_t now)
+static struct question note_question(const struct core_vigil *vigil, struct core_call call)
 {
 	const uint64_t limit = core_settings()->stall_limit_ns;
 	struct question *question, copy;
@@ -65,7 +65,7 @@ static struct question note_question(const struct core_vigil *vigil, struct core
 	pthread_mutex_lock(&question_lock);
 	question = find_question(vigil);
 	question->caller = call.name ? (struct caller){ .call = call } : own_caller;
-	question->is_overdue = limit && now - question->since >= (int64_t)limit;
+	question->is_overdue = limit && vigil->waited_ns >= limit;
 	copy = *question;
 	pthread_mutex_unlock(&question_lock);
 	return copy;
@@ -121,32 +121,51 @@ static void ask(struct core_session *session, struct question question,
 	halter_device_call(session->device, DRM_IOCTL_HALTER_STALL_ASK, &args);
 }
 
-static int64_t later(int64_t now, uint64_t ns)
+/* How long the host waits before the first question. */
+static uint64_t patience(void)
 {
-	return (int64_t)core_min(now + ns, HALTER_FOREVER);
+	const struct core_settings *settings = core_settings();
+
+	return core_min(settings->grace_ns, settings->stall_limit_ns ?: UINT64_MAX);
+}
+
+/* The most that the time between two queries counts for, since two that are far apart are no wait. */
+static uint64_t longest_spell(void)
+{
+	return core_max(patience() / 4, SHORTEST_SPELL);
+}
+
+static void note(struct core_vigil *vigil, int64_t now, uint64_t waited)
+{
+	uint64_t pause = core_max(patience() / 4, SHORTEST_INTERVAL);
+
+	if (waited < patience())
+		pause = core_min(patience() - waited, longest_spell());
+	vigil->waited_ns = waited;
+	vigil->noted = now;
+	vigil->due = now + (int64_t)pause;
 }
 
 int64_t core_host_waits(struct core_session *session, struct core_vigil *vigil, uint64_t token,
 			const struct core_awaited *awaited)
 {
-	const struct core_settings *settings = core_settings();
-	const uint64_t patience = core_min(settings->grace_ns, settings->stall_limit_ns ?: ~0ull);
-	const int64_t now = halter_device_now();
-	int64_t due = vigil->due;
+	int64_t noted, now;
 
 	if (session->inherited)
 		return HALTER_FOREVER;
 	/* The callback thread, which would do this, may be the one that waits. */
 	core_findings_deliver(session);
-	if (!due || vigil->token != token) {
-		due = later(now, patience);
+	noted = vigil->noted;
+	now = halter_device_now();
+	if (!noted || vigil->token != token) {
 		vigil->since = now;
 		vigil->token = token;
-		vigil->due = due;
-	} else if (now >= due) {
-		due = later(now, core_max(patience / 4, SHORTEST_INTERVAL));
-		vigil->due = due;
-		ask(session, note_question(vigil, awaited->call, now), awaited);
+		note(vigil, now, 0);
+	} else if (now >= vigil->due &&
+		   atomic_compare_exchange_strong(&vigil->noted, &noted, now)) {
+		note(vigil, now, vigil->waited_ns + core_min(now - noted, longest_spell()));
+		if (vigil->waited_ns >= patience())
+			ask(session, note_question(vigil, awaited->call), awaited);
 	}
-	return due;
+	return vigil->due;
 }

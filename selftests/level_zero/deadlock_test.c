@@ -460,6 +460,20 @@ TEST_F(hang, d14_a_wait_behind_a_long_kernel)
 	expect_silence(HERE, row_long_kernel);
 }
 
+TEST(d14_queries_that_are_far_apart_are_no_wait)
+{
+	struct scene scene;
+
+	setenv("HALTER_GRACE", "300ms", 1);
+	scene_open(&scene);
+	EXPECT_EQ(ZE_RESULT_NOT_READY, zeEventQueryStatus(scene.a));
+	usleep(350000);
+	EXPECT_EQ(ZE_RESULT_NOT_READY, zeEventQueryStatus(scene.a));
+	usleep(SEVERAL_GRACES / 1000);
+	EXPECT_STREQ("", rig_log());
+	scene_close(&scene);
+}
+
 TEST_F(hang, d15_an_awaited_event_is_destroyed)
 {
 	setenv("HALTER_GRACE", NEVER, 1);

@@ -31,10 +31,21 @@ test_the_report_gives_files_and_lines() {
 	expect_match "$output" '^zeEventHostSynchronize failed with 0x70000001$'
 }
 
-test_a_stripped_program_gives_offsets() {
-	strip -o "$TMPDIR/stripped" "$sample"
-	LD_LIBRARY_PATH=$BUILD_DIR expect 1 "$TMPDIR/stripped"
-	expect_match "$output" 'by zeCommandListAppendMemoryFill, called from .*/stripped\+0x[0-9a-f]+$'
+test_a_stripped_program_gives_its_escaped_name_and_offsets() {
+	local copy=$TMPDIR/a$'\n'b
+
+	strip -o "$copy" "$sample"
+	LD_LIBRARY_PATH=$BUILD_DIR expect 1 "$copy"
+	expect_match "$output" 'MemoryFill, called from .*/a\\x0ab\+0x[0-9a-f]+$'
+}
+
+test_stalls_and_reuse_do_not_count_for_the_exit_status() {
+	local -a row=(--error-exitcode 9 env HALTER_LOG= "$BUILD_DIR/selftests/level_zero/checker_row")
+
+	expect 0 "${row[@]}" last_handle
+	expect_match "$output" '^halter: stall: '
+	expect 0 "${row[@]}" signalled_twice
+	expect_match "$output" '^halter: reuse: '
 }
 
 test_a_deadlock_counts_for_the_exit_status() {
