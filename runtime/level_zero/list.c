@@ -8,10 +8,12 @@
 #include "level_zero/launch.h"
 
 /* Commands always run in order, on the one device, so all but the last change nothing. */
-#define LIST_FLAGS                                                                          \
-	(ZE_COMMAND_LIST_FLAG_RELAXED_ORDERING | ZE_COMMAND_LIST_FLAG_MAXIMIZE_THROUGHPUT | \
-	 ZE_COMMAND_LIST_FLAG_EXPLICIT_ONLY | ZE_COMMAND_LIST_FLAG_IN_ORDER |               \
+#define LIST_FLAGS                                                                                \
+	(ZE_COMMAND_LIST_FLAG_RELAXED_ORDERING | ZE_COMMAND_LIST_FLAG_MAXIMIZE_THROUGHPUT |       \
+	 ZE_COMMAND_LIST_FLAG_EXPLICIT_ONLY | ZE_COMMAND_LIST_FLAG_IN_ORDER | COPY_OFFLOAD_HINT | \
 	 ZE_COMMAND_LIST_FLAG_EXP_CLONEABLE)
+/* ZE_COMMAND_LIST_FLAG_COPY_OFFLOAD_HINT, which older headers lack. */
+#define COPY_OFFLOAD_HINT ZE_BIT(5)
 
 static void release(struct core_ref *ref)
 {
@@ -187,8 +189,10 @@ ze_result_t lz_check_events(struct lz_append *append)
 				 append->wait_count);
 	if (append->signal)
 		err = lz_check(call, append->signal, LZ_EVENT);
-	for (uint32_t i = 0; i < append->wait_count && !err; i++)
-		err = lz_check(call, append->waits[i], LZ_EVENT);
+	for (uint32_t i = 0; i < append->wait_count && !err; i++) {
+		if (append->waits[i] || !append->skips_null_waits)
+			err = lz_check(call, append->waits[i], LZ_EVENT);
+	}
 	return err;
 }
 
@@ -210,11 +214,13 @@ ze_result_t lz_entry_init(const struct lz_append *append, struct lz_waits *waits
 		waits->syncs = (struct core_sync **)calloc(append->wait_count, sizeof(void *));
 	if (!waits->syncs)
 		return lz_no_memory(&append->call);
-	for (uint32_t i = 0; i < append->wait_count; i++)
-		waits->syncs[i] = append->waits[i]->sync;
+	entry->wait_count = 0;
+	for (uint32_t i = 0; i < append->wait_count; i++) {
+		if (append->waits[i])
+			waits->syncs[entry->wait_count++] = append->waits[i]->sync;
+	}
 	entry->call = lz_core_call(&append->call);
 	entry->waits = waits->syncs;
-	entry->wait_count = append->wait_count;
 	entry->signal = append->signal ? append->signal->sync : NULL;
 	return ZE_RESULT_SUCCESS;
 }

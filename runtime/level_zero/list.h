@@ -23,10 +23,11 @@ struct lz_append {
 	ze_event_handle_t signal; /* may be NULL */
 	uint32_t wait_count;
 	const ze_event_handle_t *waits;
+	bool skips_null_waits;
 };
 
 #define LZ_APPEND(list_, signal_, wait_count_, waits_) \
-	((struct lz_append){ LZ_CALL, list_, signal_, wait_count_, waits_ })
+	((struct lz_append){ LZ_CALL, list_, signal_, wait_count_, waits_, false })
 
 /* Checks that the list takes commands, and checks the events. */
 ze_result_t lz_check_append(struct lz_append *append);

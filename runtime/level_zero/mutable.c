@@ -203,8 +203,11 @@ ze_result_t zeCommandListUpdateMutableCommandWaitEventsExp(ze_command_list_handl
 							   uint64_t id, uint32_t wait_count,
 							   ze_event_handle_t *waits)
 {
-	return set_events(&LZ_APPEND(list, NULL, wait_count, waits), id,
-			  ZE_MUTABLE_COMMAND_EXP_FLAG_WAIT_EVENTS);
+	struct lz_append append = LZ_APPEND(list, NULL, wait_count, waits);
+
+	/* Other drivers keep a command's number of waits, so programs blank one to remove it. */
+	append.skips_null_waits = true;
+	return set_events(&append, id, ZE_MUTABLE_COMMAND_EXP_FLAG_WAIT_EVENTS);
 }
 
 static ze_result_t set_argument(struct lz_call *call, const void *mutation,

@@ -8,7 +8,10 @@
 #include "level_zero/list.h"
 
 /* Commands always run in order, on the one device. */
-#define QUEUE_FLAGS (ZE_COMMAND_QUEUE_FLAG_EXPLICIT_ONLY | ZE_COMMAND_QUEUE_FLAG_IN_ORDER)
+#define QUEUE_FLAGS \
+	(ZE_COMMAND_QUEUE_FLAG_EXPLICIT_ONLY | ZE_COMMAND_QUEUE_FLAG_IN_ORDER | COPY_OFFLOAD_HINT)
+/* ZE_COMMAND_QUEUE_FLAG_COPY_OFFLOAD_HINT, which older headers lack. */
+#define COPY_OFFLOAD_HINT ZE_BIT(2)
 
 static const unsigned int priority_flags[] = {
 	[ZE_COMMAND_QUEUE_PRIORITY_NORMAL] = 0,

@@ -87,6 +87,10 @@ static ze_result_t take_image(struct lz_call *call, ze_image_handle_t image,
 
 	if (err)
 		return err;
+	if (region && !region->width) {
+		side->span = (struct core_image_span){ .size = { 0, 1, 1 } };
+		return ZE_RESULT_SUCCESS;
+	}
 	if (region) {
 		memcpy(origin, (size_t[]){ region->originX, region->originY, region->originZ },
 		       sizeof(origin));
@@ -96,8 +100,7 @@ static ze_result_t take_image(struct lz_call *call, ze_image_handle_t image,
 	if (core_image_locate(&image->core, region ? origin : NULL, region ? size : NULL,
 			      &side->span))
 		return lz_refuse(call, ZE_RESULT_ERROR_INVALID_ARGUMENT,
-				 "the region of %s is empty, or does not lie within the image",
-				 what);
+				 "the region of %s does not lie within the image", what);
 	side->hold = &image->object.ref;
 	core_ref_get(side->hold);
 	return ZE_RESULT_SUCCESS;

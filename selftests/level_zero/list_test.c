@@ -331,6 +331,38 @@ TEST_F(ze, bad_transfers_are_refused_and_leave_the_list_usable)
 	EXPECT_STREQ("abcdabcdefghefgh", memory);
 }
 
+TEST_F(ze, an_empty_image_region_still_signals)
+{
+	ze_command_list_handle_t list = rig_immediate(&self->rig, 0);
+	ze_event_handle_t done = rig_event(&self->rig);
+	ze_image_handle_t image;
+	char mark = '-';
+
+	CHECK(zeImageCreate(self->rig.context, self->rig.device, DESC(image, IMAGE, .width = 1),
+			    &image));
+	EXPECT_REFUSED(INVALID_ARGUMENT, "within the image",
+		       zeCommandListAppendImageCopyToMemory(
+			       list, &mark, image, &(ze_image_region_t){ .width = 2 }, NO_EVENTS));
+	CHECK(zeCommandListAppendImageCopyToMemory(list, &mark, image, &(ze_image_region_t){}, done,
+						   0, NULL));
+	EXPECT_EQ(ZE_RESULT_SUCCESS, zeEventHostSynchronize(done, FOREVER));
+	EXPECT_EQ('-', mark);
+	CHECK(zeImageDestroy(image));
+}
+
+TEST_F(ze, hints_to_offload_copies_are_accepted)
+{
+	ze_command_list_handle_t immediate = rig_immediate(&self->rig, ZE_BIT(2));
+	ze_command_list_handle_t list = rig_list(&self->rig, ZE_BIT(5));
+	char mark = '-';
+
+	CHECK(zeCommandListAppendMemoryCopy(list, &mark, "x", 1, NO_EVENTS));
+	CHECK(zeCommandListClose(list));
+	CHECK(zeCommandListImmediateAppendCommandListsExp(immediate, 1, &list, NO_EVENTS));
+	CHECK(zeCommandListHostSynchronize(immediate, FOREVER));
+	EXPECT_EQ('x', mark);
+}
+
 TEST_F(ze, bad_launches_are_refused)
 {
 	ze_kernel_handle_t kernel = adder(&self->rig, rig_memory(&self->rig, 8), 1);

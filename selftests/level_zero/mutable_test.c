@@ -100,6 +100,8 @@ TEST_F(ze, a_ring_between_two_updates_is_no_deadlock)
 	CHECK(zeCommandListUpdateMutableCommandWaitEventsExp(list, ids[1], 1, &events[1]));
 	CHECK(zeCommandListUpdateMutableCommandSignalEventExp(list, ids[0], events[1]));
 	CHECK(zeCommandListUpdateMutableCommandSignalEventExp(list, ids[1], NULL));
+	CHECK(zeCommandListUpdateMutableCommandWaitEventsExp(
+		list, ids[1], 2, (ze_event_handle_t[]){ NULL, events[1] }));
 	run(&self->rig, list);
 	EXPECT_EQ(ZE_RESULT_NOT_READY, zeEventQueryStatus(events[0]));
 	EXPECT_EQ(ZE_RESULT_SUCCESS, zeEventQueryStatus(events[1]));
