@@ -67,6 +67,7 @@ struct halter_fence {
  * @holder: Keeps the fence's pool meanwhile, for the job's client.
  * @node: In one of the fence's lists. Empty for a reset, and for a wait that is over.
  * @epoch: A wait has an edge in the graph while this is the fence's epoch.
+ * @ring_told: The job's client has been told of a ring through this wait.
  */
 struct halter_link {
 	struct drm_halter_fence_op op;
@@ -75,6 +76,7 @@ struct halter_link {
 	struct halter_object *holder;
 	struct list_head node;
 	u64 epoch;
+	bool ring_told;
 };
 
 void halter_fence_init(struct halter_fence *fence, struct halter_pool *pool,

@@ -87,13 +87,13 @@ static int job_read_links(struct halter_job *job, const struct drm_halter_array 
 
 		if (op->type == HALTER_FENCE_OP_WAIT)
 			allowed = HALTER_FENCE_OP_LATCH;
-		else if (job->flags & HALTER_JOB_OBSERVER)
-			return -EINVAL;
 		else if (op->type == HALTER_FENCE_OP_SIGNAL)
 			allowed = HALTER_FENCE_OP_REARM;
 		else if (op->type != HALTER_FENCE_OP_RESET)
 			return -EINVAL;
 		if (op->flags & ~allowed)
+			return -EINVAL;
+		if (job->flags & HALTER_JOB_OBSERVER && op->type != HALTER_FENCE_OP_WAIT)
 			return -EINVAL;
 	}
 	return 0;

@@ -58,8 +58,8 @@ static bool ring_mark_told(struct halter_job *start, const struct halter_client 
 
 	for_each_in_ring(job, start) {
 		if (job->client == client && job->lead.wait) {
-			known &= job->record.ring_told;
-			job->record.ring_told = true;
+			known &= job->lead.wait->ring_told;
+			job->lead.wait->ring_told = true;
 		}
 	}
 	return known;

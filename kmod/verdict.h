@@ -15,14 +15,12 @@ struct halter_walk;
  * @ring_ns: Since when every walk has.
  * @told_wait: Its wait that was last reported as the root of a stall.
  * @told_client: The serial number of the client that it was reported to.
- * @ring_told: Its client has been told of a ring in which it waits.
  */
 struct halter_record {
 	u64 ring_stamp;
 	u64 ring_ns;
 	const struct halter_link *told_wait;
 	u64 told_client;
-	bool ring_told;
 };
 
 /* These need the device lock. */

@@ -71,6 +71,18 @@ TEST_F(device, warned_of_once_and_then_opened)
 	EXPECT_EQ(HALTER_FINDING_REUSE, await_finding(rig)->type);
 }
 
+TEST_F(device, second_ring_through_one_job_is_news)
+{
+	SUBMIT(rig, 0, JOB(1, 0, OPS(WAIT(0), WAIT(1), SIGNAL(0))), JOB(2, 0, OPS(SIGNAL(1))));
+	set_policy(rig, 0, 0, 0);
+	await_finding(rig);
+	EXPECT_STREQ("1w0", found_steps());
+
+	rig_set(rig, 0, HALTER_FENCE_OP_SIGNAL);
+	EXPECT_EQ(0, await_finding(rig)->flags);
+	EXPECT_STREQ("1w1 2", found_steps());
+}
+
 TEST_F(device, refused_ring_is_told_each_time)
 {
 	set_policy(rig, 0, 0, BREAK);
