@@ -61,22 +61,26 @@ static enum model_policy choose_policy(const struct model_outlook *outlook, unsi
 /* Settings are read once, and equal reports are printed once, so each program has a process. */
 static void run_program(unsigned long seed)
 {
-	static char buffer[1 << 17];
 	unsigned int patience = number_from("MODEL_PATIENCE", PATIENCE_S);
 	struct model_program program;
 	struct model_outlook outlook;
 	enum model_outcome outcome;
+	char *text;
+	size_t size;
+	FILE *file = open_memstream(&text, &size);
 
 	/* In case a query blocks, and the judge with it. */
 	alarm(2 * patience + 2);
-	setvbuf(stdout, buffer, _IOFBF, sizeof(buffer));
 	model_generate(&program, seed);
 	model_explore(&program, &outlook);
-	outcome = model_judge(&program, &outlook, choose_policy(&outlook, seed), patience, stdout);
+	outcome = model_judge(&program, &outlook, choose_policy(&outlook, seed), patience, file);
 	if (outcome != MODEL_DISAGREED)
 		_Exit(FIRST_STATUS + fate_of(&outlook) * MODEL_DISAGREED + outcome);
-	printf("# that was seed %lu\n", seed);
-	fflush(stdout);
+	fprintf(file, "# that was seed %lu\n", seed);
+	fclose(file);
+	/* In one piece, since other processes write too. */
+	if (write(STDOUT_FILENO, text, size) < 0)
+		warn("write");
 	_Exit(EXIT_FAILURE);
 }
 
