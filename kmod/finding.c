@@ -3,9 +3,9 @@
 /**
  * DOC: The log
  *
- * Findings are made under the device lock, where nothing may be allocated, and must outlast the jobs
- * that they name. So a client gets a log of fixed size with its first policy, and each finding is
- * copied there. The log holds the client's open questions too.
+ * Findings are made under the device lock, where nothing may be allocated, and must outlast the
+ * jobs that they name. So a client gets a log of fixed size with its first policy, and each finding
+ * is copied there. The log holds the client's open questions too.
  */
 
 #include <linux/errno.h>

@@ -14,8 +14,8 @@
  * 1. What ends with no help is free.
  * 2. The host is taken to signal every fence that nothing else will. What ends then is stalled, and
  *    its lead points to what held it, and so on to the root, a wait for such a fence.
- * 3. The rest is dead. Each such job leads to one that is not free, so its leads end at a root or go
- *    round a ring. Queue order is followed first: a ring behind a stall is not yet a ring.
+ * 3. The rest is dead. Each such job leads to one that is not free, so its leads end at a root or
+ *    go round a ring. Queue order is followed first: a ring behind a stall is not yet a ring.
  * 4. If a ring waits for a reset of a fence that it waits on, the host's turn comes before that
  *    reset. The host is taken to signal those fences too, and steps 2 and 3 are repeated.
  *

@@ -3,9 +3,9 @@
 /**
  * DOC: Trails
  *
- * Whoever finds a ring or a stall leaves a lead in each of its jobs, and this turns them into steps.
- * The jobs of other users are hidden. Those in a row make one step together, so that not even their
- * number shows, and the trail of a stall ends at the first of them.
+ * Whoever finds a ring or a stall leaves a lead in each of its jobs, and this turns them into
+ * steps. The jobs of other users are hidden. Those in a row make one step together, so that not
+ * even their number shows, and the trail of a stall ends at the first of them.
  */
 
 #include <linux/sched.h>

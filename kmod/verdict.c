@@ -4,8 +4,8 @@
  * DOC: Verdicts
  *
  * The paper says what is stuck. Whether that is reported or failed is a matter of how long it has
- * been so, and of the policy of each job's own client. Time counts only while the wait at a root, or
- * every wait in a ring, is really blocked, since until then the host may be waiting for the work
+ * been so, and of the policy of each job's own client. Time counts only while the wait at a root,
+ * or every wait in a ring, is really blocked, since until then the host may be waiting for the work
  * in front of it before it signals.
  *
  * Failing a job only pokes it, so the leads stay good until the lock is dropped.
@@ -25,7 +25,9 @@
 #define RING_READERS 16
 #define RING_SPARE_STEPS 4096
 
-/* Stalls may cost as much to describe as the paper did, and this. The rest wait for the next walk. */
+/*
+ * Stalls may cost as much to describe as the paper did, and this. The rest wait for the next walk.
+ */
 #define STALL_SPARE_STEPS 65536
 
 /**

@@ -8,8 +8,8 @@
  *
  * Nothing records when a ring comes to stand, which a reset or any job's end can bring about. So
  * its grace is counted from the first walk that sees it, and that comes a fraction of the grace
- * after any change to a blocked queue or an awaited fence. If nothing changes, and no grace or limit
- * is running, there is no further walk.
+ * after any change to a blocked queue or an awaited fence. If nothing changes, and no grace or
+ * limit is running, there is no further walk.
  *
  * A walk holds the device lock, so after each the device rests for many times as long as it took,
  * whatever its clients ask for.

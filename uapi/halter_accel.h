@@ -400,8 +400,8 @@ enum drm_halter_fence_op_type {
 	/**
 	 * @HALTER_FENCE_OP_ABANDON: Host only: the host will never signal it. If it is pending, no
 	 * job or sync_file is to signal it, and its pool has never been exported, it fails with
-	 * %HALTER_ERROR_ABANDONED. So do all jobs that wait for it, even those that have not reached
-	 * their wait, and there is a finding if there are any. Otherwise nothing happens.
+	 * %HALTER_ERROR_ABANDONED. So do all jobs that wait for it, even those that have not
+	 * reached their wait, and there is a finding if there are any. Otherwise nothing happens.
 	 */
 	HALTER_FENCE_OP_ABANDON = 4,
 	/**
@@ -574,9 +574,9 @@ struct drm_halter_uring_cancel {
 /**
  * struct drm_halter_buffer_create - Create a GEM object of zeroed memory, for sharing.
  *
- * The DRM core's calls close it, and export and import it as a dma-buf. An imported buffer is mapped
- * through the dma-buf's descriptor. A buffer counts against its creator's memory for as long as it
- * exists, and against an importer's while that has a handle.
+ * The DRM core's calls close it, and export and import it as a dma-buf. An imported buffer is
+ * mapped through the dma-buf's descriptor. A buffer counts against its creator's memory for as long
+ * as it exists, and against an importer's while that has a handle.
  */
 struct drm_halter_buffer_create {
 	/** @size: In bytes: a multiple of the page size, and not zero. */
@@ -605,9 +605,9 @@ struct drm_halter_buffer_create {
 #define HALTER_JOB_INDIRECT (1u << 3)
 
 /*
- * Each unit is a slice on a CU of its own, and none is kept waiting for another to end. There may be
- * at most as many as the client has resident executors on the engine, and the grain is 1. Not with
- * HALTER_JOB_INDIRECT.
+ * Each unit is a slice on a CU of its own, and none is kept waiting for another to end. There may
+ * be at most as many as the client has resident executors on the engine, and the grain is 1. Not
+ * with HALTER_JOB_INDIRECT.
  */
 #define HALTER_JOB_COOPERATIVE (1u << 4)
 
@@ -732,8 +732,8 @@ struct drm_halter_ring_step {
 #define HALTER_STEP_FOREIGN (1u << 0)
 
 /*
- * With HALTER_STEP_FOREIGN: the step stands for one or more jobs of clients that other users opened.
- * Its type is HALTER_RING_FENCE, and the rest is zero.
+ * With HALTER_STEP_FOREIGN: the step stands for one or more jobs of clients that other users
+ * opened. Its type is HALTER_RING_FENCE, and the rest is zero.
  */
 #define HALTER_STEP_HIDDEN (1u << 1)
 
@@ -843,7 +843,9 @@ enum drm_halter_outcome {
 	HALTER_OUTCOME_RAN = 1,
 	/** @HALTER_OUTCOME_COUNTED: The job has &drm_halter_executor_next.done units. */
 	HALTER_OUTCOME_COUNTED = 2,
-	/** @HALTER_OUTCOME_FAILED: Fail the job with %HALTER_ERROR_EXECUTOR, unless it has failed. */
+	/**
+	 * @HALTER_OUTCOME_FAILED: Fail the job with %HALTER_ERROR_EXECUTOR, unless it has failed.
+	 */
 	HALTER_OUTCOME_FAILED = 3,
 	/**
 	 * @HALTER_OUTCOME_PARKED: As %HALTER_OUTCOME_RAN, but it stopped in the midst of the next
@@ -980,14 +982,15 @@ struct drm_halter_notice_wake {
 /**
  * DOC: Findings
  *
- * A finding says why work is stuck, or that a fence was misused. Only a client that has set a policy
- * gets any. They wait in a log of fixed size, of which reuse can take only half. The log counts
- * against the client's memory, and takes one of its handles.
+ * A finding says why work is stuck, or that a fence was misused. Only a client that has set a
+ * policy gets any. They wait in a log of fixed size, of which reuse can take only half. The log
+ * counts against the client's memory, and takes one of its handles.
  *
- * While jobs wait for fences, the driver walks the graph from a timer, and advances on paper all that
- * can advance without the host. What is left is stuck. If the host could release it by signalling
- * fences that it is evidently meant to signal, it is stalled. Otherwise it is in or behind a ring.
- * No verdict rests on a wait that its job has not yet reached, so none depends on a race.
+ * While jobs wait for fences, the driver walks the graph from a timer, and advances on paper all
+ * that can advance without the host. What is left is stuck. If the host could release it by
+ * signalling fences that it is evidently meant to signal, it is stalled. Otherwise it is in or
+ * behind a ring. No verdict rests on a wait that its job has not yet reached, so none depends on a
+ * race.
  */
 
 #define HALTER_MAX_FINDING_STEPS 64
@@ -1088,13 +1091,13 @@ struct drm_halter_actor {
  */
 enum drm_halter_finding_type {
 	/**
-	 * @HALTER_FINDING_DEADLOCK: The steps are a ring, from a wait on. Every client with a job in
-	 * it is told.
+	 * @HALTER_FINDING_DEADLOCK: The steps are a ring, from a wait on. Every client with a job
+	 * in it is told.
 	 */
 	HALTER_FINDING_DEADLOCK = 0,
 	/**
-	 * @HALTER_FINDING_STALL: The steps lead from what was asked about, or was failed, to the job
-	 * that waits for the finding's fence. There are none if the host itself waits for that.
+	 * @HALTER_FINDING_STALL: The steps lead from what was asked about, or was failed, to the
+	 * job that waits for the finding's fence. There are none if the host itself waits for that.
 	 */
 	HALTER_FINDING_STALL = 1,
 	/**
@@ -1112,14 +1115,18 @@ enum drm_halter_cause {
 	HALTER_CAUSE_NONE = 0,
 	/** @HALTER_CAUSE_NO_SIGNALER: Nothing has signalled it, and nothing submitted will. */
 	HALTER_CAUSE_NO_SIGNALER = 1,
-	/** @HALTER_CAUSE_RESET: It was signalled and then reset, and nothing submitted signals it. */
+	/**
+	 * @HALTER_CAUSE_RESET: It was signalled and then reset, and nothing submitted signals it.
+	 */
 	HALTER_CAUSE_RESET = 2,
 	/**
 	 * @HALTER_CAUSE_HOST_TURN: The work behind the wait resets it and only then signals it, so
 	 * the first signal is the host's to give.
 	 */
 	HALTER_CAUSE_HOST_TURN = 3,
-	/** @HALTER_CAUSE_ABANDONED: See %HALTER_FENCE_OP_ABANDON. The step is one of its waiters. */
+	/**
+	 * @HALTER_CAUSE_ABANDONED: See %HALTER_FENCE_OP_ABANDON. The step is one of its waiters.
+	 */
 	HALTER_CAUSE_ABANDONED = 4,
 	/** @HALTER_CAUSE_HIDDEN: The last step is %HALTER_STEP_HIDDEN, and no fence is named. */
 	HALTER_CAUSE_HIDDEN = 5,
@@ -1160,8 +1167,8 @@ struct drm_halter_finding {
 	/** @step_count: Its steps, at most %HALTER_MAX_FINDING_STEPS. */
 	__u32 step_count;
 	/**
-	 * @length: The steps that it has unabridged. The first to be left out are those in the midst
-	 * of a run of queue order, and then those in the middle of the rest.
+	 * @length: The steps that it has unabridged. The first to be left out are those in the
+	 * midst of a run of queue order, and then those in the middle of the rest.
 	 */
 	__u32 length;
 	/** @pool: The fence's pool. Zero for a ring, and if the client's handle is not known. */

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * The jobs go to a private embedded device, behind a barrier that never lifts. In one queue only a
- * signal of a fence that has already been waited for can close a ring. Most lists have none, so jobs
- * are merely noted until one comes, and the device is not even opened before then.
+ * signal of a fence that has already been waited for can close a ring. Most lists have none, so
+ * jobs are merely noted until one comes, and the device is not even opened before then.
  */
 #include "draft.h"
 

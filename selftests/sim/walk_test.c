@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
-/* When the walk acts and what it costs, on the virtual clock, and random programs against a model. */
+/*
+ * When the walk acts and what it costs, on the virtual clock, and random programs against a model.
+ */
 
 #include "internal.h"
 #include "kmod/client.h"
