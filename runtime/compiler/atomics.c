@@ -36,9 +36,23 @@ static LLVMValueRef combine(LLVMAtomicRMWBinOp op, LLVMValueRef old, LLVMValueRe
 		return pick(LLVMIntUGT, old, value);
 	case LLVMAtomicRMWBinOpUMin:
 		return pick(LLVMIntULT, old, value);
+	case LLVMAtomicRMWBinOpFAdd:
+		return LLVMBuildFAdd(ir.builder, old, value, "");
+	case LLVMAtomicRMWBinOpFSub:
+		return LLVMBuildFSub(ir.builder, old, value, "");
 	default:
 		return NULL;
 	}
+}
+
+/* Whether @pointer is into local memory, even if it has been made generic. */
+static bool is_local(LLVMValueRef pointer)
+{
+	while (ir_space(pointer) == SPACE_GENERIC &&
+	       (LLVMIsAAddrSpaceCastInst(pointer) || LLVMIsAGetElementPtrInst(pointer) ||
+		LLVMIsAExtractElementInst(pointer)))
+		pointer = LLVMGetOperand(pointer, 0);
+	return ir_space(pointer) == SPACE_LOCAL;
 }
 
 static void lower(LLVMValueRef inst)
@@ -73,7 +87,7 @@ void lower_local_atomics(struct kernel *kernel)
 		LLVMValueRef inst = insts.item[i];
 
 		if ((LLVMIsAAtomicRMWInst(inst) || LLVMIsAAtomicCmpXchgInst(inst)) &&
-		    LLVMGetPointerAddressSpace(LLVMTypeOf(LLVMGetOperand(inst, 0))) == SPACE_LOCAL)
+		    is_local(LLVMGetOperand(inst, 0)))
 			lower(inst);
 	}
 }

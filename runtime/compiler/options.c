@@ -98,7 +98,7 @@ static void add_for_clang(struct options *options, const char *word)
 {
 	list_add(&options->clang_args, word);
 	if (after_prefix(word, "-cl-std="))
-		options->has_features = !strcmp(word, "-cl-std=CL3.0");
+		options->has_features = !after_prefix(word, "-cl-std=CL1.");
 }
 
 struct options options_parse(const char *text)

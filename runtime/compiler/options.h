@@ -11,7 +11,7 @@ struct options {
 	struct list include_dirs;
 	struct list header_names, header_paths; /* of the embedded headers */
 	bool arg_info;
-	bool has_features; /* the language has optional features, and macros for them */
+	bool has_features; /* the language is 2.0 or later, and has macros for features */
 };
 
 /* Exits with HALTER_CC_BAD_OPTIONS at the first option that OpenCL does not define. */

@@ -28,23 +28,34 @@ struct bytes scratch_read(struct scratch file)
 	return read_all(file.fd);
 }
 
-static _Noreturn void become_tool(char *const *argv, int input, int output, pid_t parent)
+static _Noreturn void become_tool(char *const *argv, const int fds[3], pid_t parent)
 {
 	/* CPATH and its like would change the result behind the cache's back. */
-	char *const environment[] = { NULL };
+	char *const environment[] = { "LLVM_DISABLE_SYMBOLIZATION=1", NULL };
 
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	setrlimit(RLIMIT_CORE, &(struct rlimit){});
-	if (getppid() == parent && dup2(input, STDIN_FILENO) >= 0 &&
-	    dup2(output, STDOUT_FILENO) >= 0)
+	if (getppid() == parent && dup2(fds[0], STDIN_FILENO) >= 0 &&
+	    dup2(fds[1], STDOUT_FILENO) >= 0 && dup2(fds[2], STDERR_FILENO) >= 0)
 		execve(argv[0], argv, environment);
 	log_error("cannot run %s: %m", argv[0]);
 	_exit(EXIT_NOT_RUN);
 }
 
+/* LLVM's backtrace of a crash tells the user nothing. */
+static void pass_on(struct bytes messages)
+{
+	static const char plea[] = "PLEASE submit a bug report";
+	const char *end = memmem(messages.data, messages.size, plea, strlen(plea));
+
+	write_all(STDERR_FILENO, messages.data,
+		  end ? (size_t)(end - messages.data) : messages.size);
+}
+
 static struct bytes run(const struct list *argv, struct bytes input, bool may_crash)
 {
 	struct scratch in = scratch_new(input), out = scratch_new((struct bytes){});
+	struct scratch errors = scratch_new((struct bytes){});
 	const char *name = argv->item[0];
 	pid_t parent = getpid(), child;
 	int status;
@@ -52,9 +63,10 @@ static struct bytes run(const struct list *argv, struct bytes input, bool may_cr
 	signal(SIGCHLD, SIG_DFL);
 	child = fork();
 	if (!child)
-		become_tool((char *const *)argv->item, in.fd, out.fd, parent);
+		become_tool((char *const *)argv->item, (int[]){ in.fd, out.fd, errors.fd }, parent);
 	if (child < 0 || waitpid(child, &status, 0) < 0)
 		die(HALTER_CC_FAILED, "cannot run %s: %m", name);
+	pass_on(scratch_read(errors));
 	if (WIFSIGNALED(status) && !may_crash)
 		die(HALTER_CC_FAILED, "%s crashed: %s", name, strsignal(WTERMSIG(status)));
 	if (WEXITSTATUS(status) == EXIT_NOT_RUN)

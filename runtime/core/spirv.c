@@ -9,6 +9,9 @@
 #define WORD sizeof(uint32_t)
 #define HEADER_WORDS 5
 
+/* Compilers mark modules with newer versions than they need, so the translator gets to try those. */
+#define NEWEST_MINOR 6
+
 struct instruction {
 	const char *module;
 	size_t end; /* of the module, in words */
@@ -50,7 +53,7 @@ const char *core_spirv_check(const void *module, size_t size)
 
 	if (size < HEADER_WORDS * WORD || word(&inst, 0) != SpvMagicNumber)
 		return "it does not start as little-endian SPIR-V does";
-	if (word(&inst, 1) >> 16 != 1 || (uint8_t)(word(&inst, 1) >> 8) > CORE_SPIRV_MINOR)
+	if (word(&inst, 1) >> 16 != 1 || (uint8_t)(word(&inst, 1) >> 8) > NEWEST_MINOR)
 		return "it is of a newer version of SPIR-V than Halter reads";
 	while (advance(&inst)) {
 		if (inst.opcode == SpvOpMemoryModel) {

@@ -6,8 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The newest version that is read is 1.CORE_SPIRV_MINOR. */
-#define CORE_SPIRV_MINOR 4
+/* The newest version that is offered is 1.CORE_SPIRV_MINOR: the last that is read whole. */
+#define CORE_SPIRV_MINOR 3
 
 /*
  * Returns NULL if @module, which may lie at any address, has the form of SPIR-V for OpenCL or Level

@@ -23,12 +23,12 @@
 static const cl_name_version extensions[] = { EXTENSIONS(OCL_EXTENSION_VERSION) };
 static const cl_name_version features[] = { HALTER_C_FEATURES(FEATURE_VERSION) };
 
-#define SPIRV_MINORS(X) X(0) X(1) X(2) X(3) X(4)
+#define SPIRV_MINORS(X) X(0) X(1) X(2) X(3)
 #define IL_NAME(minor) " SPIR-V_1." #minor
 #define IL_VERSION(minor) { CL_MAKE_VERSION(1, minor, 0), "SPIR-V" },
 
 static const cl_name_version ils[] = { SPIRV_MINORS(IL_VERSION) };
-_Static_assert(ARRAY_SIZE(ils) == CORE_SPIRV_MINOR + 1, "each version that is read is listed");
+_Static_assert(ARRAY_SIZE(ils) == CORE_SPIRV_MINOR + 1, "each version that is offered is listed");
 
 static const size_t sub_group_sizes[] = { 8, 16, 32 };
 
