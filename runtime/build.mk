@@ -28,13 +28,13 @@ COMPILER_PARTS = $(LLVM_DIR)/bin/clang $(KERNEL_LINKER) $(SPIRV_TRANSLATOR) \
 	$(sort $(realpath $(LLVM_DIR)/lib/libLLVM.so $(wildcard $(LLVM_DIR)/lib/libclang-cpp.so*)))
 $(O)/runtime/core/compiler.o: RUNTIME_CFLAGS += -DCOMPILER_PARTS='$(COMPILER_PARTS:%="%",)'
 
-# The names of the functions that Level Zero's headers declare.
+# The names of the functions that Level Zero's headers declare, less their "ze".
 ENTRY_POINTS := $(O)/runtime/level_zero/entry_points.h
-$(ENTRY_POINTS): $(wildcard runtime/include/level_zero/*.h)
+$(ENTRY_POINTS): runtime/build.mk $(wildcard runtime/include/level_zero/*.h)
 	$(call say,GEN)printf '#include <level_zero/%s.h>\n' ze_halter zes_api zet_api | \
 		$(CC) -Iruntime/include $(CPPFLAGS) -E -P - | tr '\n' ' ' | \
 		grep -oE 'ze_result_t +ze[st]?[A-Z]\w*\(' | \
-		sed -E 's/.* (\w+)\(/ENTRY_POINT(\1)/' | sort -u >$@; test -s $@
+		sed -E 's/.* ze(\w+)\(/ENTRY_POINT(\1)/' | sort -u >$@; test -s $@
 $(O)/runtime/level_zero/absent.o: $(ENTRY_POINTS)
 $(O)/runtime/level_zero/absent.o: RUNTIME_CFLAGS += -I$(dir $(ENTRY_POINTS))
 

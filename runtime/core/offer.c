@@ -174,7 +174,7 @@ static int start_server(void)
 		return err;
 	server_fd = err;
 	if (bind(server_fd, (struct sockaddr *)&address, server_address(&address, server_name)))
-		err = -errno;
+		err = -EADDRNOTAVAIL;
 	else
 		err = core_thread_start(&thread, "halter-offers", serve, NULL);
 	if (err)

@@ -5,11 +5,11 @@
  */
 #include "level_zero/absent.h"
 
-#define ENTRY_POINT(name)                         \
-	uint32_t name(void);                      \
-	__attribute__((weak)) uint32_t name(void) \
-	{                                         \
-		return lz_unsupported(#name);     \
+#define ENTRY_POINT(name)                             \
+	uint32_t ze##name(void);                      \
+	__attribute__((weak)) uint32_t ze##name(void) \
+	{                                             \
+		return lz_unsupported("ze" #name);    \
 	}
 
 #include "entry_points.h"

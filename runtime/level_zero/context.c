@@ -107,21 +107,39 @@ ze_result_t zeContextSystemBarrier(ze_context_handle_t context, ze_device_handle
 	return check_pair(&LZ_CALL, context, device);
 }
 
-/* The device pages on demand: all is within its reach at all times, and these have only to check. */
-#define DEFINE_RESIDENCY(memory_call, image_call)                                              \
-	ze_result_t memory_call(ze_context_handle_t context, ze_device_handle_t device,        \
-				void *address, size_t size)                                    \
-	{                                                                                      \
-		struct lz_call call = LZ_CALL;                                                 \
-		return check_pair(&call, context, device) ?:                                   \
-			       lz_check_pointer(&call, address, "the address");                \
-	}                                                                                      \
-	ze_result_t image_call(ze_context_handle_t context, ze_device_handle_t device,         \
-			       ze_image_handle_t image)                                        \
-	{                                                                                      \
-		struct lz_call call = LZ_CALL;                                                 \
-		return check_pair(&call, context, device) ?: lz_check(&call, image, LZ_IMAGE); \
-	}
+/* The device pages on demand: all is within its reach at all times, so residency is only checks. */
+static ze_result_t check_memory(struct lz_call *call, ze_context_handle_t context,
+				ze_device_handle_t device, const void *address)
+{
+	return check_pair(call, context, device) ?: lz_check_pointer(call, address, "the address");
+}
 
-DEFINE_RESIDENCY(zeContextMakeMemoryResident, zeContextMakeImageResident)
-DEFINE_RESIDENCY(zeContextEvictMemory, zeContextEvictImage)
+static ze_result_t check_image(struct lz_call *call, ze_context_handle_t context,
+			       ze_device_handle_t device, ze_image_handle_t image)
+{
+	return check_pair(call, context, device) ?: lz_check(call, image, LZ_IMAGE);
+}
+
+ze_result_t zeContextMakeMemoryResident(ze_context_handle_t context, ze_device_handle_t device,
+					void *address, size_t size)
+{
+	return check_memory(&LZ_CALL, context, device, address);
+}
+
+ze_result_t zeContextEvictMemory(ze_context_handle_t context, ze_device_handle_t device,
+				 void *address, size_t size)
+{
+	return check_memory(&LZ_CALL, context, device, address);
+}
+
+ze_result_t zeContextMakeImageResident(ze_context_handle_t context, ze_device_handle_t device,
+				       ze_image_handle_t image)
+{
+	return check_image(&LZ_CALL, context, device, image);
+}
+
+ze_result_t zeContextEvictImage(ze_context_handle_t context, ze_device_handle_t device,
+				ze_image_handle_t image)
+{
+	return check_image(&LZ_CALL, context, device, image);
+}

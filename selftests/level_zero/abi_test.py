@@ -23,7 +23,7 @@ def their_tables() -> dict[str, list[str]]:
 
 
 def check_slots() -> tuple[int, list[str]]:
-    """The headers have each slot of their version and no later one, which a loader would overrun."""
+    """The headers have each slot of their version, and none that would overrun a table."""
     api = (HEADERS / "ze_api.h").read_text()
     version = int(re.findall(r"ZE_API_VERSION_CURRENT = ZE_MAKE_VERSION\( 1, (\d+)", api)[0])
     theirs, count, faults = their_tables(), 0, []
@@ -64,9 +64,10 @@ def check_declarations() -> tuple[int, list[str]]:
     code = re.sub(rf"\b({'|'.join(own)})\b", r"our_\1", code)
     conditions = comparisons(api)
     source = [f'#include "{HEADERS.resolve()}/ze_api.h"', "#include <string.h>", code, *prototypes]
-    source += [f"_Static_assert({text}, \"{text}\");" for text in conditions]
+    source += [f'_Static_assert({text}, "{text}");' for text in conditions]
     command = ["cc", "-fsyntax-only", "-xc", "-"]
-    done = subprocess.run(command, input="\n".join(source), capture_output=True, text=True)
+    unit = "\n".join(source)
+    done = subprocess.run(command, input=unit, capture_output=True, text=True, check=False)
     faults = done.stderr.splitlines() if done.returncode else []
     return len(conditions) + len(prototypes), faults
 
