@@ -14,6 +14,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+PRAGMA = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
 # The header declares it whatever is enabled.
 NOT_OFFERED = re.compile(r"printf")
 NOT_IN_SPIRV = re.compile(r"atomic_(half|float|double).*compare_exchange")
@@ -32,7 +33,7 @@ def run_clang(source: str, features: list[str], *options: str) -> bytes:
     command = [clang, "--target=spir64", "-U__SPIR__", f"-cl-std=CL{version}", "-w"]
     command += [f"-D{name}=1" for name in features if version == "3.0" or name.startswith("cl_")]
     command += ["-Xclang", f"-cl-ext=-all{enabled}", *options, "-x", "cl", "-"]
-    return subprocess.check_output(command, input=source.encode())
+    return subprocess.check_output(command, input=(PRAGMA + source).encode())
 
 
 def advertised() -> list[str]:

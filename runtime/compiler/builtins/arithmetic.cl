@@ -2,6 +2,7 @@
 /* The maths functions that are an instruction or a few. */
 #ifndef T
 #define FOR_FLOATS "arithmetic.cl"
+#define FOR_HALF "arithmetic.cl"
 #include "each_type.h"
 #else
 
@@ -12,12 +13,18 @@ UNARY(rint, __builtin_elementwise_rint(x))
 UNARY(round, __builtin_elementwise_round(x))
 UNARY(fabs, __builtin_elementwise_abs(x))
 UNARY(sqrt, __builtin_elementwise_sqrt(x))
-UNARY(rsqrt, 1 / sqrt(x))
+UNARY(rsqrt, 1 / sqrt((W)x))
 BINARY(copysign, __builtin_elementwise_copysign(x, y))
 BINARY(fdim, x <= y ? 0 : x - y)
 BINARY(fmin, BY_PRECISION(__builtin_fminf, __builtin_fmin)(x, y))
 BINARY(fmax, BY_PRECISION(__builtin_fmaxf, __builtin_fmax)(x, y))
+
+#if BITS == 16
+/* A float would round twice. A double is inexact only for a sum that is very near z. */
+TERNARY(fma, convert_half((double)x *y + z))
+#else
 TERNARY(fma, __builtin_elementwise_fma(x, y, z))
+#endif
 
 WIDEN_SCALAR_SECOND(fmin, T)
 WIDEN_SCALAR_SECOND(fmax, T)

@@ -6,6 +6,7 @@
 #ifndef T
 #define FOR_INTEGERS "async.cl"
 #define FOR_FLOATS "async.cl"
+#define FOR_HALF "async.cl"
 #include "each_type.h"
 
 #define WAIT(space)                                                      \

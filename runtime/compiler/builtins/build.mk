@@ -41,7 +41,7 @@ $(BUILTINS_PARTS): $(O)/%.bc: %.cl $(wildcard $(BUILTINS_DIR)/*.h) $(BUILTINS_DI
 # Opening a member takes time in proportion to its functions, and half of all are conversions.
 BUILTINS_CONVERT := $(O)/$(BUILTINS_DIR)/convert
 BUILTINS_CONVERSIONS := $(patsubst %,$(BUILTINS_CONVERT)-%.bc, \
-	char uchar short ushort int uint long ulong float double)
+	char uchar short ushort int uint long ulong half float double)
 
 $(BUILTINS_CONVERSIONS): $(BUILTINS_CONVERT)-%.bc: $(BUILTINS_CONVERT).bc
 	$(call say,EXTRACT)$(LLVM_DIR)/bin/llvm-extract --recursive --keep-const-init \

@@ -3,6 +3,7 @@
 #ifndef T
 #define FOR_INTEGERS "common.cl"
 #define FOR_FLOATS "common.cl"
+#define FOR_HALF "common.cl"
 #include "each_type.h"
 #else
 
@@ -28,9 +29,9 @@ WIDEN_SCALAR_SECOND(max, T)
 EACH_VECTOR(CLAMP_TO_SCALARS)
 
 #if FLOATING
-UNARY(degrees, (T)(180 / M_PI) * x)
-UNARY(radians, (T)(M_PI / 180) * x)
-TERNARY(mix, mad(y - x, z, x))
+UNARY(degrees, (W)(180 / M_PI) * x)
+UNARY(radians, (W)(M_PI / 180) * x)
+TERNARY(mix, mad((W)y - x, (W)z, (W)x))
 BINARY(step, y < x ? (T)0 : (T)1)
 
 BUILTIN T sign(T x)
@@ -43,9 +44,9 @@ WIDEN_1(T, sign, T)
 
 BUILTIN T smoothstep(T from, T to, T x)
 {
-	T t = clamp((x - from) / (to - from), (T)0, (T)1);
+	W t = clamp(((W)x - from) / ((W)to - from), (W)0, (W)1);
 
-	return t * t * mad(t, (T)-2, (T)3);
+	return t * t * mad(t, (W)-2, (W)3);
 }
 WIDEN_3(T, smoothstep, T, T, T)
 

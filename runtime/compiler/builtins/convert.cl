@@ -3,6 +3,7 @@
 #ifndef T
 #define FOR_INTEGERS "convert.cl"
 #define FOR_FLOATS "convert.cl"
+#define FOR_HALF "convert.cl"
 #include "each_type.h"
 #else
 
@@ -22,8 +23,20 @@
 			      CAT3(convert_##D, HIGH_WIDTH(n), suffix)(HIGH(n, x))); \
 	}
 
+#define AS_FLOAT(suffix, mode, D) CONVERT(D, suffix, convert_##D##suffix((float)x))
+
 /* The power of two just above an integer type's greatest value, which floating type @F can hold. */
 #define BEYOND(F, type) (2 * (F)(TRAIT(GREATEST, type) / 2 + 1))
+
+#if FLOATING && BITS == 16
+/* A float holds every half. */
+#define SATURATED_AS_FLOAT(suffix, mode, D) AS_FLOAT(_sat##suffix, mode, D)
+#define INTEGER_AS_FLOAT(D) EACH_ROUNDING(AS_FLOAT, , D) EACH_ROUNDING(SATURATED_AS_FLOAT, , D)
+EACH_INTEGER(INTEGER_AS_FLOAT)
+EACH_ROUNDING(AS_FLOAT, , half)
+EACH_ROUNDING(AS_FLOAT, , float)
+EACH_ROUNDING(AS_FLOAT, , double)
+#else
 
 #if FLOATING
 #define CONVERT_BACK(value) (value)
@@ -101,7 +114,21 @@ EACH_INTEGER(TO_INTEGER)
 TO_FLOATING(float)
 TO_FLOATING(double)
 
+#if FLOATING
+#include "to_half.h"
+
+/* CPUs have an instruction only for this one case. */
+#define TO_HALF(suffix, mode) \
+	CONVERT(half, suffix, \
+		BITS == 32 && mode == TO_NEAREST ? (half)x : as_half(to_half(x, mode)))
+EACH_ROUNDING(TO_HALF, TO_NEAREST)
+#else
+/* An integer that a float does not hold is far beyond the greatest half. */
+EACH_ROUNDING(AS_FLOAT, , half)
+#endif
+
 #undef SATURATE
 #undef CONVERT_BACK
 #undef BEYOND_T
+#endif
 #endif

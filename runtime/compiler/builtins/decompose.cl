@@ -3,6 +3,7 @@
 #ifndef T
 #include "maths.h"
 #define FOR_FLOATS "decompose.cl"
+#define FOR_HALF "decompose.cl"
 #include "each_type.h"
 #else
 
@@ -16,7 +17,7 @@ BUILTIN T frexp(T x, private int *exponent)
 	int shift = fabs(x) < LEAST_NORMAL ? FRACTION_BITS : 0;
 	U bits = AS(U, (x * POWER_OF_TWO(shift)));
 	int biased = (bits & ~SIGN_BIT) >> FRACTION_BITS;
-	T fraction = AS(T, (bits & (SIGN_BIT | FRACTION_MASK)) | AS(U, (T)0.5));
+	T fraction = FROM_BITS((bits & (SIGN_BIT | FRACTION_MASK)) | AS(U, (T)0.5));
 	bool splits = has_exponent(x);
 
 	*exponent = splits ? biased - (EXPONENT_BIAS - 1) - shift : 0;
@@ -69,7 +70,7 @@ WIDEN_STORING(modf, 1, T)
 
 BUILTIN T fract(T x, private T *whole)
 {
-	const T below_one = AS(T, AS(U, (T)1) - 1);
+	const T below_one = FROM_BITS(AS(U, (T)1) - 1);
 	T floored = floor(x);
 	T rest = min(x - floored, below_one);
 	T zero = copysign((T)0, x);
@@ -83,14 +84,14 @@ BUILTIN T nan(U code)
 {
 	const U quiet = (U)1 << (FRACTION_BITS - 1);
 
-	return AS(T, AS(U, INF) | quiet | (code & FRACTION_MASK));
+	return FROM_BITS(AS(U, INF) | quiet | (code & FRACTION_MASK));
 }
 WIDEN_1(T, nan, U)
 
 BUILTIN T nextafter(T x, T y)
 {
-	T least = copysign(AS(T, (U)1), y);
-	T neighbour = AS(T, AS(S, x) + ((x < y) == (x > 0) ? 1 : -1));
+	T least = copysign(FROM_BITS(1), y);
+	T neighbour = FROM_BITS(AS(S, x) + ((x < y) == (x > 0) ? 1 : -1));
 	T next = x == 0 ? least : neighbour;
 
 	return isunordered(x, y) ? x + y : x == y ? y : next;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Includes the file that FOR_INTEGERS names once for each integer type, and the file that
- * FOR_FLOATS names once for each floating type, with T naming the type.
+ * Includes the file that FOR_INTEGERS names once for each integer type, the file that FOR_FLOATS
+ * names for float and for double, and the one that FOR_HALF names for half, with T naming the type.
  */
 #include "library.h"
 
@@ -41,6 +41,14 @@
 #undef T
 #define T double
 #include FOR_FLOATS
+#undef T
+#undef FLOATING
+#endif
+
+#ifdef FOR_HALF
+#define FLOATING 1
+#define T half
+#include FOR_HALF
 #undef T
 #undef FLOATING
 #endif

@@ -9,6 +9,8 @@
 /* Declared on demand, a name's other overloads would be hidden by the first that is defined. */
 #include <opencl-c.h>
 
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+
 #define BUILTIN __attribute__((overloadable))
 #define HELPER static inline __attribute__((overloadable))
 
@@ -29,6 +31,7 @@
 #define TRAITS_uint int, uint, 32, 0, UINT_MAX
 #define TRAITS_long long, ulong, 64, LONG_MIN, LONG_MAX
 #define TRAITS_ulong long, ulong, 64, 0, ULONG_MAX
+#define TRAITS_half short, ushort, 16, , /* no limits */
 #define TRAITS_float int, uint, 32, , /* no limits */
 #define TRAITS_double long, ulong, 64, , /* no limits */
 
@@ -47,14 +50,18 @@
 #define GREATEST TRAIT(GREATEST, T)
 #define SIGN_BIT ((U)1 << (BITS - 1))
 
-/* Of a floating T. */
-#define BY_PRECISION(single, twice) CAT(PRECISION_, T)(single, twice)
-#define PRECISION_float(single, twice) single
-#define PRECISION_double(single, twice) twice
-#define FRACTION_BITS BY_PRECISION(23, 52)
+/* Of a floating T. What takes several steps is worked out in W, which for a half is a float. */
+#define BY_FORMAT(binary16, binary32, binary64) CAT(FORMAT_, T)(binary16, binary32, binary64)
+#define FORMAT_half(binary16, binary32, binary64) binary16
+#define FORMAT_float(binary16, binary32, binary64) binary32
+#define FORMAT_double(binary16, binary32, binary64) binary64
+#define BY_PRECISION(single, twice) BY_FORMAT(single, single, twice)
+#define W BY_PRECISION(float, double)
+#define FRACTION_BITS BY_FORMAT(10, 23, 52)
 #define FRACTION_MASK (((U)1 << FRACTION_BITS) - 1)
-#define EXPONENT_BIAS BY_PRECISION(127, 1023)
-#define LEAST_NORMAL BY_PRECISION(FLT_MIN, DBL_MIN)
+#define EXPONENT_BIAS BY_FORMAT(15, 127, 1023)
+#define LEAST_NORMAL BY_FORMAT(HALF_MIN, FLT_MIN, DBL_MIN)
+#define FROM_BITS(bits) AS(T, (U)(bits))
 #define PI BY_PRECISION(M_PI_F, M_PI)
 #define INF ((T)INFINITY)
 #define QUIET_NAN ((T)NAN)

@@ -57,6 +57,6 @@
 	}
 
 /* 2^@n, which must be a normal number. */
-#define POWER_OF_TWO(n) AS(T, (U)((n) + EXPONENT_BIAS) << FRACTION_BITS)
+#define POWER_OF_TWO(n) FROM_BITS((U)((n) + EXPONENT_BIAS) << FRACTION_BITS)
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef T
 #define FOR_INTEGERS "relational.cl"
 #define FOR_FLOATS "relational.cl"
+#define FOR_HALF "relational.cl"
 #include "each_type.h"
 #else
 
@@ -59,7 +60,7 @@ EACH_WIDTH(CLASSIFY, isinf, fabs(x) == INF)
 EACH_WIDTH(CLASSIFY, isnan, x != x)
 EACH_WIDTH(CLASSIFY, isnormal, isfinite(x) & (fabs(x) >= LEAST_NORMAL))
 
-#define SIGNBIT(n) CLASSIFY(n, signbit, AS(VEC(S, n), x) < 0)
+#define SIGNBIT(n) CLASSIFY(n, signbit, AS(VEC(S, n), x) < (S)0)
 EACH_WIDTH(SIGNBIT)
 
 #elif LEAST < 0

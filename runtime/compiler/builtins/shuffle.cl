@@ -3,6 +3,7 @@
 #ifndef T
 #define FOR_INTEGERS "shuffle.cl"
 #define FOR_FLOATS "shuffle.cl"
+#define FOR_HALF "shuffle.cl"
 #include "each_type.h"
 #else
 

@@ -8,6 +8,7 @@
 #ifndef T
 #define FOR_INTEGERS "subgroup.cl"
 #define FOR_FLOATS "subgroup.cl"
+#define FOR_HALF "subgroup.cl"
 #include "each_type.h"
 
 #define LANE get_sub_group_local_id()

@@ -3,6 +3,7 @@
 #ifndef T
 #define FOR_INTEGERS "vload.cl"
 #define FOR_FLOATS "vload.cl"
+#define FOR_HALF "vload.cl"
 #include "each_type.h"
 #else
 

@@ -8,11 +8,7 @@
 #include "each_type.h"
 #else
 
-#define HALF_FRACTION_BITS 10
-#define HALF_BIAS 15
-#define HALF_SIGN 0x8000
-#define HALF_INFINITY 0x7c00
-#define HALF_NAN 0x7e00
+#include "to_half.h"
 
 /* The address of a half's bits, of those of @n packed ones, and of @n aligned ones. */
 #define HALF_AT(space, p, offset) ((space ushort *)(p) + (offset))
@@ -62,34 +58,6 @@ EACH_VECTOR(FROM_HALVES)
 LOAD(constant)
 EACH_SPACE(LOAD)
 #endif
-
-/* @value without its @count lowest bits. */
-HELPER U round_off(U value, U count, enum rounding mode, bool negative)
-{
-	U dropped = ((U)1 << count) - 1;
-	U to_even = dropped / 2 + ((value >> count) & 1);
-	U directed = rounds_away(mode, negative) ? dropped : 0;
-
-	return (value + (mode == TO_NEAREST ? to_even : directed)) >> count;
-}
-
-/* The significand's leading one, and a carry out of it, add to the exponent's field. */
-HELPER ushort to_half(T x, enum rounding mode)
-{
-	bool negative = signbit(x);
-	U magnitude = AS(U, fabs(x));
-	S biased = magnitude >> FRACTION_BITS;
-	U significand = (magnitude & FRACTION_MASK) | (U)(biased != 0) << FRACTION_BITS;
-	S exponent = biased - (EXPONENT_BIAS - HALF_BIAS) - 1;
-	S excess = FRACTION_BITS - HALF_FRACTION_BITS +
-		   clamp(-exponent, (S)0, (S)HALF_FRACTION_BITS + 2);
-	U rounded = (max(exponent, (S)0) << HALF_FRACTION_BITS) +
-		    round_off(significand, excess, mode, negative);
-	bool may_overflow = (mode == TO_NEAREST) | rounds_away(mode, negative) | isinf(x);
-	U number = min(rounded, (U)HALF_INFINITY - !may_overflow);
-
-	return (x != x ? HALF_NAN : number) | (negative ? HALF_SIGN : 0);
-}
 
 #define TO_HALVES(n)                                                                          \
 	HELPER VEC(ushort, n) to_half(VEC(T, n) x, enum rounding mode)                        \

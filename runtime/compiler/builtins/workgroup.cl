@@ -13,6 +13,7 @@ local ulong *__halter_scratch(void);
 
 #define FOR_INTEGERS "workgroup.cl"
 #define FOR_FLOATS "workgroup.cl"
+#define FOR_HALF "workgroup.cl"
 #include "each_type.h"
 
 BUILTIN int work_group_any(int predicate)
