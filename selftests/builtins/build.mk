@@ -18,11 +18,14 @@ $(BUILTINS_LISTS)/called-%.txt: selftests/builtins/call_all.py runtime/compiler/
 $(BUILTINS_LISTS)/called-spirv.txt: selftests/builtins/call_all.py runtime/compiler/language.h
 	$(call say,GEN)python3 $< clang-$(SPIRV) 3.0 $(SPIRV_TRANSLATOR) $(LLVM_DIR)/bin/llvm-nm > $@
 
-# Every overload on many more inputs, for each instruction set in ISAS.
+# Every overload on many more inputs, for each instruction set in ISAS, and a sample through SPIR-V.
 ISAS ?= sse2 sse4 avx2 avx512
 .PHONY: test-builtins-long
 test-builtins-long: all $(patsubst %.c,$(O)/%,$(wildcard selftests/builtins/*_test.c))
 	@failed=0; for isa in $(ISAS); do for test in $(filter %_test,$^); do \
 		echo "# $$test on $$isa"; \
 		BUILTINS_LONG=1 HALTER_ISA=$$isa $(O)/halter run -- $$test || failed=$$((failed + 1)); \
-	done; done; echo "$$failed programs failed"; test $$failed = 0
+	done; done; for test in $(filter %_test,$^); do \
+		echo "# $$test through SPIR-V"; \
+		BUILTINS_SPIRV=$(SPIRV) $(O)/halter run -- $$test || failed=$$((failed + 1)); \
+	done; echo "$$failed programs failed"; test $$failed = 0

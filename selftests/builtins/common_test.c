@@ -31,7 +31,7 @@ SWEEP(common, FLOATS, 5)
 	CALL("step(x, y)", y < x ? 0 : 1);
 	CALL("mix(x, y, z)", x + (y - x) * z, .slack = blur, .any_zero = true,
 	     .unless = extreme || !(z >= 0 && z <= 1));
-	CALL("smoothstep(x, y, z)", smooth(x, y, z), .slack = 1e-5, .any_zero = true,
+	CALL("smoothstep(x, y, z)", smooth(x, y, z), .ulps = 1, .slack = 1e-5, .any_zero = true,
 	     .unless = extreme || x >= y || isnan(z));
 
 	CALL("min(x, (T)2)", fminl(x, 2), .unless = infinite);
@@ -40,8 +40,8 @@ SWEEP(common, FLOATS, 5)
 	CALL("step((T)2, x)", x < 2 ? 0 : 1);
 	CALL("mix(x, y, (T)0.25)", x + (y - x) / 4, .slack = blur, .any_zero = true,
 	     .unless = extreme);
-	CALL("smoothstep((T)1, (T)9, x)", smooth(1, 9, x), .slack = 1e-5, .any_zero = true,
-	     .unless = isnan(x));
+	CALL("smoothstep((T)1, (T)9, x)", smooth(1, 9, x), .ulps = 1, .slack = 1e-5,
+	     .any_zero = true, .unless = isnan(x));
 }
 
 /* Sums over the lanes of the vectors p and q, which are x and y. */
@@ -94,15 +94,15 @@ SWEEP(geometric, FLOATS, 1)
 
 	if (n > 4)
 		return;
-	CALL("dot(x, y)", sums.pq, .slack = (2 * n - 1) * blur, .any_zero = true,
+	CALL("dot(x, y)", sums.pq, .ulps = 0.5, .slack = (2 * n - 1) * blur, .any_zero = true,
 	     .unless = !sums.moderate);
 	if (n >= 3)
-		CALL("cross(x, y)", crossed(s), .slack = 3 * blur, .any_zero = true,
+		CALL("cross(x, y)", crossed(s), .ulps = 0.5, .slack = 3 * blur, .any_zero = true,
 		     .unless = !sums.moderate);
 	CALL("length(x)", sqrtl(sums.pp), .ulps = 2.75 + n / 2.0);
 	CALL("distance(x, y)", sqrtl(sums.differences), .ulps = 2.5 + 2 * n);
 	CALL("normalize(x)", normalized(&sums, x), .ulps = 2 + n);
-	if (s->type->bits > 32)
+	if (s->type != &types[FLOAT])
 		return;
 	CALL("fast_length(x)", sqrtl(sums.pp), .ulps = 8192, .unless = !sums.moderate);
 	CALL("fast_distance(x, y)", sqrtl(sums.differences), .ulps = 8192,

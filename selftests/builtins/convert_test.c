@@ -36,7 +36,7 @@ SWEEP(floating_to_integer, FLOATS, 37)
 
 SWEEP(to_floating, INTEGERS | FLOATS, 29)
 {
-	for (const struct type *to = &types[FLOAT]; to <= &types[DOUBLE]; to++) {
+	for (const struct type *to = &types[FLOAT]; to <= &types[HALF]; to++) {
 		CALLF(("convert_%s#(x)", to->name), x, .type = to);
 		for (int mode = 0; mode < ROUNDINGS; mode++)
 			CALLF(("convert_%s#%s(x)", to->name, rounding_suffixes[mode]),
@@ -44,7 +44,7 @@ SWEEP(to_floating, INTEGERS | FLOATS, 29)
 	}
 }
 
-SWEEP(to_half, FLOATS, 7)
+SWEEP(to_half, ONLY(FLOAT) | ONLY(DOUBLE), 7)
 {
 	const struct type *half = &types[HALF];
 

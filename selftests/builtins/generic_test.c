@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The builtins that take pointers work through a generic one, wherever it points. */
 #include "fixture.h"
+#include "front_end.h"
 
 #define ITEMS 16
 
@@ -22,7 +23,7 @@ static const char source[] =
 
 TEST_F(cl, builtins_take_generic_pointers)
 {
-	cl_kernel kernel = rig_kernel(&self->rig, source, "run", "-cl-std=CL3.0");
+	cl_kernel kernel = build_run(&self->rig, source);
 	float out[ITEMS][4];
 	int count = 0;
 

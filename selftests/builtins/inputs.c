@@ -54,7 +54,7 @@ static void integer_edges(const struct type *type, struct edges *edges)
 
 static void floating_edges(const struct type *type, struct edges *edges)
 {
-	const long double normal = ldexpl(1, 2 - type->max_exponent);
+	const long double normal = least_normal(type);
 	const long double magnitudes[] = {
 		0,
 		ulp(type, 0),

@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "front_end.h"
 #include "harness.h"
-#include "support.h"
 
 #define ITEMS 16
 #define AREA 16384 /* bytes of input, and of output for each move */
-#define MAX_MOVES 64
+#define MAX_MOVES (6 * TYPES)
 
 /* Asynchronous copies take this many elements, which the work-items cannot share evenly. */
 #define COUNT 37
@@ -18,6 +18,7 @@
 static const int widths[] = { 1, 2, 3, 4, 8, 16 };
 
 static const char prologue[] =
+	"#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
 	"#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
 	"#define RELAY(T, skip, load, store) { \\\n"
 	"	long16 own[3]; \\\n"
@@ -100,7 +101,7 @@ static int run_moves(FIXTURE_DATA(moves) * self)
 
 	fputs("}\n", self->source);
 	fclose(self->source);
-	kernel = rig_kernel(&self->rig, self->text, "run", NULL);
+	kernel = build_run(&self->rig, self->text);
 	SET_ARG(kernel, 0, in);
 	SET_ARG(kernel, 1, in);
 	SET_ARG(kernel, 2, out);
@@ -131,7 +132,7 @@ static void add_relay(FIXTURE_DATA(moves) * self, const char *type, size_t bytes
 
 TEST_F(moves, vectors)
 {
-	for (int id = CHAR; id < HALF; id++) {
+	for (int id = CHAR; id < TYPES; id++) {
 		for (int i = 1; i < 6; i++) {
 			if (long_run() || i == 1 + id % 5)
 				add_relay(self, types[id].name, types[id].bits / 8, "", widths[i],
@@ -167,7 +168,7 @@ static void add_copy(FIXTURE_DATA(moves) * self, const struct type *type, int wi
 
 TEST_F(moves, async_copies)
 {
-	for (int id = CHAR; id < HALF; id++) {
+	for (int id = CHAR; id < TYPES; id++) {
 		for (int i = 0; i < 6; i++) {
 			if (long_run() || i == id % 6)
 				add_copy(self, &types[id], widths[i], (id + i) / 2 % 2);

@@ -16,7 +16,7 @@ const struct type types[] = {
 	[ULONG] = { "ulong", 64, false },
 	[FLOAT] = { "float", 32, true, 24, 128 },
 	[DOUBLE] = { "double", 64, true, 53, 1024 },
-	[HALF] = { "ushort", 16, true, 11, 16 },
+	[HALF] = { "half", 16, true, 11, 16 },
 };
 
 const char *const rounding_suffixes[ROUNDINGS] = { "_rte", "_rtz", "_rtp", "_rtn" };
@@ -67,6 +67,11 @@ long double round_whole(long double value, enum rounding mode)
 	return functions[mode](value);
 }
 
+long double least_normal(const struct type *type)
+{
+	return ldexpl(1, 2 - type->max_exponent);
+}
+
 long double ulp(const struct type *type, long double value)
 {
 	int lowest = 2 - type->max_exponent;
@@ -107,6 +112,14 @@ static long double half_value(unsigned int bits)
 	return bits >> 15 ? -magnitude : magnitude;
 }
 
+static unsigned int half_bits(long double value)
+{
+	long double magnitude = fminl(fabsl(value), 0x1p16), step = ulp(&types[HALF], magnitude);
+	unsigned int bits = ((ilogbl(step) + 24) << 10) + lrintl(magnitude / step);
+
+	return isnan(value) ? 0x7e00 : bits | (signbit(value) ? 0x8000 : 0);
+}
+
 long double load_number(const struct type *type, const void *array, size_t index)
 {
 	uint64_t bits = 0;
@@ -126,7 +139,7 @@ void store_number(const struct type *type, void *array, size_t index, long doubl
 	} else if (type == &types[DOUBLE]) {
 		((double *)array)[index] = value;
 	} else {
-		uint64_t bits = (__int128_t)value;
+		uint64_t bits = type == &types[HALF] ? half_bits(value) : (__int128_t)value;
 
 		memcpy((char *)array + index * type->bits / 8, &bits, type->bits / 8);
 	}

@@ -17,14 +17,15 @@ enum type_id {
 	ULONG,
 	FLOAT,
 	DOUBLE,
-	HALF, /* kept in a ushort */
+	HALF,
+	TYPES
 };
 
 /* Sets of types. */
 #define ONLY(id) (1u << (id))
 #define SIGNED_INTEGERS (ONLY(CHAR) | ONLY(SHORT) | ONLY(INT) | ONLY(LONG))
 #define INTEGERS (ONLY(FLOAT) - 1)
-#define FLOATS (ONLY(FLOAT) | ONLY(DOUBLE))
+#define FLOATS (ONLY(FLOAT) | ONLY(DOUBLE) | ONLY(HALF))
 
 struct type {
 	const char *name;
@@ -56,6 +57,8 @@ long double greatest(const struct type *type);
 long double wrap(const struct type *type, __int128_t value);
 long double saturate(const struct type *type, long double value);
 long double round_whole(long double value, enum rounding mode);
+
+long double least_normal(const struct type *type);
 
 /* The spacing of floating @type at @value. */
 long double ulp(const struct type *type, long double value);

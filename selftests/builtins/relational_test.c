@@ -19,7 +19,7 @@ SWEEP(comparisons, FLOATS, 5)
 	TRUTH("isfinite(x)", isfinite(x));
 	TRUTH("isinf(x)", isinf(x));
 	TRUTH("isnan(x)", isnan(x));
-	TRUTH("isnormal(x)", s->type->bits == 32 ? isnormal((float)x) : isnormal((double)x));
+	TRUTH("isnormal(x)", isfinite(x) && fabsl(x) >= least_normal(s->type));
 	TRUTH("signbit(x)", signbit(x));
 }
 
@@ -48,10 +48,10 @@ SWEEP(selections, INTEGERS | FLOATS, 7)
 {
 	const struct type *bits = integer_like(s->type, true);
 	__int128_t a = bits_of(s, s->xs, s->lane), b = bits_of(s, s->ys, s->lane);
-	__int128_t seven =
-		s->type->precision ? s->type->bits == 32 ? 0x40e00000 : 0x401cLL << 48 : 7;
 	bool taken = s->width > 1 ? b < 0 : b != 0;
+	long long seven = 0;
 
+	store_number(s->type, &seven, 0, 7);
 	CALLF(("select(x, z, as_%s#(y))", bits->name), taken ? z : x);
 	CALLF(("select(x, z, as_u%s#(y))", bits->name), taken ? z : x);
 	CALLF(("as_%s#(bitselect(x, (V)7, y))", bits->name), (a & ~b) | (seven & b), .type = bits);

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "front_end.h"
 #include "inputs.h"
-#include "support.h"
 #include "sweep.h"
 
 #define GROUP_SIZE 16
@@ -52,7 +52,7 @@ struct sweep_state {
 	cl_mem scratch_buffer;
 
 	/* The batch: what the next kernel will run. */
-	struct block blocks[HALF * 6];
+	struct block blocks[TYPES * 6];
 	int block_count;
 	int weight;
 	size_t result_bytes;
@@ -119,6 +119,8 @@ bool sweep_next(struct sweep *s)
 static bool is_close(const struct type *type, long double got, const struct expectation *expected)
 {
 	long double want = expected->value;
+	/* Halter promises more for half than the specification asks. */
+	double ulps = type == &types[HALF] ? fmin(expected->ulps, 1) : expected->ulps;
 	long double rounded;
 
 	if (!type->precision)
@@ -133,7 +135,7 @@ static bool is_close(const struct type *type, long double got, const struct expe
 		return false;
 	if (isinf(got))
 		got = copysignl(ldexpl(1, type->max_exponent), got);
-	return fabsl(got - want) <= expected->ulps * ulp(type, want) + expected->slack;
+	return fabsl(got - want) <= ulps * ulp(type, want) + expected->slack;
 }
 
 void sweep_compare(struct sweep *s, const struct expectation *expected)
@@ -213,6 +215,7 @@ static char *batch_source(const struct sweep_state *state)
 
 	assert(source);
 	fprintf(source,
+		"#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
 		"#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
 		"#define load(i, p) (p)[i]\n"
 		"#define store(value, i, p) (p)[i] = (value)\n"
@@ -267,7 +270,7 @@ static void run_batch(struct sweep_state *state)
 {
 	struct rig *rig = &state->rig;
 	char *source = batch_source(state);
-	cl_kernel kernel = rig_kernel(rig, source, "run", "-cl-std=CL3.0");
+	cl_kernel kernel = build_run(rig, source);
 	cl_int status;
 	cl_mem results = clCreateBuffer(rig->context, 0, state->result_bytes, NULL, &status);
 
@@ -307,11 +310,11 @@ static void add_block(struct sweep_state *state, const struct type *type, int wi
 
 static void upload_inputs(struct sweep_state *state, unsigned int set)
 {
-	size_t size = input_offset(state, &types[HALF], X);
+	size_t size = input_offset(state, &types[TYPES], X);
 
 	state->inputs = calloc(1, size);
 	assert(state->inputs);
-	for (const struct type *type = types; type < &types[HALF]; type++) {
+	for (const struct type *type = types; type < &types[TYPES]; type++) {
 		if (set & ONLY(type - types))
 			make_inputs(type, state->elements, input_of(state, type, X),
 				    input_of(state, type, Y), input_of(state, type, Z),
@@ -334,7 +337,7 @@ int sweep(sweep_fn *calls, unsigned int set, int one_in)
 	rig_open(&state->rig, 0);
 	upload_inputs(state, set);
 
-	for (int id = CHAR; id < HALF; id++) {
+	for (int id = CHAR; id < TYPES; id++) {
 		for (size_t i = 0; set & ONLY(id) && i < sizeof(widths) / sizeof(*widths); i++) {
 			if (state->weight >= BATCH_ELEMENTS)
 				run_batch(state);
