@@ -25,7 +25,7 @@ test_the_report_gives_files_and_lines() {
 	expect 1 "$sample"
 	expect_match "$output" '^halter: deadlock: 2 commands wait for each other in a ring$'
 	for call in zeCommandListAppendMemory{Fill,Copy}; do
-		expect_match "$output" "by $call, called from main \(deadlock\.c:$(line_of $call)\)\$"
+		expect_match "$output" "by $call, called from main \(deadlock\.c:$(line_of "$call")\)\$"
 	done
 	expect_match "$output" '^  Closed by: zeCommandListAppendMemoryCopy, '
 	expect_match "$output" '^zeEventHostSynchronize failed with 0x70000001$'

@@ -3,14 +3,14 @@
 # Runs the programs of rows.h under Intel's events checker, on a Halter that says nothing and
 # breaks no ring.
 #
-# usage: compare LIBRARY_DIRECTORY [ROW]...
+# usage: compare.sh LIBRARY_DIRECTORY [ROW]...
 #
 # The directory has a Level Zero loader and its validation layer.
 set -eu
 
 build=${BUILD_DIR:-build}
 program=$build/selftests/level_zero/checker_row
-libraries=${1:?usage: compare LIBRARY_DIRECTORY [ROW]...}
+libraries=${1:?usage: compare.sh LIBRARY_DIRECTORY [ROW]...}
 shift
 rows=("$@")
 ((${#rows[@]})) || mapfile -t rows < <("$program")
