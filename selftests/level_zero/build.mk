@@ -2,7 +2,8 @@
 # Each NAME.cl and NAME.spvasm here becomes NAME.spv beside the tests, for rig_module().
 
 TEST_CFLAGS_level_zero = -Iruntime/include -Iselftests/level_zero
-TEST_LIBS_level_zero = $(call level_zero_app_libs,../..)
+# With debug sections, each call site in a report runs addr2line, which is slow under emulation.
+TEST_LIBS_level_zero = -Wl,--strip-debug $(call level_zero_app_libs,../..)
 
 LEVEL_ZERO_MODULES := $(patsubst %,$(O)/%.spv,\
 	$(basename $(wildcard selftests/level_zero/*.cl selftests/level_zero/*.spvasm)))

@@ -23,3 +23,6 @@ $(PLUGIN): selftests/opencl/plugin/plugin.c
 
 $(O)/selftests/opencl/reentry_test: private LDFLAGS += -Wl,--export-dynamic-symbol=on_plugin_load
 $(O)/selftests/opencl/reentry_test: | $(PLUGIN)
+
+# With debug sections, each call site in a report runs addr2line, which is slow under emulation.
+$(O)/selftests/opencl/stall_test: private LDFLAGS += -Wl,--strip-debug
