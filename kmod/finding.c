@@ -115,7 +115,7 @@ static int log_take(struct halter_client *client, struct drm_halter_finding_read
 	int ret = 0;
 
 	if (!log || !log->nr_findings)
-		return -EAGAIN;
+		return -ENOMSG;
 
 	position = log_position(log);
 	args->finding = log->findings[0];
@@ -203,7 +203,7 @@ static int question_add(struct halter_client *client, const struct drm_halter_st
 	if (!log)
 		return -EINVAL;
 	if (log->nr_questions == HALTER_MAX_QUESTIONS)
-		return -EAGAIN;
+		return -EBUSY;
 
 	ret = question_init(&log->questions[log->nr_questions], client, args);
 	if (ret)

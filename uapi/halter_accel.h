@@ -22,6 +22,7 @@ extern "C" {
  *   addition.
  * - Times are nanoseconds of CLOCK_MONOTONIC. Deadlines are absolute and not negative, so a call
  *   that a signal interrupts can be repeated with the structure as it was left.
+ * - No call gives EAGAIN, on which libdrm repeats it at once.
  * - A call that fails changes nothing, unless its description says otherwise.
  */
 
@@ -1040,7 +1041,7 @@ struct drm_halter_finding_status {
  * follows soon. That leaves a %HALTER_FINDING_STALL if nothing can advance what is named, and the
  * wait at the root, if a job's, has lasted for the grace. Otherwise it leaves nothing, so a host
  * that goes on waiting asks again. A ring with a job of the client in it has a finding of its own,
- * and is no answer. Gives EINVAL to a client with no policy, and EAGAIN while %HALTER_MAX_QUESTIONS
+ * and is no answer. Gives EINVAL to a client with no policy, and EBUSY while %HALTER_MAX_QUESTIONS
  * are open.
  */
 struct drm_halter_stall_ask {
@@ -1188,7 +1189,7 @@ struct drm_halter_finding {
 /**
  * struct drm_halter_finding_read - Take the client's oldest finding.
  *
- * It never sleeps, and gives EAGAIN if there is none: wait for a %HALTER_NOTICE_FINDINGS. Whoever
+ * It never sleeps, and gives ENOMSG if there is none: wait for a %HALTER_NOTICE_FINDINGS. Whoever
  * sees the end of a job can already read the findings that name it.
  */
 struct drm_halter_finding_read {

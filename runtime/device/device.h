@@ -279,7 +279,7 @@ struct halter_device_finding {
 	uint32_t lost;
 };
 
-/* Never sleeps. Gives -EAGAIN if there is none. */
+/* Never sleeps. Gives -ENOMSG if there is none. */
 int halter_device_finding_read(struct halter_device *device, struct halter_device_finding *finding);
 
 #endif

@@ -424,7 +424,7 @@ TEST_F(device, finding_read)
 	struct drm_halter_ring_step steps[HALTER_MAX_FINDING_STEPS];
 	struct drm_halter_finding_read args = { .steps = HALTER_ARRAY(steps, COUNT(steps)) };
 
-	EXPECT_EQ(-EAGAIN, CALL(FINDING_READ, &args));
+	EXPECT_EQ(-ENOMSG, CALL(FINDING_READ, &args));
 	MUST(halter_device_set_policy(rig->device, INT64_MAX, 0, 0, NULL));
 	SUBMIT(rig, 0, JOB(1, 0, OPS(WAIT(0), SIGNAL(0))));
 	REFUSES(FINDING_READ, &args, args.flags, 1, EINVAL);
@@ -432,7 +432,7 @@ TEST_F(device, finding_read)
 	REFUSES_BAD_ARRAY(FINDING_READ, &args, args.steps);
 	EXPECT_EQ(0, CALL(FINDING_READ, &args));
 	EXPECT_EQ(1, steps[0].cookie);
-	EXPECT_EQ(-EAGAIN, CALL(FINDING_READ, &args));
+	EXPECT_EQ(-ENOMSG, CALL(FINDING_READ, &args));
 }
 
 TEST_HARNESS_MAIN

@@ -287,7 +287,7 @@ TEST_F(device, policy_is_the_clients_own)
 	SUBMIT(rig, 0, JOB(1, 0, OPS(WAIT(0), SIGNAL(0))));
 	EXPECT_BROKEN("1w0");
 	EXPECT_EQ(0, rig_retired(other, 0));
-	EXPECT_EQ(-EAGAIN, halter_device_finding_read(other->device, &found));
+	EXPECT_EQ(-ENOMSG, halter_device_finding_read(other->device, &found));
 	rig_close(other);
 }
 

@@ -38,7 +38,7 @@ const struct drm_halter_finding *await_finding(struct rig *self)
 	struct drm_halter_notice notice;
 	int ret;
 
-	while ((ret = halter_device_finding_read(self->device, &found)) == -EAGAIN)
+	while ((ret = halter_device_finding_read(self->device, &found)) == -ENOMSG)
 		MUST(halter_device_notice_read(self->device, &notice, 1, HALTER_FOREVER) != 1);
 	MUST(ret);
 	return &found.head;

@@ -230,7 +230,7 @@ TEST_F(walk, questions_cannot_make_it_spin)
 
 	SUBMIT(0, 0, OP(WAIT, 0));
 	for (int i = 0; i < 1000; i++) {
-		refused += ask(0) == -EAGAIN;
+		refused += ask(0) == -EBUSY;
 		machine_run(10 * US);
 	}
 	EXPECT_BETWEEN(5, walks(), 11);
