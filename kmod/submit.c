@@ -93,7 +93,7 @@ static int job_read_links(struct halter_job *job, const struct drm_halter_array 
 			return -EINVAL;
 		if (op->flags & ~allowed)
 			return -EINVAL;
-		if (job->flags & HALTER_JOB_OBSERVER && op->type != HALTER_FENCE_OP_WAIT)
+		if (job->flags & HALTER_JOB_OBSERVER && op->type == HALTER_FENCE_OP_RESET)
 			return -EINVAL;
 	}
 	return 0;

@@ -617,7 +617,8 @@ struct drm_halter_buffer_create {
 
 /*
  * The job is not work, but only watches fences for the client: it is unordered, no barrier, has no
- * units, and does nothing but wait. It is never taken to be stuck, nor is what is ordered after it.
+ * units, and resets nothing. It is never taken to be stuck, nor is what is ordered after it. In a
+ * queue of observers alone, that holds too for what waits for its signals.
  */
 #define HALTER_JOB_OBSERVER (1u << 6)
 

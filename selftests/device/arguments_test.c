@@ -377,9 +377,11 @@ TEST_F(device, observer)
 	REFUSES(SUBMIT, &args, job.units, 1, EINVAL);
 	REFUSES(SUBMIT, &args, job.flags, HALTER_JOB_OBSERVER, EINVAL);
 	REFUSES(SUBMIT, &args, job.flags, job.flags | HALTER_JOB_BARRIER, EINVAL);
-	REFUSES(SUBMIT, &args, op.type, HALTER_FENCE_OP_SIGNAL, EINVAL);
 	REFUSES(SUBMIT, &args, op.type, HALTER_FENCE_OP_RESET, EINVAL);
 	EXPECT_EQ(0, CALL(SUBMIT, &args));
+	op.type = HALTER_FENCE_OP_SIGNAL;
+	EXPECT_EQ(0, CALL(SUBMIT, &args));
+	EXPECT_EQ(HALTER_FENCE_SIGNALED, rig_state(rig, 0));
 }
 
 TEST_F(device, client_policy)
