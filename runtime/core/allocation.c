@@ -73,6 +73,8 @@ static struct core_allocation *allocate(const struct core_allocation_request *re
 	allocation->size = request->size;
 	allocation->kind = request->kind;
 	allocation->has_device = request->has_device;
+	allocation->device_index = request->device_index;
+	allocation->flags = request->flags;
 	allocation->is_exportable = request->is_exportable;
 	allocation->heap = request->heap;
 	allocation->fd = -1;

@@ -20,6 +20,7 @@ enum core_allocation_kind {
 	CORE_ALLOCATION_HOST,
 	CORE_ALLOCATION_DEVICE,
 	CORE_ALLOCATION_SHARED,
+	CORE_ALLOCATION_VIRTUAL, /* OpenCL's shared virtual memory */
 };
 
 /* The allocations of one context. All zeros is an empty one. */
@@ -35,6 +36,8 @@ struct core_allocation {
 	uint64_t id; /* never used again in this process */
 	enum core_allocation_kind kind;
 	bool has_device; /* it was made for one, which is likewise only for queries */
+	uint32_t device_index; /* and so are these two */
+	uint64_t flags;
 	bool is_imported;
 	bool is_exportable;
 	struct core_heap *_Atomic heap; /* NULL once it is freed */
@@ -53,6 +56,8 @@ struct core_allocation_request {
 	enum core_allocation_kind kind;
 	size_t size;
 	bool has_device;
+	uint32_t device_index;
+	uint64_t flags;
 	size_t align; /* a power of two, or 0 */
 	bool is_exportable; /* it then shares no page with another */
 };

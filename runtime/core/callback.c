@@ -47,18 +47,22 @@ struct backlog {
 static _Thread_local struct core_session *own_session; /* set only on a callback thread */
 static _Thread_local struct backlog backlog;
 
-/* The watch has a reference on @event until its notice is read. */
-static int watch(struct core_event *event, bool at_end)
+static struct drm_halter_fence_op op_on(const struct core_event *event, uint32_t type)
 {
-	struct drm_halter_fence_op wait = {
+	return (struct drm_halter_fence_op){
 		.pool = event->pool,
 		.index = event->index,
-		.type = HALTER_FENCE_OP_WAIT,
+		.type = type,
 	};
+}
+
+/* The watch has a reference on @event until its notice is read. */
+static int submit_watch(struct core_event *event, struct drm_halter_array ops)
+{
 	struct drm_halter_job job = {
 		.cookie = (uintptr_t)event,
 		.grain = 1,
-		.fence_ops = HALTER_ARRAY(&wait, at_end),
+		.fence_ops = ops,
 		.flags = HALTER_JOB_UNORDERED | HALTER_JOB_NOTIFY | HALTER_JOB_OBSERVER,
 		.label = "callback",
 	};
@@ -72,6 +76,26 @@ static int watch(struct core_event *event, bool at_end)
 	err = halter_device_submit(event->session->device, &args);
 	if (err)
 		core_event_put(event);
+	return err;
+}
+
+static int watch(struct core_event *event, bool at_end)
+{
+	struct drm_halter_fence_op wait = op_on(event, HALTER_FENCE_OP_WAIT);
+
+	return submit_watch(event, HALTER_ARRAY(&wait, at_end));
+}
+
+int core_callback_relay(struct core_event *from, struct core_event *to)
+{
+	struct drm_halter_fence_op ops[] = { core_event_wait_op(from),
+					     op_on(to, HALTER_FENCE_OP_SIGNAL) };
+	struct core_patience patience = {};
+	int err;
+
+	do {
+		err = submit_watch(to, HALTER_ARRAY(ops, CORE_COUNT(ops)));
+	} while (core_wait_for_room(to->session, &patience, err));
 	return err;
 }
 

@@ -79,6 +79,7 @@ void core_command_discard(struct core_event *command)
 
 struct drm_halter_job core_command_job(struct core_event *command)
 {
+	const uint32_t units = command->queue->device->units;
 	const struct core_plan *plan = &command->plan;
 	const char *label =
 		plan->kind == CORE_WORK_DISPATCH ? plan->launch.kernel->name : command->call;
@@ -90,6 +91,9 @@ struct drm_halter_job core_command_job(struct core_event *command)
 		.flags = plan->job_flags,
 	};
 
+	/* A job for a part of the device has no more slices than the part has units. */
+	if (units < command->session->units && !plan->job_flags)
+		job.grain = core_max(job.grain, core_div_up(job.units, units));
 	if (label)
 		strncat(job.label, label, sizeof(job.label) - 1);
 	command->units = job.units;
@@ -108,6 +112,16 @@ struct drm_halter_fence_op core_command_signal(const struct core_event *command)
 }
 
 /* A wait is latched and a signal rearms, so an event's fence is free as soon as it has ended. */
+struct drm_halter_fence_op core_event_wait_op(const struct core_event *event)
+{
+	return (struct drm_halter_fence_op){
+		.pool = event->pool,
+		.index = event->index,
+		.type = HALTER_FENCE_OP_WAIT,
+		.flags = HALTER_FENCE_OP_LATCH,
+	};
+}
+
 static int list_ops(const struct core_submit *submit, const struct core_event *command,
 		    struct drm_halter_fence_op *ops, struct drm_halter_job *job)
 {
@@ -120,12 +134,7 @@ static int list_ops(const struct core_submit *submit, const struct core_event *c
 			continue;
 		if (event->session != command->session)
 			return -ENODEV;
-		ops[count++] = (struct drm_halter_fence_op){
-			.pool = event->pool,
-			.index = event->index,
-			.type = HALTER_FENCE_OP_WAIT,
-			.flags = HALTER_FENCE_OP_LATCH,
-		};
+		ops[count++] = core_event_wait_op(event);
 	}
 	ops[count++] = core_command_signal(command);
 	job->fence_ops = HALTER_ARRAY(ops, count);
@@ -187,11 +196,12 @@ int core_batch_submit(const struct core_batch *batch)
 	return err == -E2BIG ? -ENOSPC : err;
 }
 
-static int submit_job(const struct core_submit *submit, struct core_event *command,
-		      struct drm_halter_job *job)
+int core_command_submit(const struct core_submit *submit, struct drm_halter_job *job,
+			uint32_t count)
 {
+	struct core_event *command = core_cookie_event(job->cookie);
 	struct drm_halter_fence_op inline_ops[INLINE_OPS], *ops = inline_ops;
-	struct core_batch batch = { .queue = submit->queue, .jobs = job, .count = 1 };
+	struct core_batch batch = { .queue = submit->queue, .jobs = job, .count = count };
 	int err;
 
 	if (submit->wait_count >= INLINE_OPS)
@@ -233,7 +243,7 @@ static int enqueue(const struct core_submit *submit, const struct core_work *wor
 		job.flags |= order;
 	if (submit->event)
 		core_event_get(command);
-	err = submit_job(submit, command, &job);
+	err = core_command_submit(submit, &job, 1);
 	if (err)
 		core_command_discard(command);
 	else if (submit->event)

@@ -1,12 +1,20 @@
 // SPDX-License-Identifier: MIT
 #include "core/device.h"
 
+#include <string.h>
+#include <xxhash.h>
+
 #include "core/cpu.h"
 #include "core/session.h"
 #include "core/settings.h"
 
 static pthread_once_t device_once = PTHREAD_ONCE_INIT;
 static struct core_device device;
+
+static void make_uuid(uint8_t uuid[CORE_UUID_SIZE], const char *name)
+{
+	XXH128_canonicalFromHash((XXH128_canonical_t *)uuid, XXH3_128bits(name, strlen(name)));
+}
 
 static void describe(void)
 {
@@ -15,6 +23,8 @@ static void describe(void)
 	if (core_session_open(&session))
 		return;
 	core_cpu_describe(&device);
+	make_uuid(device.uuid, device.name);
+	make_uuid(device.driver_uuid, "Halter " HALTER_VERSION);
 	device.type = core_settings()->type;
 	device.is_shared = halter_device_kind(session->device) == HALTER_DEVICE_MODULE;
 	device.units = session->units;

@@ -19,7 +19,11 @@ enum core_device_type {
 	CORE_TYPE_ACCELERATOR,
 };
 
+#define CORE_UUID_SIZE 16
+
 struct core_device {
+	uint8_t uuid[CORE_UUID_SIZE];
+	uint8_t driver_uuid[CORE_UUID_SIZE];
 	const char *name;
 	const char *vendor;
 	uint32_t vendor_id;

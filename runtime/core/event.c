@@ -18,12 +18,22 @@ static bool ended_after_abort(const struct core_event *event)
 	return aborted_ns && event->fence->end_ns >= aborted_ns;
 }
 
+/* Zero if its work has not begun. */
+static uint64_t start_of(const struct core_event *event)
+{
+	uint64_t errand_ns = event->errand_ns;
+
+	if (errand_ns && errand_ns != CORE_ERRAND_CANCELED)
+		return errand_ns;
+	return halter_device_fence_start(event->fence);
+}
+
 enum core_status core_fence_status(const struct core_event *event)
 {
 	uint64_t word = halter_device_fence_word(event->fence);
 
 	if (HALTER_FENCE_STATE(word) == HALTER_FENCE_PENDING)
-		return halter_device_fence_start(event->fence) ? CORE_RUNNING : CORE_SUBMITTED;
+		return start_of(event) ? CORE_RUNNING : CORE_SUBMITTED;
 	switch (HALTER_FENCE_ERROR(word)) {
 	case HALTER_ERROR_NONE:
 		return CORE_COMPLETE;
@@ -246,7 +256,7 @@ int core_event_times(struct core_event *event, struct core_times *times)
 		return -ENODATA;
 	times->queued = event->queued_ns;
 	times->submitted = event->submitted_ns;
-	times->started = core_max(times->submitted, event->fence->start_ns ?: event->fence->end_ns);
+	times->started = core_max(times->submitted, start_of(event) ?: event->fence->end_ns);
 	times->ended = core_max(times->started, event->fence->end_ns);
 	return 0;
 }
@@ -260,14 +270,24 @@ static struct drm_halter_job_name job_of(const struct core_event *command)
 	};
 }
 
+static int cancel_job(struct core_event *command)
+{
+	int err = halter_device_job_cancel(command->session->device, job_of(command));
+
+	return err == -ESRCH ? 0 : err;
+}
+
 int core_event_cancel(struct core_event *event)
 {
-	int err;
+	uint64_t errand_ns = 0;
 
 	if (event->session->inherited)
 		return -ENODEV;
-	err = halter_device_job_cancel(event->session->device, job_of(event));
-	return err == -ESRCH ? 0 : err;
+	if (!event->gate)
+		return cancel_job(event);
+	if (!atomic_compare_exchange_strong(&event->errand_ns, &errand_ns, CORE_ERRAND_CANCELED))
+		return 0;
+	return cancel_job(event) ?: cancel_job(event->gate);
 }
 
 /* The device forgets a job that has ended, so the last of its answers is kept. */

@@ -12,6 +12,7 @@
 #include "core/session.h"
 
 #define CORE_INLINE_BYTES 256
+#define CORE_ERRAND_CANCELED UINT64_MAX
 
 struct core_queue {
 	struct core_ref ref; /* the caller's handle, and each command's event */
@@ -151,6 +152,9 @@ struct core_event {
 	/* Set while @item is held and signals or resets a sync. Cleared under the session's lock. */
 	atomic_bool is_actor;
 
+	struct core_event *gate; /* held; the command that starts an errand, if this one ends it */
+	_Atomic uint64_t errand_ns; /* 0, when the errand began, or CORE_ERRAND_CANCELED */
+
 	void *data; /* the arguments or the pattern, then @holds */
 	struct core_ref **holds;
 	unsigned int hold_count;
@@ -200,6 +204,13 @@ struct drm_halter_job core_command_job(struct core_event *command);
 
 /* The operation by which a command signals its own event. */
 struct drm_halter_fence_op core_command_signal(const struct core_event *command);
+
+/* The operation by which a job waits for @event. */
+struct drm_halter_fence_op core_event_wait_op(const struct core_event *event);
+
+/* Submits @count jobs as a batch. The first gets the waits of @submit, and its own signal. */
+int core_command_submit(const struct core_submit *submit, struct drm_halter_job *job,
+			uint32_t count);
 
 /* Jobs, each the command of its cookie, to be submitted whole or not at all. */
 struct core_batch {

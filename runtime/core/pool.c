@@ -82,6 +82,8 @@ static void release(struct core_ref *ref)
 		core_fence_abandon(event, NULL);
 		core_event_close_fd(event);
 	}
+	if (event->gate)
+		core_event_put(event->gate);
 	core_pool_return(event);
 	if (queue)
 		core_ref_put(&queue->ref);

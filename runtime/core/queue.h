@@ -20,6 +20,7 @@
 struct core_queue;
 
 /*
+ * @device may be a copy of the device with fewer units, which lasts while commands are enqueued.
  * @listener, which may be NULL, gets the reports about the queue's commands. It must last for as
  * long as commands are enqueued; each then holds it.
  */

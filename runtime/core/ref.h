@@ -56,4 +56,12 @@ static inline void core_ref_put(struct core_ref *ref)
 		ref->release(ref);
 }
 
+/* NULL entries are skipped. */
+static inline void core_refs_put(struct core_ref *const *refs, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (refs[i])
+			core_ref_put(refs[i]);
+}
+
 #endif
