@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* The parts of the API that Halter does not offer. Each checks its first handle, then refuses. */
-#include "opencl/object.h"
+#include "opencl/context.h"
 
 #define PIPES "pipes"
-#define SVM "shared virtual memory"
-#define SUB_DEVICES "sub-devices"
 #define DEVICE_QUEUES "queues on the device"
 #define BUILT_IN "built-in kernels"
 #define DESTRUCTORS "program-scope destructors"
-#define NATIVE "native kernels"
 #define SHARING "sharing with graphics APIs"
 
 static cl_int lacks(const struct ocl_call *call, cl_int code, const char *feature)
@@ -40,94 +37,6 @@ cl_int clGetPipeInfo(cl_mem pipe, cl_pipe_info name, size_t size, void *value, s
 	return absent(&OCL_QUERY_CALL, pipe, OCL_BUFFER, CL_INVALID_MEM_OBJECT, PIPES);
 }
 
-cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint num_svm_pointers, void *svm_pointers[],
-			void(CL_CALLBACK *pfn_free_func)(cl_command_queue queue,
-							 cl_uint num_svm_pointers,
-							 void *svm_pointers[], void *data),
-			void *data, cl_uint wait_count, const cl_event *waits, cl_event *event)
-{
-	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_OPERATION, SVM);
-}
-
-cl_int clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking_copy, void *dst_ptr,
-			  const void *src_ptr, size_t size, cl_uint wait_count,
-			  const cl_event *waits, cl_event *event)
-{
-	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_OPERATION, SVM);
-}
-
-cl_int clEnqueueSVMMemFill(cl_command_queue queue, void *svm_ptr, const void *pattern,
-			   size_t pattern_size, size_t size, cl_uint wait_count,
-			   const cl_event *waits, cl_event *event)
-{
-	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_OPERATION, SVM);
-}
-
-cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking_map, cl_map_flags flags,
-		       void *svm_ptr, size_t size, cl_uint wait_count, const cl_event *waits,
-		       cl_event *event)
-{
-	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_OPERATION, SVM);
-}
-
-cl_int clEnqueueSVMUnmap(cl_command_queue queue, void *svm_ptr, cl_uint wait_count,
-			 const cl_event *waits, cl_event *event)
-{
-	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_OPERATION, SVM);
-}
-
-cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint num_svm_pointers,
-			      const void **svm_pointers, const size_t *sizes,
-			      cl_mem_migration_flags flags, cl_uint wait_count,
-			      const cl_event *waits, cl_event *event)
-{
-	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_OPERATION, SVM);
-}
-
-cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void *arg_value)
-{
-	return absent(&OCL_CALL, kernel, OCL_KERNEL, CL_INVALID_OPERATION, SVM);
-}
-
-cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t size,
-			   const void *value)
-{
-	return absent(&OCL_CALL, kernel, OCL_KERNEL, CL_INVALID_OPERATION, SVM);
-}
-
-void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
-{
-	return not_made(NULL, absent(&OCL_CALL, context, OCL_CONTEXT, CL_INVALID_OPERATION, SVM));
-}
-
-void clSVMFree(cl_context context, void *svm_pointer)
-{
-	/* clSVMAlloc() gives only NULL. */
-}
-
-cl_int clCreateSubDevices(cl_device_id in_device, const cl_device_partition_property *properties,
-			  cl_uint num_devices, cl_device_id *out_devices, cl_uint *num_devices_ret)
-{
-	return absent(&OCL_CALL, in_device, OCL_DEVICE, CL_INVALID_VALUE, SUB_DEVICES);
-}
-
-cl_int clCreateSubDevicesEXT(cl_device_id in_device,
-			     const cl_device_partition_property_ext *properties,
-			     cl_uint num_entries, cl_device_id *out_devices, cl_uint *num_devices)
-{
-	return absent(&OCL_CALL, in_device, OCL_DEVICE, CL_INVALID_VALUE, SUB_DEVICES);
-}
-
-cl_int clRetainDeviceEXT(cl_device_id device)
-{
-	return ocl_check(&OCL_CALL, device, OCL_DEVICE);
-}
-
-cl_int clReleaseDeviceEXT(cl_device_id device)
-{
-	return ocl_check(&OCL_CALL, device, OCL_DEVICE);
-}
-
 cl_int clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device,
 				      cl_command_queue queue)
 {
@@ -138,8 +47,12 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_dev
 					     const cl_device_id *device_list,
 					     const char *kernel_names, cl_int *status)
 {
-	return not_made(status,
-			absent(&OCL_CALL, context, OCL_CONTEXT, CL_INVALID_VALUE, BUILT_IN));
+	struct ocl_call call = OCL_CALL;
+	cl_int err = ocl_check(&call, context, OCL_CONTEXT);
+
+	if (!err)
+		err = ocl_check_devices(&call, &context->devices, num_devices, device_list);
+	return not_made(status, err ?: lacks(&call, CL_INVALID_VALUE, BUILT_IN));
 }
 
 cl_int clSetProgramReleaseCallback(cl_program program,
@@ -147,14 +60,6 @@ cl_int clSetProgramReleaseCallback(cl_program program,
 				   void *data)
 {
 	return absent(&OCL_CALL, program, OCL_PROGRAM, CL_INVALID_OPERATION, DESTRUCTORS);
-}
-
-cl_int clEnqueueNativeKernel(cl_command_queue queue, void(CL_CALLBACK *user_func)(void *),
-			     void *args, size_t cb_args, cl_uint num_mem_objects,
-			     const cl_mem *mem_list, const void **args_mem_loc, cl_uint wait_count,
-			     const cl_event *waits, cl_event *event)
-{
-	return absent(&OCL_CALL, queue, OCL_QUEUE, CL_INVALID_OPERATION, NATIVE);
 }
 
 cl_mem clCreateFromGLBuffer(cl_context context, cl_mem_flags flags, cl_GLuint bufobj,

@@ -7,7 +7,6 @@
 #include "opencl/image.h"
 #include "opencl/query.h"
 
-#define KERNEL_ACCESS (CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY)
 #define HOST_ACCESS (CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)
 
 cl_int ocl_check_buffer(struct ocl_call *call, cl_mem buffer)
@@ -60,6 +59,8 @@ static void release_buffer(struct core_ref *ref)
 	pthread_mutex_destroy(&buffer->lock);
 	free(buffer->image);
 	core_memory_free(buffer->memory);
+	if (buffer->allocation)
+		core_ref_put(&buffer->allocation->ref);
 	if (buffer->parent)
 		core_ref_put(&buffer->parent->object.ref);
 	ocl_object_end(&buffer->object);
@@ -88,12 +89,12 @@ static bool has_several(cl_mem_flags flags)
 
 cl_int ocl_check_mem_flags(const struct ocl_call *call, cl_mem_flags flags, cl_mem_flags storage)
 {
-	const cl_mem_flags unknown = flags & ~(KERNEL_ACCESS | HOST_ACCESS | storage);
+	const cl_mem_flags unknown = flags & ~(OCL_KERNEL_ACCESS | HOST_ACCESS | storage);
 
 	if (unknown)
 		return ocl_refuse(call, CL_INVALID_VALUE, "flags %#lx are not for this call",
 				  unknown);
-	if (has_several(flags & KERNEL_ACCESS) || has_several(flags & HOST_ACCESS))
+	if (has_several(flags & OCL_KERNEL_ACCESS) || has_several(flags & HOST_ACCESS))
 		return ocl_refuse(call, CL_INVALID_VALUE,
 				  "the access flags in %#lx exclude each other", flags);
 	if (flags & CL_MEM_USE_HOST_PTR && has_several(flags & OCL_STORAGE))
@@ -153,7 +154,34 @@ cl_int ocl_new_memory(const struct ocl_call *call, cl_mem_flags flags, size_t si
 		return ocl_no_memory(call);
 	}
 	buffer->memory = memory;
+	buffer->allocation = memory ? NULL : core_allocation_find(host);
 	*result = buffer;
+	return CL_SUCCESS;
+}
+
+cl_int ocl_check_size(const struct ocl_call *call, size_t size)
+{
+	const uint64_t limit = call->context->device->max_alloc_bytes;
+
+	if (!size || size > limit)
+		return ocl_refuse(call, CL_INVALID_BUFFER_SIZE,
+				  "a buffer has from 1 to %lu bytes, not %zu", limit, size);
+	return CL_SUCCESS;
+}
+
+static cl_int check_host_size(const struct ocl_call *call, const char *host, size_t size)
+{
+	struct core_allocation *allocation = host ? core_allocation_find(host) : NULL;
+	size_t room;
+
+	if (!allocation)
+		return CL_SUCCESS;
+	room = allocation->address + allocation->size - host;
+	core_ref_put(&allocation->ref);
+	if (size > room)
+		return ocl_refuse(call, CL_INVALID_BUFFER_SIZE,
+				  "the host pointer's allocation has %zu bytes left, not %zu", room,
+				  size);
 	return CL_SUCCESS;
 }
 
@@ -163,13 +191,10 @@ static cl_int create_buffer(struct ocl_call *call, cl_context context,
 {
 	cl_int err = ocl_check_new_memory(call, context, properties, flags, host);
 
-	if (err)
-		return err;
-	if (!size || size > context->device->max_alloc_bytes)
-		return ocl_refuse(call, CL_INVALID_BUFFER_SIZE,
-				  "a buffer has from 1 to %lu bytes, not %zu",
-				  context->device->max_alloc_bytes, size);
-	err = ocl_new_memory(call, flags, size, host, result);
+	if (!err)
+		err = ocl_check_size(call, size) ?: check_host_size(call, host, size);
+	if (!err)
+		err = ocl_new_memory(call, flags, size, host, result);
 	if (err)
 		return err;
 	(*result)->has_property_list = properties;
@@ -199,7 +224,7 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
 
 static cl_int inherit_flags(const struct ocl_call *call, cl_mem_flags parent, cl_mem_flags *flags)
 {
-	const cl_mem_flags kernel = *flags & KERNEL_ACCESS ?: parent & KERNEL_ACCESS;
+	const cl_mem_flags kernel = *flags & OCL_KERNEL_ACCESS ?: parent & OCL_KERNEL_ACCESS;
 	const cl_mem_flags host = *flags & HOST_ACCESS ?: parent & HOST_ACCESS;
 
 	if ((parent & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY) && !(parent & kernel)) ||
@@ -261,6 +286,13 @@ cl_mem clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_typ
 	return buffer;
 }
 
+static bool uses_svm(cl_mem buffer)
+{
+	while (buffer->parent)
+		buffer = buffer->parent;
+	return buffer->allocation && buffer->allocation->kind == CORE_ALLOCATION_VIRTUAL;
+}
+
 static cl_int reply(const struct ocl_call *call, const struct ocl_query *query, cl_mem buffer)
 {
 	const cl_mem_properties no_properties[] = { 0 };
@@ -277,7 +309,7 @@ static cl_int reply(const struct ocl_call *call, const struct ocl_query *query, 
 		OCL_VALUE(CL_MEM_ASSOCIATED_MEMOBJECT, cl_mem, buffer->parent),
 		OCL_VALUE(CL_MEM_OFFSET, size_t,
 			  buffer->parent ? buffer->address - buffer->parent->address : 0),
-		OCL_VALUE(CL_MEM_USES_SVM_POINTER, cl_bool, CL_FALSE),
+		OCL_VALUE(CL_MEM_USES_SVM_POINTER, cl_bool, uses_svm(buffer)),
 		OCL_ARRAY(CL_MEM_PROPERTIES, no_properties, buffer->has_property_list ? 1 : 0),
 	};
 

@@ -5,9 +5,10 @@
 
 #include <pthread.h>
 
-#include "core/memory.h"
+#include "core/allocation.h"
 #include "opencl/object.h"
 
+#define OCL_KERNEL_ACCESS (CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY)
 #define OCL_STORAGE (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR)
 
 struct ocl_mapping {
@@ -29,6 +30,7 @@ struct _cl_mem {
 	size_t size;
 	cl_mem_flags flags;
 	struct core_memory *memory; /* NULL if the bytes are the application's or a parent's */
+	struct core_allocation *allocation; /* held; that in which the host pointer lies, if any */
 	cl_mem parent; /* held */
 	struct ocl_image *image; /* NULL for a buffer */
 	bool has_property_list;
@@ -44,6 +46,9 @@ cl_int ocl_check_buffer(struct ocl_call *call, cl_mem buffer);
 
 /* Checks a new object's flags. @storage holds the flags about host pointers that it may have. */
 cl_int ocl_check_mem_flags(const struct ocl_call *call, cl_mem_flags flags, cl_mem_flags storage);
+
+/* Checks the size of a buffer or an allocation. */
+cl_int ocl_check_size(const struct ocl_call *call, size_t size);
 
 /* The checks of a call that makes an object. @host is its host pointer. */
 cl_int ocl_check_new_memory(struct ocl_call *call, cl_context context,

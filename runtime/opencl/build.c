@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "opencl/platform.h"
+#include "opencl/context.h"
 #include "opencl/program.h"
 
 typedef void (*build_notify_fn)(cl_program program, void *data);
@@ -139,12 +139,12 @@ static cl_int make(const struct ocl_call *call, cl_program program,
 	return err;
 }
 
-static cl_int check_common(struct ocl_call *call, cl_uint count, const cl_device_id *devices,
-			   build_notify_fn notify, void *data)
+static cl_int check_common(struct ocl_call *call, const struct ocl_devices *among, cl_uint count,
+			   const cl_device_id *devices, build_notify_fn notify, void *data)
 {
 	return ocl_check_callback(call, notify, data) ?:
-		       count || devices		      ? ocl_check_devices(call, count, devices) :
-							CL_SUCCESS;
+		       count || devices ? ocl_check_devices(call, among, count, devices) :
+					  CL_SUCCESS;
 }
 
 static struct core_input input_of(cl_program program)
@@ -159,7 +159,7 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *dev
 					       CL_COMPILER_NOT_AVAILABLE };
 	struct ocl_call call = OCL_CALL;
 	cl_int err = ocl_check(&call, program, OCL_PROGRAM) ?:
-			     check_common(&call, count, devices, notify, data);
+			     check_common(&call, &program->devices, count, devices, notify, data);
 	struct core_input input;
 	struct core_recipe recipe = { .inputs = &input, .input_count = 1, .options = options };
 
@@ -204,7 +204,7 @@ cl_int clCompileProgram(cl_program program, cl_uint count, const cl_device_id *d
 					       CL_COMPILER_NOT_AVAILABLE };
 	struct ocl_call call = OCL_CALL;
 	cl_int err = ocl_check(&call, program, OCL_PROGRAM) ?:
-			     check_common(&call, count, devices, notify, data);
+			     check_common(&call, &program->devices, count, devices, notify, data);
 	struct core_header *headers = NULL;
 
 	err = err ?: list_headers(&call, header_count, programs, names, &headers);
@@ -278,8 +278,8 @@ static void drop_parts(struct parts *parts)
 
 /* A link that has failed gives a program too, for its log. */
 static cl_int link_parts(const struct ocl_call *call, const struct parts *parts,
-			 const char *options, build_notify_fn notify, void *data,
-			 cl_program *result)
+			 struct ocl_devices devices, const char *options, build_notify_fn notify,
+			 void *data, cl_program *result)
 {
 	static const struct failures codes = { CL_LINK_PROGRAM_FAILURE, CL_INVALID_LINKER_OPTIONS,
 					       CL_LINKER_NOT_AVAILABLE };
@@ -296,7 +296,7 @@ static cl_int link_parts(const struct ocl_call *call, const struct parts *parts,
 	if (!is_library && options && strstr(options, "-enable-link-options"))
 		return ocl_refuse(call, codes.options,
 				  "-enable-link-options needs -create-library");
-	program = ocl_program_new(call->context, CORE_PROGRAM_BINARY, 0);
+	program = ocl_program_new(call->context, devices, CORE_PROGRAM_BINARY, 0);
 	if (!program)
 		return ocl_no_memory(call);
 	err = make(call, program, &recipe, &codes, notify, data);
@@ -313,12 +313,15 @@ cl_program clLinkProgram(cl_context context, cl_uint count, const cl_device_id *
 {
 	struct ocl_call call = OCL_CALL;
 	cl_int err = ocl_check(&call, context, OCL_CONTEXT) ?:
-			     check_common(&call, count, devices, notify, data);
+			     check_common(&call, &context->devices, count, devices, notify, data);
 	cl_program program = NULL;
 	struct parts parts = {};
 
 	err = err ?: take_parts(&call, &parts, program_count, programs);
-	ocl_set_status(status, err ?: link_parts(&call, &parts, options, notify, data, &program));
+	if (!err)
+		err = link_parts(&call, &parts, OCL_GIVEN_DEVICES(count, devices), options, notify,
+				 data, &program);
+	ocl_set_status(status, err);
 	drop_parts(&parts);
 	return program;
 }

@@ -92,3 +92,17 @@ cl_int ocl_enqueue_nop(const struct ocl_command *command, unsigned int order)
 {
 	return ocl_enqueue(command, submit_nop, &order);
 }
+
+static cl_int submit_errand(const struct ocl_call *call, const struct core_submit *submit,
+			    const void *work)
+{
+	return ocl_from_core(call, core_enqueue_errand(submit, (struct core_errand *)work));
+}
+
+cl_int ocl_enqueue_errand(const struct ocl_command *command, struct core_errand *errand)
+{
+	cl_int err = ocl_enqueue(command, submit_errand, errand);
+
+	core_ref_put(&errand->ref);
+	return err;
+}

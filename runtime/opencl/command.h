@@ -35,4 +35,7 @@ cl_int ocl_enqueue(const struct ocl_command *command, ocl_submit_fn *submit_fn, 
 /* The same for a command that has nothing to do. @order is as for core_enqueue_nop(). */
 cl_int ocl_enqueue_nop(const struct ocl_command *command, unsigned int order);
 
+/* The same for the application's own code. It drops the caller's reference to @errand. */
+cl_int ocl_enqueue_errand(const struct ocl_command *command, struct core_errand *errand);
+
 #endif

@@ -18,6 +18,8 @@ static void release_context(struct core_ref *ref)
 	core_listener_close(&context->listener);
 	ocl_object_end(&context->object);
 	ocl_destructors_run(context->destructors, context);
+	core_heap_clear(&context->heap);
+	ocl_devices_free(&context->devices);
 	free(context);
 }
 
@@ -76,6 +78,7 @@ static cl_int check_properties(const struct ocl_call *call, const cl_context_pro
 }
 
 static cl_int create_context(struct ocl_call *call, const cl_context_properties *properties,
+			     cl_uint device_count, const cl_device_id *devices,
 			     ocl_notify_fn notify, void *data, cl_context *result)
 {
 	const struct core_device *device = NULL;
@@ -90,8 +93,10 @@ static cl_int create_context(struct ocl_call *call, const cl_context_properties 
 	if (err)
 		return err;
 	context = calloc(1, sizeof(*context));
-	if (!context)
+	if (!context || !ocl_devices_init(&context->devices, device_count, devices)) {
+		free(context);
 		return ocl_no_memory(call);
+	}
 
 	ocl_object_init(&context->object, OCL_CONTEXT, context, release_context);
 	context->device = device;
@@ -112,10 +117,13 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint devi
 			   cl_int *status)
 {
 	struct ocl_call call = OCL_CALL;
-	cl_int err = ocl_check_devices(&call, device_count, devices);
+	cl_int err = ocl_check_devices(&call, NULL, device_count, devices);
 	cl_context context = NULL;
 
-	ocl_set_status(status, err ?: create_context(&call, properties, notify, data, &context));
+	if (!err)
+		err = create_context(&call, properties, device_count, devices, notify, data,
+				     &context);
+	ocl_set_status(status, err);
 	return context;
 }
 
@@ -124,9 +132,12 @@ cl_context clCreateContextFromType(const cl_context_properties *properties, cl_d
 {
 	struct ocl_call call = OCL_CALL;
 	cl_int err = ocl_match_device(&call, type);
+	cl_device_id root = &ocl_device;
 	cl_context context = NULL;
 
-	ocl_set_status(status, err ?: create_context(&call, properties, notify, data, &context));
+	if (!err)
+		err = create_context(&call, properties, 1, &root, notify, data, &context);
+	ocl_set_status(status, err);
 	return context;
 }
 
@@ -134,8 +145,8 @@ static cl_int reply(const struct ocl_call *call, const struct ocl_query *query, 
 {
 	const struct ocl_answer answers[] = {
 		OCL_VALUE(CL_CONTEXT_REFERENCE_COUNT, cl_uint, context->object.retained),
-		OCL_VALUE(CL_CONTEXT_NUM_DEVICES, cl_uint, 1),
-		OCL_VALUE(CL_CONTEXT_DEVICES, cl_device_id, &ocl_device),
+		OCL_VALUE(CL_CONTEXT_NUM_DEVICES, cl_uint, context->devices.count),
+		OCL_DEVICES(CL_CONTEXT_DEVICES, &context->devices),
 		OCL_ARRAY(CL_CONTEXT_PROPERTIES, context->properties, context->property_count),
 	};
 

@@ -3,15 +3,18 @@
 #ifndef HALTER_OPENCL_CONTEXT_H
 #define HALTER_OPENCL_CONTEXT_H
 
+#include "core/allocation.h"
 #include "core/device.h"
 #include "core/report.h"
-#include "opencl/object.h"
+#include "opencl/platform.h"
 
 typedef void (*ocl_notify_fn)(const char *text, const void *info, size_t size, void *data);
 
 struct _cl_context {
 	struct ocl_object object;
 	const struct core_device *device;
+	struct ocl_devices devices;
+	struct core_heap heap;
 	struct core_listener listener;
 	ocl_notify_fn notify;
 	void *notify_data;

@@ -1,11 +1,60 @@
 // SPDX-License-Identifier: MIT
+#include <stdlib.h>
+
 #include "opencl/platform.h"
 
 #define KNOWN_TYPES                                                         \
 	(CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU | \
 	 CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM)
 
-struct _cl_device_id ocl_device = { { .dispatch = &ocl_dispatch, .kind = OCL_DEVICE } };
+struct _cl_device_id ocl_device = {
+	.object = { .dispatch = &ocl_dispatch, .kind = OCL_DEVICE, .retained = 1 },
+};
+
+const struct core_device *ocl_device_core(cl_device_id device)
+{
+	return device->parent ? &device->core : core_device_get();
+}
+
+void ocl_device_get(cl_device_id device)
+{
+	if (device->parent)
+		core_ref_get(&device->object.ref);
+}
+
+void ocl_device_put(cl_device_id device)
+{
+	if (device->parent)
+		core_ref_put(&device->object.ref);
+}
+
+cl_uint ocl_devices_index(const struct ocl_devices *devices, cl_device_id device)
+{
+	cl_uint i = 0;
+
+	while (i < devices->count && devices->list[i] != device)
+		i++;
+	return i;
+}
+
+bool ocl_devices_init(struct ocl_devices *devices, cl_uint count, const cl_device_id *list)
+{
+	*devices = (struct ocl_devices){ .list = calloc(count, sizeof(cl_device_id)) };
+	for (cl_uint i = 0; devices->list && i < count; i++) {
+		if (ocl_devices_have(devices, list[i]))
+			continue;
+		ocl_device_get(list[i]);
+		devices->list[devices->count++] = list[i];
+	}
+	return devices->list;
+}
+
+void ocl_devices_free(struct ocl_devices *devices)
+{
+	while (devices->count)
+		ocl_device_put(devices->list[--devices->count]);
+	free(devices->list);
+}
 
 cl_device_type ocl_device_type(const struct core_device *core)
 {
@@ -31,14 +80,26 @@ cl_int ocl_match_device(const struct ocl_call *call, cl_device_type type)
 	return CL_SUCCESS;
 }
 
-cl_int ocl_check_devices(struct ocl_call *call, cl_uint count, const cl_device_id *devices)
+cl_int ocl_check_member(struct ocl_call *call, const struct ocl_devices *devices,
+			cl_device_id device)
+{
+	cl_int err = ocl_check(call, device, OCL_DEVICE);
+
+	if (!err && devices && !ocl_devices_have(devices, device))
+		return ocl_refuse(call, CL_INVALID_DEVICE,
+				  "the device is not one of the context's or the program's");
+	return err;
+}
+
+cl_int ocl_check_devices(struct ocl_call *call, const struct ocl_devices *among, cl_uint count,
+			 const cl_device_id *devices)
 {
 	cl_int err = CL_SUCCESS;
 
 	if (!count || !devices)
 		return ocl_refuse(call, CL_INVALID_VALUE, "the device list is NULL or empty");
 	for (cl_uint i = 0; i < count && !err; i++)
-		err = ocl_check(call, devices[i], OCL_DEVICE);
+		err = ocl_check_member(call, among, devices[i]);
 	return err;
 }
 
@@ -48,7 +109,7 @@ cl_int ocl_open_device(struct ocl_call *call, cl_device_id device, const struct 
 
 	if (err)
 		return err;
-	*core = core_device_get();
+	*core = ocl_device_core(device);
 	return *core ? CL_SUCCESS : CL_DEVICE_NOT_AVAILABLE;
 }
 
@@ -67,16 +128,6 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room
 	if (devices && !err)
 		devices[0] = &ocl_device;
 	return err;
-}
-
-cl_int clRetainDevice(cl_device_id device)
-{
-	return ocl_check(&OCL_CALL, device, OCL_DEVICE);
-}
-
-cl_int clReleaseDevice(cl_device_id device)
-{
-	return ocl_check(&OCL_CALL, device, OCL_DEVICE);
 }
 
 /* The host's timer is the device's. */

@@ -13,7 +13,21 @@
 #define FEATURE_VERSION(name) { CL_MAKE_VERSION(3, 0, 0), #name },
 
 #define IEEE_754 (CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST)
-#define ATOMICS (CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP)
+#define ATOMICS                                                               \
+	(CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |    \
+	 CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP | \
+	 CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES)
+#define FP_ATOMICS_IN(space)                                                                    \
+	(CL_DEVICE_##space##_FP_ATOMIC_LOAD_STORE_EXT | CL_DEVICE_##space##_FP_ATOMIC_ADD_EXT | \
+	 CL_DEVICE_##space##_FP_ATOMIC_MIN_MAX_EXT)
+#define FP_ATOMICS (FP_ATOMICS_IN(GLOBAL) | FP_ATOMICS_IN(LOCAL))
+#define SVM                                                                    \
+	(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER | \
+	 CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | CL_DEVICE_SVM_ATOMICS)
+#define USM                                                                                     \
+	(CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL | CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL | \
+	 CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL |                                     \
+	 CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL)
 
 /* The compiler makes vectors out of work-items, so it prefers kernels that are written in scalars. */
 #define VECTOR_WIDTHS(name, width)                                      \
@@ -30,6 +44,7 @@ static const cl_name_version features[] = { HALTER_C_FEATURES(FEATURE_VERSION) }
 static const cl_name_version ils[] = { SPIRV_MINORS(IL_VERSION) };
 _Static_assert(ARRAY_SIZE(ils) == CORE_SPIRV_MINOR + 1, "each version that is offered is listed");
 
+static const cl_uchar no_luid[CL_LUID_SIZE_KHR];
 static const size_t sub_group_sizes[] = { 8, 16, 32 };
 
 static const cl_name_version languages[] = {
@@ -54,24 +69,45 @@ static const struct ocl_answer offered[] = {
 	OCL_VALUE(CL_DEVICE_COMPILER_AVAILABLE, cl_bool, CL_TRUE),
 	OCL_VALUE(CL_DEVICE_ENDIAN_LITTLE, cl_bool, CL_TRUE),
 	OCL_VALUE(CL_DEVICE_PREFERRED_INTEROP_USER_SYNC, cl_bool, CL_TRUE),
-	OCL_VALUE(CL_DEVICE_REFERENCE_COUNT, cl_uint, 1),
 	OCL_VALUE(CL_DEVICE_ADDRESS_BITS, cl_uint, 64),
 	OCL_VALUE(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, cl_uint, 3),
 	OCL_VALUE(CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE, cl_uint, sizeof(cl_long16)),
 	OCL_VALUE(CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT, cl_uint, 0),
 	OCL_VALUE(CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT, cl_uint, 0),
 	OCL_VALUE(CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT, cl_uint, 0),
-	OCL_VALUE(CL_DEVICE_EXECUTION_CAPABILITIES, cl_bitfield, CL_EXEC_KERNEL),
+	OCL_VALUE(CL_DEVICE_EXECUTION_CAPABILITIES, cl_bitfield,
+		  CL_EXEC_KERNEL | CL_EXEC_NATIVE_KERNEL),
 	OCL_VALUE(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES, cl_bitfield, OCL_QUEUE_PROPERTIES),
 	OCL_VALUE(CL_DEVICE_TERMINATE_CAPABILITY_KHR, cl_bitfield,
 		  CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR),
 	OCL_VALUE(OCL_OLD_DEVICE_TERMINATE_CAPABILITY, cl_bitfield,
 		  CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR),
+	/* Ways to make a program */
+	OCL_VALUE(CL_DEVICE_LINKER_AVAILABLE, cl_bool, CL_TRUE),
+	OCL_TEXT(CL_DEVICE_IL_VERSION, &(SPIRV_MINORS(IL_NAME))[1]),
+	OCL_ARRAY(CL_DEVICE_ILS_WITH_VERSION, ils, ARRAY_SIZE(ils)),
+	/* Parts of the kernel language */
+	OCL_VALUE(CL_DEVICE_HALF_FP_CONFIG, cl_bitfield, IEEE_754 | CL_FP_FMA),
 	OCL_VALUE(CL_DEVICE_DOUBLE_FP_CONFIG, cl_bitfield, IEEE_754 | CL_FP_FMA),
 	OCL_VALUE(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, cl_bitfield, ATOMICS),
 	OCL_VALUE(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, cl_bitfield,
-		  ATOMICS | CL_DEVICE_ATOMIC_ORDER_ACQ_REL),
+		  ATOMICS | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM),
+	OCL_VALUE(CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, FP_ATOMICS),
+	OCL_VALUE(CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, FP_ATOMICS),
+	OCL_VALUE(CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT, cl_bitfield, FP_ATOMICS),
 	OCL_VALUE(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, cl_bool, CL_TRUE),
+	OCL_VALUE(CL_DEVICE_MAX_NUM_SUB_GROUPS, cl_uint, HALTER_MAX_GROUP_SIZE / 8),
+	OCL_ARRAY(CL_DEVICE_SUB_GROUP_SIZES_INTEL, sub_group_sizes, ARRAY_SIZE(sub_group_sizes)),
+	OCL_VALUE(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
+	OCL_VALUE(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, cl_bool, CL_TRUE),
+	OCL_VALUE(CL_DEVICE_PRINTF_BUFFER_SIZE, size_t, CORE_PRINT_BYTES),
+	/* Shared memory */
+	OCL_VALUE(CL_DEVICE_SVM_CAPABILITIES, cl_bitfield, SVM),
+	OCL_VALUE(CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL, cl_bitfield, USM),
+	OCL_VALUE(CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL, cl_bitfield, USM),
+	OCL_VALUE(CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, cl_bitfield, USM),
+	OCL_VALUE(CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, cl_bitfield, USM),
+	OCL_VALUE(CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL, cl_bitfield, USM),
 	/* Images and samplers */
 	OCL_VALUE(CL_DEVICE_IMAGE_SUPPORT, cl_bool, CL_TRUE),
 	OCL_VALUE(CL_DEVICE_MAX_READ_IMAGE_ARGS, cl_uint, CORE_MAX_IMAGE_ARGS),
@@ -102,30 +138,17 @@ static const struct ocl_answer absent[] = {
 	OCL_VALUE(CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, cl_uint, 0),
 	OCL_VALUE(CL_DEVICE_MAX_ON_DEVICE_QUEUES, cl_uint, 0),
 	OCL_VALUE(CL_DEVICE_MAX_ON_DEVICE_EVENTS, cl_uint, 0),
-	/* Sub-devices */
-	OCL_VALUE(CL_DEVICE_PARENT_DEVICE, cl_device_id, NULL),
-	OCL_VALUE(CL_DEVICE_PARTITION_MAX_SUB_DEVICES, cl_uint, 0),
-	OCL_VALUE(CL_DEVICE_PARTITION_PROPERTIES, cl_device_partition_property, 0),
+	/* Affinity domains */
 	OCL_VALUE(CL_DEVICE_PARTITION_AFFINITY_DOMAIN, cl_bitfield, 0),
-	OCL_EMPTY(CL_DEVICE_PARTITION_TYPE),
-	/* Other ways to make a program */
-	OCL_VALUE(CL_DEVICE_LINKER_AVAILABLE, cl_bool, CL_TRUE),
-	OCL_TEXT(CL_DEVICE_IL_VERSION, &(SPIRV_MINORS(IL_NAME))[1]),
-	OCL_ARRAY(CL_DEVICE_ILS_WITH_VERSION, ils, ARRAY_SIZE(ils)),
+	OCL_VALUE(CL_DEVICE_AFFINITY_DOMAINS_EXT, cl_device_partition_property_ext, 0),
+	/* Built-in kernels */
 	OCL_TEXT(CL_DEVICE_BUILT_IN_KERNELS, ""),
 	OCL_EMPTY(CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION),
-	/* Parts of the kernel language */
-	OCL_VALUE(CL_DEVICE_HALF_FP_CONFIG, cl_bitfield, 0),
-	OCL_VALUE(CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, cl_uint, 0),
-	OCL_VALUE(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, cl_uint, 0),
-	OCL_VALUE(CL_DEVICE_MAX_NUM_SUB_GROUPS, cl_uint, HALTER_MAX_GROUP_SIZE / 8),
-	OCL_ARRAY(CL_DEVICE_SUB_GROUP_SIZES_INTEL, sub_group_sizes, ARRAY_SIZE(sub_group_sizes)),
-	OCL_VALUE(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl_bool, CL_FALSE),
-	OCL_VALUE(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_TRUE),
-	OCL_VALUE(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, cl_bool, CL_TRUE),
-	OCL_VALUE(CL_DEVICE_PRINTF_BUFFER_SIZE, size_t, CORE_PRINT_BYTES),
 	/* The rest */
-	OCL_VALUE(CL_DEVICE_SVM_CAPABILITIES, cl_bitfield, 0),
+	OCL_VALUE(CL_DEVICE_LUID_VALID_KHR, cl_bool, CL_FALSE),
+	OCL_ARRAY(CL_DEVICE_LUID_KHR, no_luid, ARRAY_SIZE(no_luid)),
+	OCL_VALUE(CL_DEVICE_NODE_MASK_KHR, cl_uint, 0),
+	OCL_VALUE(CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, cl_bool, CL_FALSE),
 	OCL_VALUE(CL_DEVICE_ERROR_CORRECTION_SUPPORT, cl_bool, CL_FALSE),
 	OCL_TEXT(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"),
 };
@@ -138,13 +161,42 @@ static cl_uint native_width(const struct core_device *core, size_t element_size)
 	return width > 16 ? 16 : width ?: 1;
 }
 
+static cl_int reply_partition(const struct ocl_call *call, const struct ocl_query *query,
+			      cl_device_id device, uint32_t units)
+{
+	static const cl_device_partition_property none[1];
+	static const cl_device_partition_property ways[] = { CL_DEVICE_PARTITION_EQUALLY,
+							     CL_DEVICE_PARTITION_BY_COUNTS };
+	static const cl_device_partition_property old_ways[] = {
+		CL_DEVICE_PARTITION_EQUALLY_EXT, CL_DEVICE_PARTITION_BY_COUNTS_EXT
+	};
+	const bool divides = units > 1;
+	const size_t way_count = divides ? ARRAY_SIZE(ways) : 1;
+	const struct ocl_answer answers[] = {
+		OCL_VALUE(CL_DEVICE_PARENT_DEVICE, cl_device_id, device->parent),
+		OCL_VALUE(CL_DEVICE_PARENT_DEVICE_EXT, cl_device_id, device->parent),
+		OCL_VALUE(CL_DEVICE_REFERENCE_COUNT, cl_uint, device->object.retained),
+		OCL_VALUE(CL_DEVICE_REFERENCE_COUNT_EXT, cl_uint, device->object.retained),
+		OCL_VALUE(CL_DEVICE_PARTITION_MAX_SUB_DEVICES, cl_uint, divides ? units : 0),
+		OCL_ARRAY(CL_DEVICE_PARTITION_PROPERTIES, divides ? ways : none, way_count),
+		OCL_ARRAY(CL_DEVICE_PARTITION_TYPES_EXT, divides ? old_ways : none, way_count),
+		OCL_ARRAY(CL_DEVICE_PARTITION_TYPE, device->partition, device->partition_length),
+		OCL_ARRAY(CL_DEVICE_PARTITION_STYLE_EXT, device->parent ? device->partition : none,
+			  device->partition_length ?: 1),
+	};
+
+	return ocl_reply_from(call, query, answers);
+}
+
 static cl_int reply_from_core(const struct ocl_call *call, const struct ocl_query *query,
-			      const struct core_device *core)
+			      cl_device_id device, const struct core_device *core)
 {
 	const size_t sizes[] = { core->max_group_size, core->max_group_size, core->max_group_size };
 	const struct ocl_answer answers[] = {
 		OCL_TEXT(CL_DEVICE_NAME, core->name),
 		OCL_TEXT(CL_DEVICE_VENDOR, core->vendor),
+		OCL_ARRAY(CL_DEVICE_UUID_KHR, core->uuid, CL_UUID_SIZE_KHR),
+		OCL_ARRAY(CL_DRIVER_UUID_KHR, core->driver_uuid, CL_UUID_SIZE_KHR),
 		OCL_ARRAY(CL_DEVICE_MAX_WORK_ITEM_SIZES, sizes, ARRAY_SIZE(sizes)),
 		OCL_VALUE(CL_DEVICE_VENDOR_ID, cl_uint, core->vendor_id),
 		OCL_VALUE(CL_DEVICE_TYPE, cl_device_type, ocl_device_type(core)),
@@ -173,16 +225,20 @@ static cl_int reply_from_core(const struct ocl_call *call, const struct ocl_quer
 		OCL_VALUE(CL_DEVICE_HOST_UNIFIED_MEMORY, cl_bool, core->shares_host_memory),
 		OCL_VALUE(CL_DEVICE_PROFILING_TIMER_RESOLUTION, size_t, core->timer_resolution_ns),
 		OCL_VALUE(CL_DEVICE_SINGLE_FP_CONFIG, cl_bitfield,
-			  IEEE_754 | (core->has_fma ? CL_FP_FMA : 0)),
+			  IEEE_754 | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT |
+				  (core->has_fma ? CL_FP_FMA : 0)),
 		VECTOR_WIDTHS(CHAR, native_width(core, sizeof(cl_char))),
 		VECTOR_WIDTHS(SHORT, native_width(core, sizeof(cl_short))),
 		VECTOR_WIDTHS(INT, native_width(core, sizeof(cl_int))),
 		VECTOR_WIDTHS(LONG, native_width(core, sizeof(cl_long))),
+		VECTOR_WIDTHS(HALF, native_width(core, sizeof(cl_half))),
 		VECTOR_WIDTHS(FLOAT, native_width(core, sizeof(cl_float))),
 		VECTOR_WIDTHS(DOUBLE, native_width(core, sizeof(cl_double))),
 	};
+	const struct ocl_answer *answer = ocl_find_answer(query, answers, ARRAY_SIZE(answers));
 
-	return ocl_reply_from(call, query, answers);
+	return answer ? ocl_reply(call, query, answer) :
+			reply_partition(call, query, device, core->units);
 }
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void *value,
@@ -199,5 +255,6 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
 	answer = ocl_find_answer(query, offered, ARRAY_SIZE(offered));
 	if (!answer)
 		answer = ocl_find_answer(query, absent, ARRAY_SIZE(absent));
-	return answer ? ocl_reply(&call, query, answer) : reply_from_core(&call, query, core);
+	return answer ? ocl_reply(&call, query, answer) :
+			reply_from_core(&call, query, device, core);
 }

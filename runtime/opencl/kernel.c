@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "opencl/buffer.h"
+#include "opencl/context.h"
 #include "opencl/image.h"
 #include "opencl/kernel.h"
 #include "opencl/program.h"
@@ -150,6 +151,8 @@ cl_kernel clCloneKernel(cl_kernel source, cl_int *status)
 	if (err)
 		return NULL;
 	kernel->timeout_ms = source->timeout_ms;
+	kernel->takes_addresses = source->takes_addresses;
+	kernel->reach = source->reach;
 	memcpy(kernel->args, source->args, source->core->arg_bytes);
 	for (cl_uint i = 0; i < source->core->arg_count; i++) {
 		kernel->is_set[i] = source->is_set[i];
@@ -312,6 +315,71 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
 	if (!err)
 		kernel->is_set[index] = true;
 	return err;
+}
+
+static bool is_pointer(const struct core_arg *arg)
+{
+	return arg->kind == HALTER_ARG_GLOBAL || arg->kind == HALTER_ARG_CONSTANT;
+}
+
+static cl_int set_address_arg(struct ocl_call *call, cl_kernel kernel, cl_uint index,
+			      const void *address)
+{
+	cl_int err = ocl_check_arg_index(call, kernel, index);
+
+	if (err)
+		return err;
+	if (!is_pointer(&kernel->core->args[index]))
+		return refuse_arg(call, CL_INVALID_ARG_VALUE, kernel, index,
+				  "is no pointer to global or constant memory");
+	set_memory(kernel, index, NULL, address);
+	kernel->is_set[index] = true;
+	kernel->takes_addresses = true;
+	return CL_SUCCESS;
+}
+
+cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *address)
+{
+	return set_address_arg(&OCL_CALL, kernel, index, address);
+}
+
+cl_int clSetKernelArgMemPointerINTEL(cl_kernel kernel, cl_uint index, const void *address)
+{
+	return set_address_arg(&OCL_CALL, kernel, index, address);
+}
+
+static struct core_ref *hold_arg(cl_kernel kernel, cl_uint index)
+{
+	const struct core_arg *arg = &kernel->core->args[index];
+	const void *address;
+
+	if (kernel->buffers[index]) {
+		core_ref_get(kernel->buffers[index]);
+		return kernel->buffers[index];
+	}
+	if (!is_pointer(arg))
+		return NULL;
+	memcpy(&address, kernel->args + arg->offset, sizeof(address));
+	return core_allocation_hold(address);
+}
+
+struct core_ref **ocl_kernel_holds(cl_kernel kernel)
+{
+	const cl_uint count = kernel->core->arg_count;
+	struct core_ref **holds = calloc(count + 1, sizeof(struct core_ref *));
+
+	if (!holds)
+		return NULL;
+	if (kernel->reach) {
+		holds[count] = core_heap_pin(&kernel->object.context->heap);
+		if (!holds[count]) {
+			free(holds);
+			return NULL;
+		}
+	}
+	for (cl_uint i = 0; i < count; i++)
+		holds[i] = hold_arg(kernel, i);
+	return holds;
 }
 
 cl_int ocl_check_args(const struct ocl_call *call, cl_kernel kernel)

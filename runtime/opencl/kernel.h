@@ -14,6 +14,8 @@ struct _cl_kernel {
 	cl_program program; /* attached */
 	const struct core_kernel *core;
 	atomic_uint timeout_ms;
+	bool takes_addresses; /* an argument has at some time been set to one */
+	unsigned int reach; /* a bit for each clSetKernelExecInfo() that lets it go beyond those */
 	char *args;
 	/* For each argument: whether it is set, and its buffer, of which only the shell is held. */
 	bool *is_set;
@@ -23,7 +25,16 @@ struct _cl_kernel {
 /* Checks the kernel too. */
 cl_int ocl_check_arg_index(struct ocl_call *call, cl_kernel kernel, cl_uint index);
 
+/* Checks the kernel, and that @device is one of its program's. NULL stands for the only one. */
+cl_int ocl_check_kernel_device(struct ocl_call *call, cl_kernel kernel, cl_device_id device);
+
 /* Checks that the arguments are fit for a launch. */
 cl_int ocl_check_args(const struct ocl_call *call, cl_kernel kernel);
+
+/*
+ * For a kernel that takes addresses or has reach: new references to all that a launch must hold,
+ * in a list of arg_count + 1 that the caller frees. Returns NULL if memory ran out.
+ */
+struct core_ref **ocl_kernel_holds(cl_kernel kernel);
 
 #endif

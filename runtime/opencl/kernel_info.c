@@ -2,6 +2,7 @@
 /* What a kernel says of itself, its arguments and its work-groups. */
 #include "opencl/context.h"
 #include "opencl/kernel.h"
+#include "opencl/program.h"
 #include "opencl/query.h"
 
 static cl_int reply_kernel(const struct ocl_call *call, const struct ocl_query *query,
@@ -104,14 +105,21 @@ static cl_int reply_group(const struct ocl_call *call, const struct ocl_query *q
 	return ocl_reply_from(call, query, answers);
 }
 
+cl_int ocl_check_kernel_device(struct ocl_call *call, cl_kernel kernel, cl_device_id device)
+{
+	cl_int err = ocl_check(call, kernel, OCL_KERNEL);
+
+	if (err || (!device && kernel->program->devices.count == 1))
+		return err;
+	return ocl_check_member(call, &kernel->program->devices, device);
+}
+
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
 				cl_kernel_work_group_info name, size_t size, void *value,
 				size_t *size_ret)
 {
 	struct ocl_call call = OCL_QUERY_CALL;
-	cl_int err = ocl_check(&call, kernel, OCL_KERNEL);
+	cl_int err = ocl_check_kernel_device(&call, kernel, device);
 
-	if (!err && device)
-		err = ocl_check(&call, device, OCL_DEVICE);
 	return err ?: reply_group(&call, OCL_QUERY(name, size, value, size_ret), kernel);
 }

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: MIT
-/* Launching a kernel. This takes no lock, and allocates only the event, if one is asked for. */
+/* Launching a kernel. With buffers, this takes no lock and allocates only the event, if any. */
 #include <errno.h>
+#include <stdlib.h>
 
+#include "core/group.h"
 #include "opencl/command.h"
 #include "opencl/context.h"
 #include "opencl/kernel.h"
+#include "opencl/program.h"
 #include "opencl/queue.h"
 
 #define NS_PER_MS 1000000ull
@@ -88,6 +91,42 @@ static cl_int submit_dispatch(const struct ocl_call *call, const struct core_sub
 	return ocl_from_core(call, error);
 }
 
+static cl_int enqueue_dispatch(struct ocl_command *command, cl_kernel kernel,
+			       const struct core_dispatch *dispatch)
+{
+	struct core_ref **holds;
+	cl_int err;
+
+	command->holds = kernel->buffers;
+	command->hold_count = kernel->core->arg_count;
+	if (!kernel->takes_addresses && !kernel->reach)
+		return ocl_enqueue(command, submit_dispatch, dispatch);
+
+	holds = ocl_kernel_holds(kernel);
+	if (!holds)
+		return ocl_no_memory(&command->call);
+	command->holds = holds;
+	command->hold_count++;
+	err = ocl_enqueue(command, submit_dispatch, dispatch);
+	core_refs_put(holds, command->hold_count);
+	free(holds);
+	return err;
+}
+
+/* A program serves the parts of its devices too. */
+static cl_int check_kernel(struct ocl_call *call, cl_command_queue queue, cl_kernel kernel)
+{
+	cl_int err = ocl_check(call, kernel, OCL_KERNEL);
+
+	if (err)
+		return err;
+	for (cl_device_id device = queue->device; device; device = device->parent)
+		if (ocl_devices_have(&kernel->program->devices, device))
+			return ocl_check_args(call, kernel);
+	return ocl_refuse(call, CL_INVALID_PROGRAM_EXECUTABLE,
+			  "the kernel's program is not for the queue's device");
+}
+
 static cl_int launch(struct ocl_command *command, cl_kernel kernel, cl_uint dimensions,
 		     const size_t *offset, const size_t *global, const size_t *local)
 {
@@ -96,9 +135,7 @@ static cl_int launch(struct ocl_command *command, cl_kernel kernel, cl_uint dime
 	cl_int err = ocl_check_command(command);
 
 	if (!err)
-		err = ocl_check(call, kernel, OCL_KERNEL);
-	if (!err)
-		err = ocl_check_args(call, kernel);
+		err = check_kernel(call, command->queue, kernel);
 	if (!err)
 		err = set_global(call, &dispatch, dimensions, offset, global);
 	if (err)
@@ -110,12 +147,7 @@ static cl_int launch(struct ocl_command *command, cl_kernel kernel, cl_uint dime
 	dispatch.args = kernel->args;
 	if (command->queue->properties & CL_QUEUE_KERNEL_TIMEOUT_COMPUTE_UNIT_TI)
 		dispatch.timeout_ns = kernel->timeout_ms * NS_PER_MS;
-	command->holds = kernel->buffers;
-	command->hold_count = kernel->core->arg_count;
-	err = set_local(call, &dispatch, local);
-	if (err)
-		return err;
-	return ocl_enqueue(command, submit_dispatch, &dispatch);
+	return set_local(call, &dispatch, local) ?: enqueue_dispatch(command, kernel, &dispatch);
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
@@ -133,4 +165,43 @@ cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait_coun
 
 	return launch(&OCL_COMMAND(CL_COMMAND_TASK, queue, wait_count, waits, event), kernel, 1,
 		      NULL, &one, &one);
+}
+
+static cl_int suggest(const struct ocl_call *call, cl_command_queue queue,
+		      struct core_dispatch *dispatch, size_t *local)
+{
+	const uint64_t *global = dispatch->global_size;
+	cl_int err = set_local(call, dispatch, NULL);
+	int64_t items;
+
+	if (err)
+		return err;
+	if (__builtin_mul_overflow(global[0], global[1], &items) ||
+	    __builtin_mul_overflow(items, global[2], &items) || !items)
+		return ocl_refuse(call, CL_INVALID_GLOBAL_WORK_SIZE,
+				  "the global size is NULL, empty or too large");
+	if (!local)
+		return ocl_refuse(call, CL_INVALID_VALUE, "the place for the local size is NULL");
+	if (!dispatch->local_size[0])
+		core_choose_local_size(global, ocl_device_core(queue->device)->units,
+				       dispatch->local_size);
+	for (cl_uint d = 0; d < dispatch->dimensions; d++)
+		local[d] = dispatch->local_size[d];
+	return CL_SUCCESS;
+}
+
+cl_int clGetKernelSuggestedLocalWorkSizeKHR(cl_command_queue queue, cl_kernel kernel,
+					    cl_uint dimensions, const size_t *offset,
+					    const size_t *global, size_t *local)
+{
+	struct core_dispatch dispatch = { .global_size = { 1, 1, 1 } };
+	struct ocl_call call = OCL_CALL;
+	cl_int err = ocl_check(&call, queue, OCL_QUEUE) ?: check_kernel(&call, queue, kernel);
+
+	if (!err)
+		err = set_global(&call, &dispatch, dimensions, offset, global);
+	if (err)
+		return err;
+	dispatch.kernel = kernel->core;
+	return suggest(&call, queue, &dispatch, local);
 }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "opencl/address.h"
 #include "opencl/buffer.h"
 #include "opencl/command.h"
 #include "opencl/image.h"
@@ -74,20 +75,23 @@ static cl_int enqueue_holding(struct ocl_command command, cl_mem buffer)
 	return ocl_enqueue_nop(&command, 0);
 }
 
-static cl_int check_map(const struct ocl_call *call, cl_mem object, cl_map_flags flags)
+static cl_int check_map_flags(const struct ocl_call *call, cl_map_flags flags)
 {
 	if (flags != CL_MAP_WRITE_INVALIDATE_REGION && flags & ~(CL_MAP_READ | CL_MAP_WRITE))
 		return ocl_refuse(call, CL_INVALID_VALUE,
 				  "map flags %#lx are unknown or exclude each other", flags);
-	return ocl_check_host_access(call, object, flags & CL_MAP_READ, flags & MAP_WRITES);
+	return CL_SUCCESS;
 }
 
 static cl_int map(const struct ocl_command *command, cl_mem object, cl_map_flags flags,
 		  const struct ocl_mapping *part)
 {
-	cl_int err = check_map(&command->call, object, flags);
+	cl_int err = check_map_flags(&command->call, flags);
 	struct ocl_mapping *mapping;
 
+	if (!err)
+		err = ocl_check_host_access(&command->call, object, flags & CL_MAP_READ,
+					    flags & MAP_WRITES);
 	if (err)
 		return err;
 	mapping = malloc(sizeof(*mapping));
@@ -192,6 +196,39 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void *addr
 	return err;
 }
 
+cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void *address,
+		       size_t size, cl_uint wait_count, const cl_event *waits, cl_event *event)
+{
+	struct ocl_command command =
+		OCL_COMMAND(CL_COMMAND_SVM_MAP, queue, wait_count, waits, event);
+	cl_int err = ocl_check_command(&command) ?: check_map_flags(&command.call, flags);
+
+	if (err)
+		return err;
+	if (!size)
+		return ocl_refuse(&command.call, CL_INVALID_VALUE, "the range is empty");
+	command.blocking = blocking;
+	return ocl_check_bytes(&command.call, address, size) ?: ocl_enqueue_nop(&command, 0);
+}
+
+cl_int clEnqueueSVMUnmap(cl_command_queue queue, void *address, cl_uint wait_count,
+			 const cl_event *waits, cl_event *event)
+{
+	struct ocl_command command =
+		OCL_COMMAND(CL_COMMAND_SVM_UNMAP, queue, wait_count, waits, event);
+	cl_int err = ocl_check_command(&command) ?: ocl_check_bytes(&command.call, address, 0);
+
+	return err ?: ocl_enqueue_nop(&command, 0);
+}
+
+static cl_int migrate(const struct ocl_command *command, cl_mem_migration_flags flags)
+{
+	if (flags & ~MIGRATION_FLAGS)
+		return ocl_refuse(&command->call, CL_INVALID_VALUE,
+				  "migration flags %#lx are unknown", flags);
+	return ocl_enqueue_nop(command, 0);
+}
+
 cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem *buffers,
 				  cl_mem_migration_flags flags, cl_uint wait_count,
 				  const cl_event *waits, cl_event *event)
@@ -205,10 +242,51 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const c
 	if (!count || !buffers)
 		return ocl_refuse(&command.call, CL_INVALID_VALUE,
 				  "the buffer list is NULL or empty");
-	if (flags & ~MIGRATION_FLAGS)
-		return ocl_refuse(&command.call, CL_INVALID_VALUE,
-				  "migration flags %#lx are unknown", flags);
 	for (cl_uint i = 0; i < count && !err; i++)
 		err = ocl_check(&command.call, buffers[i], OCL_BUFFER);
+	return err ?: migrate(&command, flags);
+}
+
+cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void **addresses,
+			      const size_t *sizes, cl_mem_migration_flags flags, cl_uint wait_count,
+			      const cl_event *waits, cl_event *event)
+{
+	struct ocl_command command =
+		OCL_COMMAND(CL_COMMAND_SVM_MIGRATE_MEM, queue, wait_count, waits, event);
+	cl_int err = ocl_check_command(&command);
+
+	if (err)
+		return err;
+	if (!count || !addresses)
+		return ocl_refuse(&command.call, CL_INVALID_VALUE,
+				  "the pointer list is NULL or empty");
+	for (cl_uint i = 0; i < count && !err; i++)
+		err = ocl_check_bytes(&command.call, addresses[i], sizes ? sizes[i] : 0);
+	return err ?: migrate(&command, flags);
+}
+
+cl_int clEnqueueMigrateMemINTEL(cl_command_queue queue, const void *address, size_t size,
+				cl_mem_migration_flags flags, cl_uint wait_count,
+				const cl_event *waits, cl_event *event)
+{
+	struct ocl_command command =
+		OCL_COMMAND(CL_COMMAND_MIGRATEMEM_INTEL, queue, wait_count, waits, event);
+	cl_int err = ocl_check_command(&command) ?: ocl_check_bytes(&command.call, address, size);
+
+	return err ?: migrate(&command, flags);
+}
+
+/* The extension defines no advice. */
+cl_int clEnqueueMemAdviseINTEL(cl_command_queue queue, const void *address, size_t size,
+			       cl_mem_advice_intel advice, cl_uint wait_count,
+			       const cl_event *waits, cl_event *event)
+{
+	struct ocl_command command =
+		OCL_COMMAND(CL_COMMAND_MEMADVISE_INTEL, queue, wait_count, waits, event);
+	cl_int err = ocl_check_command(&command) ?: ocl_check_bytes(&command.call, address, size);
+
+	if (!err && advice)
+		return ocl_refuse(&command.call, CL_INVALID_VALUE, "there is no advice %#x",
+				  advice);
 	return err ?: ocl_enqueue_nop(&command, 0);
 }

@@ -46,13 +46,13 @@ void ocl_object_init(struct ocl_object *object, enum ocl_kind kind, cl_context c
 	object->context = context;
 	atomic_init(&object->retained, 1);
 	core_ref_init(&object->ref, release);
-	if (kind != OCL_CONTEXT)
+	if (context && kind != OCL_CONTEXT)
 		core_ref_get(&context->object.ref);
 }
 
 void ocl_object_end(struct ocl_object *object)
 {
-	const bool holds_context = object->kind != OCL_CONTEXT;
+	const bool holds_context = object->context && object->kind != OCL_CONTEXT;
 
 	object->kind = OCL_DEAD;
 	if (holds_context)
@@ -64,7 +64,7 @@ static cl_int retain(struct ocl_call *call, void *handle, enum ocl_kind kind)
 	cl_int err = ocl_check(call, handle, kind);
 	struct ocl_object *object = handle;
 
-	if (err)
+	if (err || handle == &ocl_device)
 		return err;
 	core_ref_get(&object->ref);
 	atomic_fetch_add(&object->retained, 1);
@@ -77,7 +77,7 @@ static cl_int release(struct ocl_call *call, void *handle, enum ocl_kind kind)
 	struct ocl_object *object = handle;
 	unsigned int count;
 
-	if (err)
+	if (err || handle == &ocl_device)
 		return err;
 	count = atomic_load(&object->retained);
 	do {
@@ -100,6 +100,8 @@ static cl_int release(struct ocl_call *call, void *handle, enum ocl_kind kind)
 		return release(&OCL_LASTING_CALL, handle, kind); \
 	}
 
+DEFINE_RETAIN_AND_RELEASE(Device, cl_device_id, OCL_DEVICE)
+DEFINE_RETAIN_AND_RELEASE(DeviceEXT, cl_device_id, OCL_DEVICE)
 DEFINE_RETAIN_AND_RELEASE(Context, cl_context, OCL_CONTEXT)
 DEFINE_RETAIN_AND_RELEASE(CommandQueue, cl_command_queue, OCL_QUEUE)
 DEFINE_RETAIN_AND_RELEASE(MemObject, cl_mem, OCL_BUFFER)

@@ -30,7 +30,7 @@ struct ocl_object {
 	 */
 	atomic_uint retained;
 	struct core_ref ref;
-	/* Held, unless the object is that context. NULL for the platform and the device. */
+	/* Held, unless the object is that context. NULL for the platform and devices. */
 	cl_context context;
 };
 

@@ -21,16 +21,35 @@ static const struct ocl_answer answers[] = {
 	OCL_TEXT(CL_PLATFORM_ICD_SUFFIX_KHR, "HALTER"),
 };
 
+#define FUNCTION(name) { #name, name }
+
 static const struct {
 	const char *name;
 	void *address;
 } functions[] = {
+	{ "clCreateCommandQueueWithPropertiesKHR", clCreateCommandQueueWithProperties },
 	{ "clCreateProgramWithILKHR", clCreateProgramWithIL },
-	{ "clIcdGetPlatformIDsKHR", clIcdGetPlatformIDsKHR },
-	{ "clTerminateContextKHR", clTerminateContextKHR },
-	{ "clCancelCommandHALTER", clCancelCommandHALTER },
-	{ "clCreateEventFdHALTER", clCreateEventFdHALTER },
-	{ "__ti_set_kernel_timeout_ms", __ti_set_kernel_timeout_ms },
+	FUNCTION(__ti_set_kernel_timeout_ms),
+	FUNCTION(clCancelCommandHALTER),
+	FUNCTION(clCreateEventFdHALTER),
+	FUNCTION(clCreateSubDevicesEXT),
+	FUNCTION(clDeviceMemAllocINTEL),
+	FUNCTION(clEnqueueMemAdviseINTEL),
+	FUNCTION(clEnqueueMemFillINTEL),
+	FUNCTION(clEnqueueMemcpyINTEL),
+	FUNCTION(clEnqueueMemsetINTEL),
+	FUNCTION(clEnqueueMigrateMemINTEL),
+	FUNCTION(clGetKernelSuggestedLocalWorkSizeKHR),
+	FUNCTION(clGetMemAllocInfoINTEL),
+	FUNCTION(clHostMemAllocINTEL),
+	FUNCTION(clIcdGetPlatformIDsKHR),
+	FUNCTION(clMemBlockingFreeINTEL),
+	FUNCTION(clMemFreeINTEL),
+	FUNCTION(clReleaseDeviceEXT),
+	FUNCTION(clRetainDeviceEXT),
+	FUNCTION(clSetKernelArgMemPointerINTEL),
+	FUNCTION(clSharedMemAllocINTEL),
+	FUNCTION(clTerminateContextKHR),
 };
 
 cl_int ocl_check_platform(struct ocl_call *call, cl_platform_id platform)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The one platform and its one device. Both last as long as the process. */
+/* The one platform and its one device, which last as long as the process, and sub-devices. */
 #ifndef HALTER_OPENCL_PLATFORM_H
 #define HALTER_OPENCL_PLATFORM_H
 
@@ -11,11 +11,19 @@
 #define OCL_NUMERIC_VERSION CL_MAKE_VERSION(3, 0, 0)
 
 /* The extensions that both the platform and the device list. */
-#define OCL_API_EXTENSIONS(X)                                                     \
-	X(cl_halter_event_control)                                                \
-	X(cl_khr_icd)                                                             \
-	X(cl_khr_il_program) X(cl_khr_priority_hints) X(cl_khr_terminate_context) \
-		X(cl_khr_throttle_hints)
+#define OCL_API_EXTENSIONS(X)               \
+	X(cl_ext_device_fission)            \
+	X(cl_halter_event_control)          \
+	X(cl_intel_unified_shared_memory)   \
+	X(cl_khr_create_command_queue)      \
+	X(cl_khr_device_uuid)               \
+	X(cl_khr_extended_versioning)       \
+	X(cl_khr_icd)                       \
+	X(cl_khr_il_program)                \
+	X(cl_khr_priority_hints)            \
+	X(cl_khr_suggested_local_work_size) \
+	X(cl_khr_terminate_context)         \
+	X(cl_khr_throttle_hints)
 
 #define OCL_QUEUE_PROPERTIES                                                  \
 	(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE | \
@@ -27,7 +35,24 @@ struct _cl_platform_id {
 
 struct _cl_device_id {
 	struct ocl_object object;
+	cl_device_id parent; /* held; NULL for the root device, which has nothing below */
+	struct core_device core;
+	size_t partition_length;
+	cl_device_partition_property partition[]; /* as it was given */
 };
+
+/* Those of a context or a program. Each is held, and listed once. */
+struct ocl_devices {
+	cl_uint count;
+	cl_device_id *list;
+};
+
+/* The application's list, to be copied by ocl_devices_init(). */
+#define OCL_GIVEN_DEVICES(count, list) ((struct ocl_devices){ count, (cl_device_id *)(list) })
+
+/* As the answer to a query. */
+#define OCL_DEVICES(name, devices) \
+	{ name, (devices)->count * sizeof(cl_device_id), (devices)->list }
 
 extern struct _cl_platform_id ocl_platform;
 extern struct _cl_device_id ocl_device;
@@ -42,11 +67,34 @@ cl_int ocl_check_listing(const struct ocl_call *call, cl_uint room, const void *
 /* Returns CL_DEVICE_NOT_FOUND, which is no fault of the caller's, unless the device is of @type. */
 cl_int ocl_match_device(const struct ocl_call *call, cl_device_type type);
 
-/* Checks a list that may not be empty. */
-cl_int ocl_check_devices(struct ocl_call *call, cl_uint count, const cl_device_id *devices);
+/* Checks a list that may not be empty, and whose devices are @among those, unless that is NULL. */
+cl_int ocl_check_devices(struct ocl_call *call, const struct ocl_devices *among, cl_uint count,
+			 const cl_device_id *devices);
 
 /* Checks @device, and finds what core knows of it. */
 cl_int ocl_open_device(struct ocl_call *call, cl_device_id device, const struct core_device **core);
+
+/* NULL if the device cannot be opened. */
+const struct core_device *ocl_device_core(cl_device_id device);
+
+void ocl_device_get(cl_device_id device);
+void ocl_device_put(cl_device_id device);
+
+/* Takes a list that has been checked. Returns false if memory ran out. */
+bool ocl_devices_init(struct ocl_devices *devices, cl_uint count, const cl_device_id *list);
+void ocl_devices_free(struct ocl_devices *devices);
+
+/* Returns their count if @device is none of them. */
+cl_uint ocl_devices_index(const struct ocl_devices *devices, cl_device_id device);
+
+static inline bool ocl_devices_have(const struct ocl_devices *devices, cl_device_id device)
+{
+	return ocl_devices_index(devices, device) < devices->count;
+}
+
+/* Checks that @device is one of them. */
+cl_int ocl_check_member(struct ocl_call *call, const struct ocl_devices *devices,
+			cl_device_id device);
 
 cl_device_type ocl_device_type(const struct core_device *core);
 

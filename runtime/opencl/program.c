@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/spirv.h"
-#include "opencl/platform.h"
+#include "opencl/context.h"
 #include "opencl/program.h"
 
 static void release_program(struct core_ref *ref)
@@ -13,16 +13,22 @@ static void release_program(struct core_ref *ref)
 	if (program->build)
 		core_ref_put(&program->build->ref);
 	pthread_mutex_destroy(&program->lock);
+	ocl_devices_free(&program->devices);
 	ocl_object_end(&program->object);
 	free(program);
 }
 
-cl_program ocl_program_new(cl_context context, enum core_program_format format, size_t size)
+cl_program ocl_program_new(cl_context context, struct ocl_devices devices,
+			   enum core_program_format format, size_t size)
 {
 	cl_program program = calloc(1, sizeof(*program) + size + 1);
 
-	if (!program)
+	if (!devices.count)
+		devices = context->devices;
+	if (!program || !ocl_devices_init(&program->devices, devices.count, devices.list)) {
+		free(program);
 		return NULL;
+	}
 	ocl_object_init(&program->object, OCL_PROGRAM, context, release_program);
 	pthread_mutex_init(&program->lock, NULL);
 	program->format = format;
@@ -57,7 +63,7 @@ static cl_int create_from_source(const struct ocl_call *call, cl_uint count, con
 					  i, lengths[i]);
 		size += source_length(strings, lengths, i);
 	}
-	*result = ocl_program_new(call->context, CORE_PROGRAM_SOURCE, size);
+	*result = ocl_program_new(call->context, (struct ocl_devices){}, CORE_PROGRAM_SOURCE, size);
 	if (!*result)
 		return ocl_no_memory(call);
 
@@ -90,17 +96,17 @@ static cl_int check_binary(const struct ocl_call *call, const unsigned char *bin
 	return CL_SUCCESS;
 }
 
-/* There is one device, however often it is listed, and it gets the first binary. */
-static cl_int create_from_binary(const struct ocl_call *call, cl_uint count, const size_t *sizes,
-				 const unsigned char **binaries, cl_int *statuses,
-				 cl_program *result)
+/* All devices get the first binary. */
+static cl_int create_from_binary(const struct ocl_call *call, struct ocl_devices devices,
+				 const size_t *sizes, const unsigned char **binaries,
+				 cl_int *statuses, cl_program *result)
 {
 	cl_int err = CL_SUCCESS;
 
 	if (!sizes || !binaries)
 		return ocl_refuse(call, CL_INVALID_VALUE,
 				  "the list of binaries or of sizes is NULL");
-	for (cl_uint i = 0; i < count; i++) {
+	for (cl_uint i = 0; i < devices.count; i++) {
 		const cl_int status = check_binary(call, binaries[i], sizes[i]);
 
 		if (statuses)
@@ -109,7 +115,7 @@ static cl_int create_from_binary(const struct ocl_call *call, cl_uint count, con
 	}
 	if (err)
 		return err;
-	*result = ocl_program_new(call->context, CORE_PROGRAM_BINARY, sizes[0]);
+	*result = ocl_program_new(call->context, devices, CORE_PROGRAM_BINARY, sizes[0]);
 	if (!*result)
 		return ocl_no_memory(call);
 	memcpy((*result)->input, binaries[0], sizes[0]);
@@ -121,13 +127,15 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl
 				     cl_int *statuses, cl_int *status)
 {
 	struct ocl_call call = OCL_CALL;
-	cl_int err =
-		ocl_check(&call, context, OCL_CONTEXT) ?: ocl_check_devices(&call, count, devices);
+	cl_int err = ocl_check(&call, context, OCL_CONTEXT);
 	cl_program program = NULL;
 
-	ocl_set_status(
-		status,
-		err ?: create_from_binary(&call, count, sizes, binaries, statuses, &program));
+	if (!err)
+		err = ocl_check_devices(&call, &context->devices, count, devices);
+	if (!err)
+		err = create_from_binary(&call, OCL_GIVEN_DEVICES(count, devices), sizes, binaries,
+					 statuses, &program);
+	ocl_set_status(status, err);
 	return program;
 }
 
@@ -139,7 +147,8 @@ static cl_int create_from_il(const struct ocl_call *call, const void *il, size_t
 	if (fault)
 		return ocl_refuse(call, CL_INVALID_VALUE, "the SPIR-V module is unusable: %s",
 				  fault);
-	*result = ocl_program_new(call->context, CORE_PROGRAM_SPIRV, 2 * size);
+	*result = ocl_program_new(call->context, (struct ocl_devices){}, CORE_PROGRAM_SPIRV,
+				  2 * size);
 	if (!*result)
 		return ocl_no_memory(call);
 	(*result)->input_size = size;

@@ -6,7 +6,7 @@
 #include <pthread.h>
 
 #include "core/program.h"
-#include "opencl/object.h"
+#include "opencl/platform.h"
 
 /* The outcome of one build or link. It never changes, so a reference is all that a reader needs. */
 struct ocl_build {
@@ -19,6 +19,7 @@ struct ocl_build {
 
 struct _cl_program {
 	struct ocl_object object;
+	struct ocl_devices devices; /* all have the same binary, so a build is for them all */
 	enum core_program_format format;
 	char *input; /* a source is followed by a NUL; SPIR-V has its constants set */
 	size_t input_size; /* a linked program is a binary of none */
@@ -30,8 +31,9 @@ struct _cl_program {
 	unsigned int attached; /* kernels, which forbid another build */
 };
 
-/* The caller fills in the @size bytes of input. */
-cl_program ocl_program_new(cl_context context, enum core_program_format format, size_t size);
+/* The caller fills in the @size bytes of input. With no @devices, it is for all of the context's. */
+cl_program ocl_program_new(cl_context context, struct ocl_devices devices,
+			   enum core_program_format format, size_t size);
 
 /* A program as it was at one moment, while another thread may be building it. */
 struct ocl_snapshot {

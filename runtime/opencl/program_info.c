@@ -21,18 +21,29 @@ static cl_int reply_from_snapshot(const struct ocl_call *call, const struct ocl_
 	return err;
 }
 
-/* The one query whose value is an input: it points to where the binary is to go. */
-static cl_int reply_binary(const struct ocl_call *call, const struct ocl_query *query,
-			   const struct ocl_snapshot *now)
+static void store_binary(void *entry, const struct ocl_snapshot *now)
 {
-	unsigned char *place = NULL;
-	const struct ocl_answer answer = { query->name, sizeof(place), &place };
+	unsigned char *place;
 
-	if (query->value && query->size >= sizeof(place))
-		memcpy(&place, query->value, sizeof(place));
+	memcpy(&place, entry, sizeof(place));
 	if (place && now->binary)
 		memcpy(place, now->binary, now->binary_size);
-	return ocl_reply(call, query, &answer);
+}
+
+/* An entry for each device. Those of the binaries are inputs, which point to where they go. */
+static cl_int reply_binaries(const struct ocl_call *call, const struct ocl_query *query,
+			     const struct ocl_snapshot *now)
+{
+	const size_t size = now->program->devices.count * sizeof(size_t);
+	cl_int err = ocl_reply_size(call, query, size);
+
+	for (size_t at = 0; !err && query->value && at < size; at += sizeof(size_t)) {
+		if (query->name == CL_PROGRAM_BINARIES)
+			store_binary((char *)query->value + at, now);
+		else
+			memcpy((char *)query->value + at, &now->binary_size, sizeof(size_t));
+	}
+	return err;
 }
 
 static cl_int reply_program(const struct ocl_call *call, const struct ocl_query *query,
@@ -42,12 +53,11 @@ static cl_int reply_program(const struct ocl_call *call, const struct ocl_query 
 	const struct ocl_answer answers[] = {
 		OCL_VALUE(CL_PROGRAM_REFERENCE_COUNT, cl_uint, program->object.retained),
 		OCL_VALUE(CL_PROGRAM_CONTEXT, cl_context, program->object.context),
-		OCL_VALUE(CL_PROGRAM_NUM_DEVICES, cl_uint, 1),
-		OCL_VALUE(CL_PROGRAM_DEVICES, cl_device_id, &ocl_device),
+		OCL_VALUE(CL_PROGRAM_NUM_DEVICES, cl_uint, program->devices.count),
+		OCL_DEVICES(CL_PROGRAM_DEVICES, &program->devices),
 		OCL_TEXT(CL_PROGRAM_SOURCE,
 			 program->format == CORE_PROGRAM_SOURCE ? program->input : ""),
 		{ CL_PROGRAM_IL, program->original ? program->input_size : 0, program->original },
-		OCL_VALUE(CL_PROGRAM_BINARY_SIZES, size_t, now->binary_size),
 		OCL_VALUE(CL_PROGRAM_NUM_KERNELS, size_t,
 			  now->core ? core_program_kernel_count(now->core) : 0),
 		OCL_TEXT(CL_PROGRAM_KERNEL_NAMES, now->core ? now->build->kernel_names : ""),
@@ -55,8 +65,8 @@ static cl_int reply_program(const struct ocl_call *call, const struct ocl_query 
 		OCL_VALUE(CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT, cl_bool, CL_FALSE),
 	};
 
-	if (query->name == CL_PROGRAM_BINARIES)
-		return reply_binary(call, query, now);
+	if (query->name == CL_PROGRAM_BINARIES || query->name == CL_PROGRAM_BINARY_SIZES)
+		return reply_binaries(call, query, now);
 	if ((!now->core || now->kind != HALTER_PROGRAM_EXECUTABLE) &&
 	    (query->name == CL_PROGRAM_NUM_KERNELS || query->name == CL_PROGRAM_KERNEL_NAMES))
 		return CL_INVALID_PROGRAM_EXECUTABLE;
@@ -104,7 +114,7 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program
 	cl_int err = ocl_check(&call, program, OCL_PROGRAM);
 
 	if (!err)
-		err = ocl_check(&call, device, OCL_DEVICE);
+		err = ocl_check_member(&call, &program->devices, device);
 	if (err)
 		return err;
 	return reply_from_snapshot(&call, query, program, reply_build);

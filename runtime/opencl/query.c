@@ -12,21 +12,28 @@ const struct ocl_answer *ocl_find_answer(const struct ocl_query *query,
 	return NULL;
 }
 
-cl_int ocl_reply(const struct ocl_call *call, const struct ocl_query *query,
-		 const struct ocl_answer *answer)
+cl_int ocl_reply_size(const struct ocl_call *call, const struct ocl_query *query, size_t size)
 {
-	size_t size;
-
-	if (!answer)
-		return CL_INVALID_VALUE;
-	size = answer->size == OCL_TEXT_SIZE ? strlen(answer->value) + 1 : answer->size;
 	if (query->value && query->size < size)
 		return ocl_refuse(call, CL_INVALID_VALUE,
 				  "the answer to query %#x needs %zu bytes, not %zu", query->name,
 				  size, query->size);
-	if (query->value && size)
-		memcpy(query->value, answer->value, size);
 	if (query->size_ret)
 		*query->size_ret = size;
 	return CL_SUCCESS;
+}
+
+cl_int ocl_reply(const struct ocl_call *call, const struct ocl_query *query,
+		 const struct ocl_answer *answer)
+{
+	size_t size;
+	cl_int err;
+
+	if (!answer)
+		return CL_INVALID_VALUE;
+	size = answer->size == OCL_TEXT_SIZE ? strlen(answer->value) + 1 : answer->size;
+	err = ocl_reply_size(call, query, size);
+	if (!err && query->value && size)
+		memcpy(query->value, answer->value, size);
+	return err;
 }

@@ -41,6 +41,9 @@ struct ocl_answer {
 const struct ocl_answer *ocl_find_answer(const struct ocl_query *query,
 					 const struct ocl_answer *answers, size_t count);
 
+/* For an answer of @size bytes that the caller then writes, if it is asked for. */
+cl_int ocl_reply_size(const struct ocl_call *call, const struct ocl_query *query, size_t size);
+
 /* Refuses the query if @answer is NULL, or does not fit. */
 cl_int ocl_reply(const struct ocl_call *call, const struct ocl_query *query,
 		 const struct ocl_answer *answer);

@@ -47,6 +47,7 @@ static const struct {
 
 /* What a queue is to be made with. */
 struct request {
+	cl_device_id device;
 	cl_command_queue_properties properties;
 	unsigned int hint_flags;
 	const cl_queue_properties *list;
@@ -110,7 +111,8 @@ static cl_int create_queue(const struct ocl_call *call, const struct request *re
 		flags |= CORE_QUEUE_OUT_OF_ORDER;
 	if (request->properties & CL_QUEUE_PROFILING_ENABLE)
 		flags |= CORE_QUEUE_PROFILING;
-	error = core_queue_create(context->device, flags, &context->listener, &queue->core);
+	error = core_queue_create(ocl_device_core(request->device), flags, &context->listener,
+				  &queue->core);
 	if (error) {
 		free(queue);
 		return ocl_from_core(call, error);
@@ -118,6 +120,7 @@ static cl_int create_queue(const struct ocl_call *call, const struct request *re
 
 	ocl_object_init(&queue->object, OCL_QUEUE, context, release_queue);
 	core_queue_name(queue->core, queue);
+	queue->device = request->device;
 	queue->properties = request->properties;
 	queue->list_length = request->list_length;
 	if (request->list)
@@ -129,13 +132,13 @@ static cl_int create_queue(const struct ocl_call *call, const struct request *re
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
 				      cl_command_queue_properties properties, cl_int *status)
 {
-	const struct request request = { .properties = properties };
+	const struct request request = { .device = device, .properties = properties };
 	struct ocl_call call = OCL_CALL;
 	cl_command_queue queue = NULL;
 	cl_int err = ocl_check(&call, context, OCL_CONTEXT);
 
 	if (!err)
-		err = ocl_check(&call, device, OCL_DEVICE);
+		err = ocl_check_member(&call, &context->devices, device);
 	if (!err)
 		err = check_properties(&call, properties);
 	ocl_set_status(status, err ?: create_queue(&call, &request, &queue));
@@ -145,13 +148,13 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
 cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
 						    const cl_queue_properties *list, cl_int *status)
 {
-	struct request request = { .list = list };
+	struct request request = { .device = device, .list = list };
 	struct ocl_call call = OCL_CALL;
 	cl_command_queue queue = NULL;
 	cl_int err = ocl_check(&call, context, OCL_CONTEXT);
 
 	if (!err)
-		err = ocl_check(&call, device, OCL_DEVICE);
+		err = ocl_check_member(&call, &context->devices, device);
 	if (!err)
 		err = parse_list(&call, &request);
 	ocl_set_status(status, err ?: create_queue(&call, &request, &queue));
@@ -179,7 +182,7 @@ static cl_int reply(const struct ocl_call *call, const struct ocl_query *query,
 {
 	const struct ocl_answer answers[] = {
 		OCL_VALUE(CL_QUEUE_CONTEXT, cl_context, queue->object.context),
-		OCL_VALUE(CL_QUEUE_DEVICE, cl_device_id, &ocl_device),
+		OCL_VALUE(CL_QUEUE_DEVICE, cl_device_id, queue->device),
 		OCL_VALUE(CL_QUEUE_REFERENCE_COUNT, cl_uint, queue->object.retained),
 		OCL_VALUE(CL_QUEUE_PROPERTIES, cl_command_queue_properties, queue->properties),
 		OCL_ARRAY(CL_QUEUE_PROPERTIES_ARRAY, queue->list, queue->list_length),

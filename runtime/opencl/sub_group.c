@@ -78,10 +78,8 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_
 			       size_t *size_ret)
 {
 	struct ocl_call call = OCL_QUERY_CALL;
-	cl_int err = ocl_check(&call, kernel, OCL_KERNEL);
+	cl_int err = ocl_check_kernel_device(&call, kernel, device);
 
-	if (!err && device)
-		err = ocl_check(&call, device, OCL_DEVICE);
 	return err   ?:
 		       reply(&call, OCL_QUERY(name, size, value, size_ret), kernel->core, input,
 			     input_size);

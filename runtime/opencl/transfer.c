@@ -247,8 +247,8 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem from, cl_mem to,
 			OCL_BUFFER_RECT(from, from_origin, from_row, from_slice), region);
 }
 
-static cl_int check_pattern(const struct ocl_call *call, const void *pattern, size_t pattern_size,
-			    size_t offset, size_t size)
+cl_int ocl_check_pattern(const struct ocl_call *call, const void *pattern, size_t pattern_size,
+			 size_t start, size_t size)
 {
 	if (!pattern)
 		return ocl_refuse(call, CL_INVALID_VALUE, "the pattern is NULL");
@@ -256,10 +256,10 @@ static cl_int check_pattern(const struct ocl_call *call, const void *pattern, si
 		return ocl_refuse(call, CL_INVALID_VALUE,
 				  "pattern size %zu is not a power of two up to %d", pattern_size,
 				  CORE_MAX_PATTERN);
-	if (offset % pattern_size || size % pattern_size)
+	if (start % pattern_size || size % pattern_size)
 		return ocl_refuse(call, CL_INVALID_VALUE,
-				  "offset %zu and size %zu must be multiples of the pattern's %zu",
-				  offset, size, pattern_size);
+				  "start %#zx and size %zu must be multiples of the pattern's %zu",
+				  start, size, pattern_size);
 	return CL_SUCCESS;
 }
 
@@ -288,7 +288,7 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pa
 	if (!err)
 		err = ocl_check_range(call, buffer, offset, size);
 	if (!err)
-		err = check_pattern(call, pattern, pattern_size, offset, size);
+		err = ocl_check_pattern(call, pattern, pattern_size, offset, size);
 	if (err)
 		return err;
 	fill.to = buffer->address + offset;

@@ -42,6 +42,10 @@ struct ocl_fill {
 	size_t pattern_size;
 };
 
+/* @start is the offset or the address of the @size bytes to be filled. */
+cl_int ocl_check_pattern(const struct ocl_call *call, const void *pattern, size_t pattern_size,
+			 size_t start, size_t size);
+
 /* Their work is a struct core_copy and a struct ocl_fill. */
 ocl_submit_fn ocl_submit_copy, ocl_submit_fill;
 

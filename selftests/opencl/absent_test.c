@@ -26,31 +26,20 @@ TEST_F(cl, pipes)
 			clCreatePipe(rig->context, 0, 4, 4, NULL, &self->status));
 }
 
-TEST_F(cl, shared_virtual_memory_and_graphics)
+TEST_F(cl, graphics_built_in_kernels_and_queues_on_the_device)
 {
 	struct rig *rig = &self->rig;
 
-	EXPECT_EQ(0, QUERY(cl_bitfield, Device, rig->device, CL_DEVICE_SVM_CAPABILITIES));
-	EXPECT_EQ(NULL, clSVMAlloc(rig->context, 0, 4, 0));
-	EXPECT_REFUSED(CL_INVALID_OPERATION, "no shared virtual memory",
-		       clEnqueueSVMUnmap(rig->queue, self, 0, NULL, NULL));
 	EXPECT_NOT_MADE(CL_INVALID_CONTEXT, "graphics",
 			clCreateFromGLBuffer(rig->context, 0, 1, &self->status));
-}
-
-TEST_F(cl, other_kinds_of_device_program_and_kernel)
-{
-	const cl_device_partition_property equally[] = { CL_DEVICE_PARTITION_EQUALLY, 1, 0 };
-	struct rig *rig = &self->rig;
-	cl_uint count;
-
-	EXPECT_EQ(0, QUERY(cl_uint, Device, rig->device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES));
-	EXPECT_EQ(CL_INVALID_VALUE, clCreateSubDevices(rig->device, equally, 0, NULL, &count));
-	EXPECT_EQ(CL_EXEC_KERNEL,
-		  QUERY(cl_bitfield, Device, rig->device, CL_DEVICE_EXECUTION_CAPABILITIES));
-	EXPECT_REFUSED(
-		CL_INVALID_OPERATION, "native kernels",
-		clEnqueueNativeKernel(rig->queue, free, NULL, 0, 0, NULL, NULL, 0, NULL, NULL));
+	EXPECT_STREQ("", QUERY_TEXT(Device, rig->device, CL_DEVICE_BUILT_IN_KERNELS));
+	EXPECT_NOT_MADE(CL_INVALID_VALUE, "no built-in kernels",
+			clCreateProgramWithBuiltInKernels(rig->context, 1, &rig->device, "k",
+							  &self->status));
+	EXPECT_EQ(0,
+		  QUERY(cl_bitfield, Device, rig->device, CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES));
+	EXPECT_REFUSED(CL_INVALID_OPERATION, "no queues on the device",
+		       clSetDefaultDeviceCommandQueue(rig->context, rig->device, rig->queue));
 }
 
 TEST_HARNESS_MAIN

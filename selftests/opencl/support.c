@@ -91,8 +91,9 @@ void rig_open(struct rig *rig, cl_command_queue_properties properties)
 	rig_open_with(rig, NULL, properties);
 }
 
-void rig_open_with(struct rig *rig, const cl_context_properties *list,
-		   cl_command_queue_properties properties)
+/* With no @devices, it takes the platform's first. */
+static void open_rig(struct rig *rig, const cl_context_properties *list, cl_uint count,
+		     const cl_device_id *devices, cl_command_queue_properties properties)
 {
 	cl_int status;
 
@@ -103,9 +104,22 @@ void rig_open_with(struct rig *rig, const cl_context_properties *list,
 	};
 	CHECK(clGetPlatformIDs(1, &rig->platform, NULL));
 	CHECK(clGetDeviceIDs(rig->platform, CL_DEVICE_TYPE_ALL, 1, &rig->device, NULL));
-	rig->context = clCreateContext(list, 1, &rig->device, hear, rig, &status);
+	if (devices)
+		rig->device = devices[0];
+	rig->context = clCreateContext(list, count, devices ?: &rig->device, hear, rig, &status);
 	CHECK(status);
 	rig->queue = rig_queue(rig, properties);
+}
+
+void rig_open_with(struct rig *rig, const cl_context_properties *list,
+		   cl_command_queue_properties properties)
+{
+	open_rig(rig, list, 1, NULL, properties);
+}
+
+void rig_open_on(struct rig *rig, cl_uint count, const cl_device_id *devices)
+{
+	open_rig(rig, NULL, count, devices, 0);
 }
 
 static void finish(cl_command_queue queue)

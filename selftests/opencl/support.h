@@ -64,6 +64,9 @@ void check_status(cl_int status, const char *call, const char *file, int line);
 void rig_open(struct rig *rig, cl_command_queue_properties properties);
 void rig_open_with(struct rig *rig, const cl_context_properties *list,
 		   cl_command_queue_properties properties);
+
+/* The context has all of @devices, and the queue the first. */
+void rig_open_on(struct rig *rig, cl_uint count, const cl_device_id *devices);
 void rig_close(struct rig *rig);
 
 cl_command_queue rig_queue(struct rig *rig, cl_command_queue_properties properties);

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What shared virtual memory and unified shared memory have in common. Kernels reach all of the
+ * process, so any address will do; one that lies in an allocation is checked against it.
+ */
+#ifndef HALTER_OPENCL_ADDRESS_H
+#define HALTER_OPENCL_ADDRESS_H
+
+#include "core/allocation.h"
+#include "opencl/command.h"
+
+/* Allocates in the call's context. */
+cl_int ocl_allocate(const struct ocl_call *call, struct core_allocation_request request,
+		    void **address);
+
+/* A new reference to the allocation in which @address lies, if that is @context's; or NULL. */
+struct core_allocation *ocl_find_allocation(cl_context context, const void *address);
+
+enum ocl_free_mode {
+	OCL_FREE_SVM,
+	OCL_FREE_USM,
+	OCL_FREE_USM_BLOCKING,
+};
+
+/* Accepts NULL. */
+cl_int ocl_free(const struct ocl_call *call, void *address, enum ocl_free_mode mode);
+
+/* Checks a range that may be anywhere but at NULL, or past the end of its allocation. */
+cl_int ocl_check_bytes(const struct ocl_call *call, const void *address, size_t size);
+
+/* Each of these checks the command too. */
+cl_int ocl_copy_bytes(struct ocl_command *command, bool blocking, void *to, const void *from,
+		      size_t size);
+cl_int ocl_fill_bytes(struct ocl_command *command, void *to, size_t size, const void *pattern,
+		      size_t pattern_size);
+
+#endif
