@@ -48,6 +48,8 @@ static void load_input(uint32_t type, struct bytes payload, const struct options
 		malformed();
 	ir_load(payload);
 	lower_opaque_types();
+	if (type == HALTER_INPUT_SPIRV)
+		finish_adapting();
 }
 
 /* Each LLVM spells the target in its own way. */

@@ -33,7 +33,7 @@ struct bytes translate_spirv(struct bytes module)
 		NULL,
 	};
 	static const char *const validator[] = { VALIDATOR_PATH, "-", NULL };
-	struct bytes bitcode = try_tool(translator, module);
+	struct bytes bitcode = try_tool(translator, adapt_spirv(module));
 
 	if (bitcode.data)
 		return bitcode;
