@@ -68,6 +68,15 @@ static bool select_for_opencl(const char *library)
 	       set_variable("OCL_ICD_FILENAMES", strdup(library));
 }
 
+/*
+ * Intel's SYCL runtime comes with a list of the devices to use, which has none of an unknown vendor.
+ * This variable takes its place. A list of the user's own is kept.
+ */
+static bool select_for_sycl(void)
+{
+	return !setenv("SYCL_DEVICE_ALLOWLIST", "BackendName:level_zero|BackendName:opencl", 0);
+}
+
 /* A program that was linked with -lhalter cannot find a library that is not installed. */
 static bool extend_search_path(const char *library)
 {
@@ -90,7 +99,7 @@ int select_library(void)
 	if (!library)
 		return EXIT_HALTER_FAILED;
 	if (!select_for_opencl(library) || setenv("ZE_ENABLE_ALT_DRIVERS", library, 1) ||
-	    !extend_search_path(library))
+	    !select_for_sycl() || !extend_search_path(library))
 		status = complain("cannot set the program's environment: %s", strerror(errno));
 	free(library);
 	return status;
