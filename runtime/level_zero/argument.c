@@ -44,7 +44,8 @@ static ze_result_t check_given(const struct lz_call *call, const struct given *g
 		return lz_refuse(call, ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE,
 				 "argument %u of kernel '%s' has %u bytes, and is given %zu",
 				 given->index, kernel->name, arg->size, given->size);
-	if (!given->value)
+	/* SYCL's runtime takes any eight bytes of zeros for a null pointer, and passes no value. */
+	if (!given->value && (arg->kind != HALTER_ARG_VALUE || arg->size != sizeof(void *)))
 		return refuse(call, given, ZE_RESULT_ERROR_INVALID_NULL_POINTER,
 			      "is given no value");
 	return ZE_RESULT_SUCCESS;
@@ -110,7 +111,7 @@ static ze_result_t store(struct lz_call *call, const struct given *given, char *
 		store_word(args + arg->offset, given->size);
 		break;
 	case HALTER_ARG_VALUE:
-		memcpy(args + arg->offset, given->value, arg->size);
+		memcpy(args + arg->offset, given->value ?: &(void *){ NULL }, arg->size);
 		break;
 	default:
 		store_word(args + arg->offset, (uintptr_t)load_pointer(given->value));

@@ -13,6 +13,11 @@
 #define ALL_ACCESS                                                         \
 	(ZE_MEMORY_ACCESS_CAP_FLAG_RW | ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC | \
 	 ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT | ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT_ATOMIC)
+#define ATOMICS_IN(space)                                    \
+	(ZE_DEVICE_FP_ATOMIC_EXT_FLAG_##space##_LOAD_STORE | \
+	 ZE_DEVICE_FP_ATOMIC_EXT_FLAG_##space##_ADD |        \
+	 ZE_DEVICE_FP_ATOMIC_EXT_FLAG_##space##_MIN_MAX)
+#define ALL_ATOMICS (ATOMICS_IN(GLOBAL) | ATOMICS_IN(LOCAL))
 
 /* The clock is signed, and programs make a mask by shifting a 1 this far. */
 #define TIMESTAMP_BITS 63
@@ -147,11 +152,15 @@ ze_result_t zeDeviceGetModuleProperties(ze_device_handle_t device,
 		return err;
 	core = core_device_get();
 	ANSWER(properties, .spirvVersionSupported = ZE_MAKE_VERSION(1, CORE_SPIRV_MINOR),
-	       .flags = ZE_DEVICE_MODULE_FLAG_FP64,
+	       .flags = ZE_DEVICE_MODULE_FLAG_FP16 | ZE_DEVICE_MODULE_FLAG_FP64 |
+			ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS,
+	       .fp16flags = IEEE_754 | ZE_DEVICE_FP_FLAG_FMA,
 	       .fp32flags = IEEE_754 | (core->has_fma ? ZE_DEVICE_FP_FLAG_FMA : 0),
 	       .fp64flags = IEEE_754 | ZE_DEVICE_FP_FLAG_FMA,
 	       .maxArgumentsSize = core->max_arg_bytes, .printfBufferSize = CORE_PRINT_BYTES);
 	lz_make_uuid(properties->nativeKernelSupported.id, LZ_DRIVER_NAME, strlen(LZ_DRIVER_NAME));
+	ANSWER_NEXT(properties, ze_float_atomic_ext_properties_t, FLOAT_ATOMIC_EXT_PROPERTIES,
+		    .fp16Flags = ALL_ATOMICS, .fp32Flags = ALL_ATOMICS, .fp64Flags = ALL_ATOMICS);
 	return ZE_RESULT_SUCCESS;
 }
 

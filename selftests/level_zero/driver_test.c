@@ -234,13 +234,21 @@ TEST_F(ze, the_device_says_what_kernels_can_do)
 	ze_device_module_properties_t *module = PROPERTIES(device_module, DEVICE_MODULE);
 	ze_device_memory_access_properties_t *access =
 		PROPERTIES(device_memory_access, DEVICE_MEMORY_ACCESS);
+	ze_float_atomic_ext_properties_t atomics = {
+		.stype = ZE_STRUCTURE_TYPE_FLOAT_ATOMIC_EXT_PROPERTIES
+	};
 	ze_bool_t is_own_peer = false;
 
+	module->pNext = &atomics;
 	CHECK(zeDeviceGetComputeProperties(self->rig.device, compute));
 	EXPECT_EQ(4096, compute->maxTotalGroupSize);
 	CHECK(zeDeviceGetModuleProperties(self->rig.device, module));
 	EXPECT_GE(module->spirvVersionSupported, ZE_MAKE_VERSION(1, 2));
-	EXPECT_NE(0, module->flags & ZE_DEVICE_MODULE_FLAG_FP64);
+	EXPECT_EQ(ZE_DEVICE_MODULE_FLAG_FP16 | ZE_DEVICE_MODULE_FLAG_FP64 |
+			  ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS,
+		  module->flags);
+	EXPECT_NE(0, module->fp16flags & ZE_DEVICE_FP_FLAG_INF_NAN);
+	EXPECT_NE(0, atomics.fp64Flags & ZE_DEVICE_FP_ATOMIC_EXT_FLAG_LOCAL_MIN_MAX);
 	CHECK(zeDeviceGetMemoryAccessProperties(self->rig.device, access));
 	EXPECT_NE(0, access->sharedSystemAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_RW);
 	CHECK(zeDeviceCanAccessPeer(self->rig.device, self->rig.device, &is_own_peer));
