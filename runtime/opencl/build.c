@@ -171,6 +171,36 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *dev
 	return make(&call, program, &recipe, &codes, notify, data);
 }
 
+static bool is_loadable(cl_program program)
+{
+	struct ocl_snapshot now;
+
+	ocl_snapshot_take(&now, program);
+	ocl_snapshot_drop(&now);
+	return now.status == CL_BUILD_NONE && now.binary && now.kind == HALTER_PROGRAM_EXECUTABLE;
+}
+
+void ocl_program_load(cl_program program)
+{
+	const struct core_input input = input_of(program);
+	const struct core_recipe recipe = { .inputs = &input, .input_count = 1 };
+	struct ocl_build *build = NULL;
+
+	if (!is_loadable(program))
+		return;
+	run_build(&recipe, &build);
+
+	/* Threads may make kernels side by side. The first build stands. */
+	pthread_mutex_lock(&program->lock);
+	if (!program->build && !program->is_building) {
+		program->build = build;
+		build = NULL;
+	}
+	pthread_mutex_unlock(&program->lock);
+	if (build)
+		core_ref_put(&build->ref);
+}
+
 /* The caller frees *@result, whatever happens. */
 static cl_int list_headers(struct ocl_call *call, cl_uint count, const cl_program *programs,
 			   const char **names, struct core_header **result)

@@ -67,13 +67,23 @@ static cl_int create_kernel(const struct ocl_call *call, cl_program program,
 	return CL_SUCCESS;
 }
 
+static cl_int open_program(struct ocl_call *call, cl_program program,
+			   const struct core_program **built)
+{
+	cl_int err = ocl_check(call, program, OCL_PROGRAM);
+
+	if (err)
+		return err;
+	ocl_program_load(program);
+	return ocl_program_attach(call, program, built);
+}
+
 static cl_int create_by_name(struct ocl_call *call, cl_program program, const char *name,
 			     cl_kernel *result)
 {
 	const struct core_program *built = NULL;
 	const struct core_kernel *core;
-	cl_int err =
-		ocl_check(call, program, OCL_PROGRAM) ?: ocl_program_attach(call, program, &built);
+	cl_int err = open_program(call, program, &built);
 
 	if (err)
 		return err;
@@ -125,10 +135,8 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel *ker
 {
 	const struct core_program *built = NULL;
 	struct ocl_call call = OCL_CALL;
-	cl_int err = ocl_check(&call, program, OCL_PROGRAM);
+	cl_int err = open_program(&call, program, &built);
 
-	if (!err)
-		err = ocl_program_attach(&call, program, &built);
 	if (err)
 		return err;
 	if (kernels)

@@ -49,6 +49,9 @@ struct ocl_snapshot {
 void ocl_snapshot_take(struct ocl_snapshot *now, cl_program program);
 void ocl_snapshot_drop(struct ocl_snapshot *now);
 
+/* Builds an executable binary that the application has not built. A failure is left in its log. */
+void ocl_program_load(cl_program program);
+
 /* Keeps the built program as it is, and gives it out, until ocl_program_detach(). */
 cl_int ocl_program_attach(const struct ocl_call *call, cl_program program,
 			  const struct core_program **core);

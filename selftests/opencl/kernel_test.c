@@ -179,6 +179,27 @@ TEST_F(cl, required_size_is_reported_used_and_enforced)
 		clEnqueueNDRangeKernel(rig->queue, kernel, 2, NULL, odd, NULL, 0, NULL, NULL));
 }
 
+TEST_F(cl, suggested_local_size_is_that_of_a_launch)
+{
+	struct rig *rig = &self->rig;
+	clGetKernelSuggestedLocalWorkSizeKHR_fn suggest = clGetExtensionFunctionAddressForPlatform(
+		rig->platform, "clGetKernelSuggestedLocalWorkSizeKHR");
+	cl_kernel kernel = rig_kernel(rig,
+				      "kernel void k(global ulong *p) {"
+				      "p[0] = get_local_size(0); p[1] = get_local_size(1); }",
+				      "k", NULL);
+	size_t global[] = { 96, 35 }, suggested[2], used[2];
+	cl_mem buffer = rig_buffer(rig, sizeof(used), NULL);
+
+	SET_ARG(kernel, 0, buffer);
+	CHECK(suggest(rig->queue, kernel, 2, NULL, global, suggested));
+	rig_launch(rig, kernel, 2, NULL, global, NULL);
+	rig_read(rig, buffer, used, sizeof(used));
+	EXPECT_EQ(0, memcmp(suggested, used, sizeof(used)));
+	EXPECT_REFUSED(CL_INVALID_GLOBAL_WORK_SIZE, "NULL, empty",
+		       suggest(rig->queue, kernel, 2, NULL, NULL, suggested));
+}
+
 TEST_F(cl, bad_ranges)
 {
 	struct rig *rig = &self->rig;

@@ -168,6 +168,17 @@ TEST_F(cl, binary_runs_as_its_source_did)
 	CHECK(clReleaseProgram(program));
 }
 
+TEST_F(cl, executable_binary_needs_no_build)
+{
+	size_t size;
+	unsigned char *binary = binary_of(rig_program(&self->rig, source, "-DVALUE=2"), &size);
+	cl_program program = load(self, binary, size);
+
+	free(binary);
+	EXPECT_EQ(2, result_of(&self->rig, program));
+	CHECK(clReleaseProgram(program));
+}
+
 TEST_F(cl, corrupt_binaries_are_refused)
 {
 	size_t size;
