@@ -344,7 +344,8 @@ int sweep(sweep_fn *calls, unsigned int set, int one_in)
 			add_block(state, &types[id], widths[i]);
 		}
 	}
-	run_batch(state);
+	if (state->weight)
+		run_batch(state);
 
 	wrong = state->wrong;
 	rig_close(&state->rig);
