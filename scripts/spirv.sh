@@ -12,4 +12,5 @@ shift 3
 ((version >= 16)) || set -- -Xclang -no-opaque-pointers "$@"
 "clang-$version" --target=spir64 -cl-std=CL3.0 -cl-kernel-arg-info -Wall -Werror \
 	-O1 -Xclang -disable-llvm-passes -fno-finite-loops -emit-llvm -c -o - "$@" "$source" |
-	"llvm-spirv-$version" -o "$output"
+	"llvm-spirv-$version" -o "$output" \
+		--spirv-ext=+SPV_EXT_shader_atomic_float_add,+SPV_EXT_shader_atomic_float_min_max

@@ -46,6 +46,17 @@ static LLVMValueRef identity(LLVMValueRef call)
 				  LLVMConstReal(type, reals[operation_of(call)]);
 }
 
+/* The back end would call libm for each lane of a half's llvm.minnum. */
+static LLVMValueRef extreme_half(LLVMValueRef call, LLVMValueRef a, LLVMValueRef b)
+{
+	LLVMRealPredicate wins =
+		operation_of(call) == ACROSS_SIGNED_MIN ? LLVMRealOLT : LLVMRealOGT;
+	LLVMValueRef keep = LLVMBuildOr(ir.builder, LLVMBuildFCmp(ir.builder, wins, a, b, ""),
+					LLVMBuildFCmp(ir.builder, LLVMRealUNO, b, b, ""), "");
+
+	return LLVMBuildSelect(ir.builder, keep, a, b, "");
+}
+
 static LLVMValueRef combine(LLVMValueRef call, LLVMValueRef a, LLVMValueRef b)
 {
 	/* For a floating type, and for an integer. */
@@ -66,6 +77,8 @@ static LLVMValueRef combine(LLVMValueRef call, LLVMValueRef a, LLVMValueRef b)
 	const char *intrinsic = forms[operation_of(call)].intrinsic[is_integer(call)];
 	LLVMTypeRef type = LLVMTypeOf(a);
 
+	if (intrinsic && LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMHalfTypeKind)
+		return extreme_half(call, a, b);
 	if (intrinsic)
 		return ir_call(ir_intrinsic(intrinsic, 1, &type), (LLVMValueRef[]){ a, b });
 	return LLVMBuildBinOp(ir.builder, forms[operation_of(call)].opcode[is_integer(call)], a, b,

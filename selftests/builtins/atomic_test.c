@@ -216,9 +216,11 @@ static bool is_chain(FIXTURE_DATA(atomics) * self, size_t update)
 static bool exists(const FIXTURE_VARIANT(atomics) * variant, const struct update *update)
 {
 	const struct type *type = &types[variant->type];
+	/* SPIR-V compares and exchanges only integers. */
+	bool comparable = through_spirv() ? !type->precision : variant->type != HALF;
 	unsigned int traits = (strcmp(variant->space, "generic") ? NAMED : 0) |
 			      (type->bits == 32 ? NARROW : 0) | (type->precision ? 0 : INTEGER) |
-			      (variant->type == HALF ? 0 : COMPARABLE);
+			      (comparable ? COMPARABLE : 0);
 
 	return !(update->needs & ~traits);
 }
@@ -247,8 +249,11 @@ static cl_kernel build_updates(struct rig *rig, const FIXTURE_VARIANT(atomics) *
 TEST_F(atomics, form_a_chain)
 {
 	struct rig *rig = &self->rig;
-	cl_kernel kernel = build_updates(rig, variant);
+	cl_kernel kernel;
 
+	if (variant->type == HALF && through_spirv())
+		SKIP(return, "the translator has no atomic sum of halves");
+	kernel = build_updates(rig, variant);
 	SET_ARG(kernel, 0, rig_host_buffer(rig, sizeof(self->values), self->values));
 	SET_ARG(kernel, 1, rig_host_buffer(rig, sizeof(self->old), self->old));
 	SET_ARG(kernel, 2, rig_host_buffer(rig, sizeof(self->last), self->last));

@@ -17,7 +17,7 @@ from pathlib import Path
 PRAGMA = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
 # The header declares it whatever is enabled.
 NOT_OFFERED = re.compile(r"printf")
-NOT_IN_SPIRV = re.compile(r"atomic_(half|float|double).*compare_exchange")
+NOT_IN_SPIRV = re.compile(r"atomic_(half|float|double).*compare_exchange|atomic_half.*fetch_(add|sub)")
 # The SPIR-V translator takes only constants for these.
 CONSTANTS = {
     "memory_order": "memory_order_relaxed",

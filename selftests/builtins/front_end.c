@@ -9,10 +9,19 @@
 
 #include "front_end.h"
 
-static void translate(char *version, int source, int module)
+#define VERSION getenv("BUILTINS_SPIRV")
+
+bool through_spirv(void)
+{
+	const char *version = VERSION;
+
+	return version && *version;
+}
+
+static void translate(int source, int module)
 {
 	char from[32], to[32];
-	char *argv[] = { "scripts/spirv.sh", version, from, to, "-xcl", "-w", NULL };
+	char *argv[] = { "scripts/spirv.sh", VERSION, from, to, "-xcl", "-w", NULL };
 	int status;
 	pid_t child;
 
@@ -23,7 +32,7 @@ static void translate(char *version, int source, int module)
 		abort();
 }
 
-static cl_program through_spirv(struct rig *rig, const char *source, char *version)
+static cl_program create_from_spirv(struct rig *rig, const char *source)
 {
 	int text = memfd_create("source", 0), module = memfd_create("module", 0);
 	cl_program program;
@@ -33,7 +42,7 @@ static cl_program through_spirv(struct rig *rig, const char *source, char *versi
 
 	if (dprintf(text, "%s", source) < 0)
 		abort();
-	translate(version, text, module);
+	translate(text, module);
 	size = lseek(module, 0, SEEK_END);
 	words = mmap(NULL, size, PROT_READ, MAP_PRIVATE, module, 0);
 	assert(words != MAP_FAILED);
@@ -47,14 +56,13 @@ static cl_program through_spirv(struct rig *rig, const char *source, char *versi
 
 cl_kernel build_run(struct rig *rig, const char *source)
 {
-	char *version = getenv("BUILTINS_SPIRV");
 	cl_program program;
 	cl_kernel kernel;
 
-	if (!version || !*version)
+	if (!through_spirv())
 		return rig_kernel(rig, source, "run", "-cl-std=CL3.0");
 
-	program = through_spirv(rig, source, version);
+	program = create_from_spirv(rig, source);
 	if (clBuildProgram(program, 0, NULL, NULL, NULL, NULL) != CL_SUCCESS) {
 		printf("# %s\n", rig_build_log(rig, program));
 		fflush(stdout);

@@ -4,10 +4,10 @@
 
 #include "support.h"
 
-/*
- * The kernel `run` of @source, which is OpenCL C 3.0. If BUILTINS_SPIRV names a version of the
- * translator, Halter is given the SPIR-V that scripts/spirv.sh makes of it.
- */
+/* Whether BUILTINS_SPIRV names a version of the translator, for scripts/spirv.sh. */
+bool through_spirv(void);
+
+/* The kernel `run` of @source, which is OpenCL C 3.0. Halter is given that, or its SPIR-V. */
 cl_kernel build_run(struct rig *rig, const char *source);
 
 #endif

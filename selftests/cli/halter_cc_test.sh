@@ -8,7 +8,7 @@
 code() {
 	local records=$TMPDIR/records size
 
-	halter-cc build >"$records" <<<"kernel void k(global float *p, global int *q, int n) {
+	halter-cc build --options="${OPTIONS-}" >"$records" <<<"kernel void k(global float *p, global int *q, int n) {
 		int i = get_global_id(0); $1 }"
 	size=$(od -An -j4 -N4 -tu4 "$records")
 	dd if="$records" iflag=skip_bytes,count_bytes skip=8 count=$((size)) status=none |
@@ -53,6 +53,28 @@ test_divergent_loops_with_barriers_are_vectorised() {
 test_a_loop_of_gathers_stays_scalar() {
 	expect_match "$(code 'for (int j = q[i]; j < q[i + 1]; j++) p[q[j]] *= p[j];' \
 		avx512 64,1,1 vectorise)" 'fmul float'
+}
+
+test_halves_are_never_converted_one_at_a_time() {
+	local text
+
+	text=$(OPTIONS=-cl-std=CL3.0 code '_Pragma("OPENCL EXTENSION cl_khr_fp16 : enable")
+		global half *h = (global half *)p, *g = (global half *)q;
+		h[i] = fma(floor(h[i]), sqrt(g[i]), fmin(h[i], g[i])) + sub_group_scan_inclusive_max(g[i]);' \
+		avx2 64,1,1 asm)
+	expect_match "$text" 'vcvtph2ps.*ymm'
+	! grep -E 'call|vcvtph2ps.*xmm[0-9]+$' <<<"$text"
+}
+
+test_only_sequential_consistency_takes_a_fence() {
+	local body='atomic_store_explicit((global atomic_int *)q + i, n, ORDER);
+		atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, ORDER, memory_scope_device);' text
+
+	text=$(OPTIONS='-cl-std=CL3.0 -DORDER=memory_order_seq_cst' code "$body" sse2 1,1,1 asm)
+	expect_match "$text" 'xchg'
+	expect_match "$text" 'mfence|lock'
+	text=$(OPTIONS='-cl-std=CL3.0 -DORDER=memory_order_release' code "$body" sse2 1,1,1 asm)
+	! grep -E 'xchg|mfence|lock\b' <<<"$text"
 }
 
 test_only_loops_that_may_be_long_are_polled() {

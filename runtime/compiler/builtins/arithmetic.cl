@@ -6,18 +6,27 @@
 #include "each_type.h"
 #else
 
-UNARY(ceil, __builtin_elementwise_ceil(x))
-UNARY(floor, __builtin_elementwise_floor(x))
-UNARY(trunc, __builtin_elementwise_trunc(x))
-UNARY(rint, __builtin_elementwise_rint(x))
-UNARY(round, __builtin_elementwise_round(x))
+/*
+ * LLVM would do these operations on the half itself, and then one element at a time. Clearing a bit
+ * that is already clear hides where the float came from.
+ */
+HELPER W widen(T x)
+{
+	return BITS == 16 ? as_float(as_uint((float)x) & ~1u) : (W)x;
+}
+
+UNARY(ceil, __builtin_elementwise_ceil(widen(x)))
+UNARY(floor, __builtin_elementwise_floor(widen(x)))
+UNARY(trunc, __builtin_elementwise_trunc(widen(x)))
+UNARY(rint, __builtin_elementwise_rint(widen(x)))
+UNARY(round, __builtin_elementwise_round(widen(x)))
 UNARY(fabs, __builtin_elementwise_abs(x))
-UNARY(sqrt, __builtin_elementwise_sqrt(x))
-UNARY(rsqrt, 1 / sqrt((W)x))
+UNARY(sqrt, __builtin_elementwise_sqrt(widen(x)))
+UNARY(rsqrt, 1 / sqrt(widen(x)))
 BINARY(copysign, __builtin_elementwise_copysign(x, y))
 BINARY(fdim, x <= y ? 0 : x - y)
-BINARY(fmin, BY_PRECISION(__builtin_fminf, __builtin_fmin)(x, y))
-BINARY(fmax, BY_PRECISION(__builtin_fmaxf, __builtin_fmax)(x, y))
+BINARY(fmin, BY_PRECISION(__builtin_fminf, __builtin_fmin)(widen(x), widen(y)))
+BINARY(fmax, BY_PRECISION(__builtin_fmaxf, __builtin_fmax)(widen(x), widen(y)))
 
 #if BITS == 16
 /* A float would round twice. A double is inexact only for a sum that is very near z. */
