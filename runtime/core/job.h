@@ -19,7 +19,7 @@ struct core_queue {
 	struct core_session *session;
 	const struct core_device *device;
 	struct core_listener *listener;
-	unsigned int flags;
+	atomic_uint flags;
 	struct halter_device_queue handle;
 	LIST_ENTRY(core_queue) link;
 	_Atomic uint64_t aborted_ns; /* 0, or when it was aborted; set under the lock */

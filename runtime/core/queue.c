@@ -69,6 +69,17 @@ int core_queue_create(const struct core_device *device, unsigned int flags,
 	return 0;
 }
 
+int core_queue_change(struct core_queue *queue, unsigned int flags)
+{
+	const unsigned int changes =
+		(queue->flags ^ flags) & (CORE_QUEUE_OUT_OF_ORDER | CORE_QUEUE_PROFILING);
+	int err = changes & CORE_QUEUE_OUT_OF_ORDER ? core_queue_drain(queue) : 0;
+
+	if (!err)
+		queue->flags ^= changes;
+	return err;
+}
+
 void core_queue_name(struct core_queue *queue, const void *handle)
 {
 	queue->name = handle;

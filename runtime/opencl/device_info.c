@@ -13,6 +13,8 @@
 #define FEATURE_VERSION(name) { CL_MAKE_VERSION(3, 0, 0), #name },
 
 #define IEEE_754 (CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST)
+/* Conversions have these modes, and that is all that OpenCL C can ask for. */
+#define DIRECTED (CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF)
 #define ATOMICS                                                               \
 	(CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |    \
 	 CL_DEVICE_ATOMIC_ORDER_SEQ_CST | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP | \
@@ -88,7 +90,7 @@ static const struct ocl_answer offered[] = {
 	OCL_ARRAY(CL_DEVICE_ILS_WITH_VERSION, ils, ARRAY_SIZE(ils)),
 	/* Parts of the kernel language */
 	OCL_VALUE(CL_DEVICE_HALF_FP_CONFIG, cl_bitfield, IEEE_754 | CL_FP_FMA),
-	OCL_VALUE(CL_DEVICE_DOUBLE_FP_CONFIG, cl_bitfield, IEEE_754 | CL_FP_FMA),
+	OCL_VALUE(CL_DEVICE_DOUBLE_FP_CONFIG, cl_bitfield, IEEE_754 | CL_FP_FMA | DIRECTED),
 	OCL_VALUE(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, cl_bitfield, ATOMICS),
 	OCL_VALUE(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, cl_bitfield,
 		  ATOMICS | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM),

@@ -287,13 +287,13 @@ static cl_int set_handle_arg(const struct ocl_call *call, cl_kernel kernel, cl_u
 
 	if (err)
 		return err;
-	if (kind != HALTER_ARG_IMAGE && kind != HALTER_ARG_SAMPLER)
+	if (kind == HALTER_ARG_SAMPLER)
+		return set_sampler_arg(call, kernel, index, handle);
+	if (kind != HALTER_ARG_IMAGE)
 		return set_buffer_arg(call, kernel, index, handle);
 	if (!value)
 		return refuse_arg(call, CL_INVALID_ARG_VALUE, kernel, index, "needs a value");
-	if (kind == HALTER_ARG_IMAGE)
-		return set_image_arg(call, kernel, index, handle);
-	return set_sampler_arg(call, kernel, index, handle);
+	return set_image_arg(call, kernel, index, handle);
 }
 
 cl_int ocl_check_arg_index(struct ocl_call *call, cl_kernel kernel, cl_uint index)

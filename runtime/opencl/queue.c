@@ -97,20 +97,22 @@ static cl_int parse_list(const struct ocl_call *call, struct request *request)
 	return CL_SUCCESS;
 }
 
+static unsigned int core_flags(cl_command_queue_properties properties)
+{
+	return (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE ? CORE_QUEUE_OUT_OF_ORDER : 0) |
+	       (properties & CL_QUEUE_PROFILING_ENABLE ? CORE_QUEUE_PROFILING : 0);
+}
+
 static cl_int create_queue(const struct ocl_call *call, const struct request *request,
 			   cl_command_queue *result)
 {
 	cl_command_queue queue = malloc(sizeof(*queue));
-	unsigned int flags = request->hint_flags;
+	const unsigned int flags = request->hint_flags | core_flags(request->properties);
 	cl_context context = call->context;
 	int error;
 
 	if (!queue)
 		return ocl_no_memory(call);
-	if (request->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
-		flags |= CORE_QUEUE_OUT_OF_ORDER;
-	if (request->properties & CL_QUEUE_PROFILING_ENABLE)
-		flags |= CORE_QUEUE_PROFILING;
 	error = core_queue_create(ocl_device_core(request->device), flags, &context->listener,
 				  &queue->core);
 	if (error) {
@@ -169,11 +171,14 @@ cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_proper
 
 	if (err)
 		return err;
-	if ((queue->properties & properties) != (enable ? properties : 0))
-		return ocl_refuse(&call, CL_INVALID_QUEUE_PROPERTIES,
-				  "a queue keeps the properties that it was made with");
+	properties = enable ? queue->properties | properties : queue->properties & ~properties;
+	ocl_will_wait(&call);
+	err = ocl_from_core(&call, core_queue_change(queue->core, core_flags(properties)));
+	if (err)
+		return err;
 	if (old)
 		*old = queue->properties;
+	queue->properties = properties;
 	return CL_SUCCESS;
 }
 

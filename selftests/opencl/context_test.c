@@ -7,13 +7,21 @@ TEST_F(cl, device_answers_every_query_of_opencl_3)
 {
 	for (cl_uint name = CL_DEVICE_TYPE; name <= CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED;
 	     name++) {
-		const bool reserved = name == 0x105f || (name >= 0x106a && name <= 0x106e);
+		const bool reserved = name == 0x105f;
 		size_t size;
 
 		EXPECT_EQ(reserved ? CL_INVALID_VALUE : CL_SUCCESS,
 			  clGetDeviceInfo(self->rig.device, name, 0, NULL, &size))
 		TH_LOG("query %#x", name);
 	}
+}
+
+TEST_F(cl, double_has_what_opencl_1_requires)
+{
+	const cl_device_fp_config least = CL_FP_FMA | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |
+					  CL_FP_ROUND_TO_INF | CL_FP_INF_NAN | CL_FP_DENORM;
+
+	EXPECT_EQ(least, QUERY(cl_bitfield, Device, self->rig.device, CL_DEVICE_DOUBLE_FP_CONFIG));
 }
 
 TEST_F(cl, answer_that_does_not_fit_is_not_written)
@@ -29,18 +37,19 @@ TEST_F(cl, answer_that_does_not_fit_is_not_written)
 		  clGetContextInfo(self->rig.context, CL_CONTEXT_DEVICES, 7, name, NULL));
 }
 
-/* Such an extension adds nothing to the kernel language. */
+/* Such an extension adds nothing to the kernel language, and the platform lists it too. */
 static bool is_for_the_host(const char *name)
 {
-	return strstr(name, "cl_ti_") || strstr(name, "cl_halter_") || strstr(name, "_hints") ||
-	       !strcmp(name, "cl_khr_icd") || !strcmp(name, "cl_khr_il_program") ||
-	       !strcmp(name, "cl_khr_terminate_context");
+	char list[1024];
+
+	CHECK(clGetPlatformInfo(NULL, CL_PLATFORM_EXTENSIONS, sizeof(list), list, NULL));
+	return strstr(name, "cl_ti_") || strstr(list, name);
 }
 
 /* Appends a line that fails the build unless the compiler defines each name of a device's list. */
 static void require_macros(FILE *source, cl_device_id device, cl_device_info list)
 {
-	cl_name_version names[64];
+	cl_name_version names[128];
 	size_t size;
 
 	CHECK(clGetDeviceInfo(device, list, sizeof(names), names, &size));

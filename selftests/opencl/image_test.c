@@ -278,6 +278,8 @@ TEST_F(cl, images_and_samplers_as_arguments)
 	EXPECT_REFUSED(CL_INVALID_ARG_VALUE, "flags forbid", clSetKernelArg(add, 1, 8, &from));
 	EXPECT_REFUSED(CL_INVALID_SAMPLER, "needs a sampler",
 		       clSetKernelArg(rig_kernel_of(&self->rig, program, "sample"), 0, 8, &to));
+	EXPECT_REFUSED(CL_INVALID_SAMPLER, "needs a sampler",
+		       clSetKernelArg(rig_kernel_of(&self->rig, program, "sample"), 0, 8, NULL));
 
 	SET_ARG(add, 0, from);
 	SET_ARG(add, 1, to);

@@ -109,8 +109,6 @@ TEST_F(cl, queries)
 	EXPECT_EQ(0, size);
 	CHECK(clSetCommandQueueProperty(old, LIMITED, CL_TRUE, &properties));
 	EXPECT_EQ(LIMITED, properties);
-	EXPECT_REFUSED(CL_INVALID_QUEUE_PROPERTIES, "keeps the properties",
-		       clSetCommandQueueProperty(old, OUT_OF_ORDER, CL_TRUE, NULL));
 	EXPECT_EQ(CL_INVALID_COMMAND_QUEUE,
 		  clGetCommandQueueInfo(old, CL_QUEUE_SIZE, 0, NULL, &size));
 	CHECK(clReleaseCommandQueue(old));
@@ -119,6 +117,30 @@ TEST_F(cl, queries)
 				    &size));
 	EXPECT_EQ(sizeof(list), size);
 	EXPECT_TRUE(list[0] == CL_QUEUE_PROPERTIES && list[1] == OUT_OF_ORDER && !list[2]);
+}
+
+TEST_F(cl, properties_can_be_changed)
+{
+	const cl_command_queue_properties both = OUT_OF_ORDER | CL_QUEUE_PROFILING_ENABLE;
+	struct rig *rig = &self->rig;
+	cl_command_queue queue = rig_queue(rig, 0);
+	cl_event gate = rig_user_event(rig), store;
+	cl_mem cell = cell_new(rig);
+
+	CHECK(clSetCommandQueueProperty(queue, both, CL_TRUE, NULL));
+	EXPECT_EQ(both, QUERY(cl_bitfield, CommandQueue, queue, CL_QUEUE_PROPERTIES));
+	step_store(rig, queue, cell, 1, gate);
+	store = step_store(rig, queue, cell, 2, NULL);
+	EXPECT_EQ(CL_COMPLETE, final_status(store));
+	EXPECT_NE(0, QUERY(cl_ulong, EventProfiling, store, CL_PROFILING_COMMAND_END));
+
+	CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+	CHECK(clSetCommandQueueProperty(queue, both, CL_FALSE, NULL));
+	EXPECT_EQ(1, cell_value(rig, cell));
+	store = step_store(rig, queue, cell, 3, NULL);
+	EXPECT_EQ(CL_COMPLETE, final_status(store));
+	EXPECT_EQ(CL_PROFILING_INFO_NOT_AVAILABLE,
+		  clGetEventProfilingInfo(store, CL_PROFILING_COMMAND_END, 0, NULL, NULL));
 }
 
 TEST_F(cl, bad_properties)
