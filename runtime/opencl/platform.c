@@ -3,6 +3,7 @@
 
 #include "opencl/platform.h"
 #include "opencl/query.h"
+#include "opencl/variable.h"
 
 #define EXTENSIONS(X) OCL_API_EXTENSIONS(X) X(cl_ti_kernel_timeout)
 
@@ -39,6 +40,8 @@ static const struct {
 	FUNCTION(clEnqueueMemcpyINTEL),
 	FUNCTION(clEnqueueMemsetINTEL),
 	FUNCTION(clEnqueueMigrateMemINTEL),
+	FUNCTION(clEnqueueReadGlobalVariableINTEL),
+	FUNCTION(clEnqueueWriteGlobalVariableINTEL),
 	FUNCTION(clGetKernelSuggestedLocalWorkSizeKHR),
 	FUNCTION(clGetMemAllocInfoINTEL),
 	FUNCTION(clHostMemAllocINTEL),
