@@ -38,7 +38,8 @@ say = $(if $(V),,@printf '  %-7s %s\n' '$(1)' '$@';) mkdir -p $(@D);
 .PHONY: all clean
 all:
 
-SETUP_GOALS := setup demo check test test-debug test-new-loader vm lint bench
+SETUP_GOALS := setup demo check test test-debug test-new-loader test-sycl test-piglit \
+	test-piglit-module vm lint bench
 include scripts/goals.mk
 
 clean:

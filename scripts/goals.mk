@@ -58,16 +58,39 @@ test-debug:
 	+@$(submake) module-test-programs $(guest_module)
 	$(run_tests) --guest-only
 
+# need_conda,DIR stops early if from_conda,DIR,PACKAGES will not be able to install them there.
+need_conda = @test -d $(1)/lib || command -v micromamba >/dev/null || \
+	{ echo 'make $@ needs micromamba on PATH, to install from conda-forge.' >&2; exit 1; }
+from_conda = @test -d $(1)/lib || micromamba create -qy -p $(abspath $(1)) -c conda-forge $(2)
+
 # Debian's Level Zero loader is old. This one comes from conda-forge, which has no headers for it.
 NEW_LOADER := $(DEPS)/level-zero
 test-new-loader:
-	@test -d $(NEW_LOADER)/lib || command -v micromamba >/dev/null || \
-		{ echo 'make $@ needs micromamba on PATH, to install the loader.' >&2; exit 1; }
+	$(call need_conda,$(NEW_LOADER))
 	$(setup) build check
-	@test -d $(NEW_LOADER)/lib || \
-		micromamba create -qy -p $(abspath $(NEW_LOADER)) -c conda-forge 'level-zero>=1.33'
+	$(call from_conda,$(NEW_LOADER),'level-zero>=1.33')
 	+@$(submake) level-zero-test-programs
 	$(run_tests) --loader $(NEW_LOADER)/lib
+
+# SYCL's runtime finds the loader that lies beside it.
+DPCPP := $(abspath $(DEPS)/dpcpp)
+test-sycl:
+	$(call need_conda,$(DPCPP))
+	$(setup) build
+	$(call from_conda,$(DPCPP),dpcpp_linux-64=2025.3 'level-zero>=1.33')
+	+@$(submake) sycl-programs
+	@BUILD_DIR=$(O) selftests/sycl/run.sh
+
+run_piglit = @$(python) scripts/run_piglit.py $(vm_options)
+test-piglit:
+	$(setup) build piglit
+	+@$(submake) all
+	$(run_piglit)
+
+test-piglit-module:
+	$(setup) build piglit $(guest_groups)
+	+@$(submake) all $(guest_module)
+	$(run_piglit) --guest
 
 # Standard output is the command's alone.
 vm:

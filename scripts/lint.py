@@ -36,6 +36,9 @@ UNWANTED_ADVICE = {
 }
 OPENCL_C = "runtime/compiler/builtins/"
 
+# Only DPC++ has their headers.
+SYCL = ("samples/sycl.cpp", "selftests/sycl/")
+
 # The compiler's options that change the meaning of a source.
 MEANING = re.compile(r"-(I|D|U|std=|pthread|fno-strict|fwrapv)")
 MEANING_WITH_VALUE = ("-include", "-isystem", "-idirafter", "-iquote")
@@ -100,7 +103,7 @@ def clang_tidy(args: argparse.Namespace, files: list[str]) -> Iterator[Check]:
     options = compiler_options(args)
     for name in ending(files, ".c", ".cpp"):
         # What only Kbuild compiles is left to sparse.
-        if name in options or not name.startswith(KERNEL_CODE):
+        if name in options or not name.startswith((*KERNEL_CODE, *SYCL)):
             command = ["clang-tidy-19", "--quiet", name, "--", *options.get(name, [])]
             yield Check(f"clang-tidy {name}", command)
 

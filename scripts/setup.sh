@@ -22,6 +22,7 @@ declare -rA packages=(
 	[debug]="flex:flex bison:bison bc:bc libelf-dev"
 	[lint]="clang-format-19 clang-tidy-19 shellcheck:shellcheck sparse:sparse perl python3-venv
 		git:git"
+	[piglit]="python3:python3 piglit"
 	[bench]="python3:python3 pocl-opencl-icd"
 )
 declare -rA python_tools=(

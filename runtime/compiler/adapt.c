@@ -7,6 +7,9 @@
  *
  * A variable that the host may access, by a name of its own, is exported under that name.
  *
+ * A barrier's memory scope, which in an unoptimised module is no constant, becomes its execution
+ * scope. No scope asks more of a CPU than another.
+ *
  * Ids and sizes are vectors in built-in variables, and the translator knows only a few ways to read
  * one. DPC++ takes an element by casting the pointer. So the translator is shown plain variables, and
  * afterwards each function has a private copy of those, which it may read as it likes.
@@ -154,6 +157,8 @@ static void rewrite(struct edit *edit, const uint32_t *inst)
 			    format("%.*s", (int)((length_of(inst) - 4) * WORD),
 				   (const char *)(inst + 4)),
 			    SpvLinkageTypeExport);
+	else if (opcode_of(inst) == SpvOpControlBarrier && length_of(inst) == 4)
+		copy(edit, (uint32_t[]){ inst[0], inst[1], inst[1], inst[3] }, 4);
 	else if (!is_left_out(edit, inst))
 		copy(edit, inst, length_of(inst));
 }

@@ -25,6 +25,13 @@ test_arguments_and_input_are_the_programs() {
 	done
 }
 
+test_sycl_is_let_see_the_device() {
+	unset SYCL_DEVICE_ALLOWLIST
+	expect_output 'BackendName:level_zero|BackendName:opencl' \
+		halter run printenv SYCL_DEVICE_ALLOWLIST
+	SYCL_DEVICE_ALLOWLIST=own expect_output own halter run printenv SYCL_DEVICE_ALLOWLIST
+}
+
 test_the_signal_state_is_the_callers() {
 	local -a set=(env --ignore-signal=CHLD --block-signal=USR1)
 	local -a show=(grep -E '^Sig(Blk|Ign)' /proc/self/status)
