@@ -46,12 +46,14 @@ static void run_slice(struct core_executor *executor, struct drm_halter_executor
 	};
 
 	core_callback_note_start(command);
-	pthread_rwlock_rdlock(&executor->session->running);
+	if (command->item)
+		pthread_rwlock_rdlock(&executor->session->running);
 	if (command->plan.run(command, &slice))
 		next->outcome = HALTER_OUTCOME_FAILED;
 	else
 		next->outcome = slice.parked ? HALTER_OUTCOME_PARKED : HALTER_OUTCOME_RAN;
-	pthread_rwlock_unlock(&executor->session->running);
+	if (command->item)
+		pthread_rwlock_unlock(&executor->session->running);
 	next->done = slice.done;
 }
 

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "core/device.h"
+#include "core/pause.h"
 #include "core/session.h"
 #include "core/util.h"
 
@@ -43,11 +44,18 @@ static int create_memfd(size_t size)
 	return fd;
 }
 
+struct move {
+	const struct core_allocation *allocation;
+	int fd;
+};
+
 /* The copy is whole before it takes the place of the pages, so readers may go on meanwhile. */
-static int move_into(const struct core_allocation *allocation, int fd)
+static int move_pages(void *data)
 {
+	const struct move *move = data;
+	const struct core_allocation *allocation = move->allocation;
 	struct core_span pages = core_allocation_pages(allocation);
-	char *copy = mmap(NULL, pages.size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+	char *copy = mmap(NULL, pages.size, PROT_READ | PROT_WRITE, MAP_SHARED, move->fd, 0);
 
 	if (copy == MAP_FAILED)
 		return -ENOMEM;
@@ -64,7 +72,7 @@ static int export_locked(struct core_allocation *allocation)
 {
 	const size_t size = core_allocation_pages(allocation).size;
 	struct core_session *session;
-	bool is_used;
+	struct move move;
 	int fd, err;
 
 	if (allocation->fd >= 0)
@@ -77,12 +85,9 @@ static int export_locked(struct core_allocation *allocation)
 	if (fd < 0)
 		return fd;
 
-	is_used = core_allocation_is_used(allocation);
-	if (is_used)
-		pthread_rwlock_wrlock(&session->running);
-	err = move_into(allocation, fd);
-	if (is_used)
-		pthread_rwlock_unlock(&session->running);
+	move = (struct move){ allocation, fd };
+	err = core_allocation_is_used(allocation) ? core_pause_lists(move_pages, &move) :
+						    move_pages(&move);
 	if (err) {
 		close(fd);
 		return err;

@@ -7,7 +7,7 @@
 
 /*
  * Moves the pages of an exportable allocation into a file, unless they are in one: a dma-buf on the
- * module, or else a memfd. If it is in use, that waits until no slice is running. The caller holds a
+ * module, or else a memfd. If it is in use, all lists are paused meanwhile. The caller holds a
  * reference. Returns the descriptor, which stays the allocation's. The file starts with the page in
  * which the allocation does.
  */

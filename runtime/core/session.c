@@ -95,7 +95,7 @@ static int open_session(void)
 		free(session);
 		return err;
 	}
-	pthread_rwlock_init(&session->running, NULL);
+	session->running = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 	pthread_mutex_init(&session->log_lock, NULL);
 	pthread_mutex_init(&session->lock, NULL);
 	STAILQ_INIT(&session->letters);

@@ -36,7 +36,7 @@ struct core_session {
 
 	_Atomic uint64_t retirements; /* grows whenever commands retire */
 
-	/* Read-locked during each slice. Readers go first, since cooperative groups wait for others. */
+	/* Read-locked during each slice of a list's command, and write-locked by a pause. */
 	pthread_rwlock_t running;
 
 	pthread_mutex_t log_lock; /* held while a failure or a finding is logged; taken first */

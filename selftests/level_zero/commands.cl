@@ -36,3 +36,13 @@ kernel void follow(global ulong *address, global int *out)
 {
 	*out = *(global int *)*address;
 }
+
+/* Counts its turns in words[1] until the host sets words[0], and then stores in words[2] its own. */
+kernel void tally(global volatile int *words)
+{
+	uint turns = 0;
+
+	for (; !words[0]; turns++)
+		words[1] = (uint)words[1] + 1;
+	words[2] = turns;
+}

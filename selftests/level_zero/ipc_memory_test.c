@@ -147,6 +147,23 @@ TEST_F(ze, the_first_export_loses_no_outstanding_write)
 	EXPECT_EQ(NULL, memchr(imported, 0, size));
 }
 
+TEST_F(ze, the_first_export_preempts_a_kernel_that_only_the_importer_ends)
+{
+	ze_kernel_handle_t kernel = rig_kernel(&self->rig, "commands", "tally");
+	ze_command_list_handle_t list = rig_immediate(&self->rig, 0);
+	int *words = allocate(&self->rig, 8 << 20, NULL), *imported;
+
+	memset(words, 0, 3 * sizeof(int));
+	SET_ARG(kernel, 0, words);
+	CHECK(zeCommandListAppendLaunchKernel(list, kernel, GROUPS(1, 1, 1), NULL, 0, NULL));
+	while (!__atomic_load_n(&words[1], __ATOMIC_RELAXED))
+		usleep(100);
+	CHECK(open_handle(&self->rig, handle_of(&self->rig, words), &imported));
+	__atomic_store_n(&imported[0], 1, __ATOMIC_RELAXED);
+	CHECK(zeCommandListHostSynchronize(list, FOREVER));
+	EXPECT_EQ(imported[2], imported[1]);
+}
+
 TEST_F(ze, the_first_export_does_not_wait_for_work_that_the_importer_will_release)
 {
 	ze_command_list_handle_t list = rig_immediate(&self->rig, 0);
