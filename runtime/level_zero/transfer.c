@@ -28,6 +28,13 @@ static size_t offset_of(const size_t pitch[2], size_t x, size_t y, size_t z)
 	return offset > SIZE_MAX ? SIZE_MAX : offset;
 }
 
+/* Core counts on this to find overlaps, and it bounds the size of a copy by that of its memory. */
+static bool rows_ascend(const size_t size[3], const size_t pitch[2])
+{
+	return (size[1] < 2 || pitch[0] >= size[0]) &&
+	       (size[2] < 2 || pitch[1] >= offset_of(pitch, size[0], size[1] - 1, 0));
+}
+
 /* @side has its sizes and pitches. It starts at @origin in the memory at @base. */
 static ze_result_t place_memory(const struct lz_call *call, const void *base,
 				const size_t origin[3], const char *what, struct side *side)
@@ -36,6 +43,9 @@ static ze_result_t place_memory(const struct lz_call *call, const void *base,
 	size_t extent = 0;
 	ze_result_t err;
 
+	if (!is_empty(size) && !rows_ascend(size, pitch))
+		return lz_refuse(call, ZE_RESULT_ERROR_INVALID_ARGUMENT,
+				 "a pitch of %s is less than the region needs", what);
 	if (!is_empty(size))
 		extent = offset_of(pitch, origin[0] + size[0], origin[1] + size[1] - 1,
 				   origin[2] + size[2] - 1);
@@ -55,9 +65,6 @@ static ze_result_t take_rows(const struct lz_call *call, const void *base, const
 	memcpy(side->span.size, size, sizeof(side->span.size));
 	pitch[0] = row_pitch ?: size[0];
 	pitch[1] = slice_pitch ?: pitch[0] * size[1];
-	if (pitch[0] < size[0] || (size[2] > 1 && pitch[1] < pitch[0] * size[1]))
-		return lz_refuse(call, ZE_RESULT_ERROR_INVALID_ARGUMENT,
-				 "a pitch of %s is less than the region needs", what);
 	return place_memory(call, base, (size_t[3]){}, what, side);
 }
 

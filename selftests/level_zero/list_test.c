@@ -331,6 +331,28 @@ TEST_F(ze, bad_transfers_are_refused_and_leave_the_list_usable)
 	EXPECT_STREQ("abcdabcdefghefgh", memory);
 }
 
+static ze_result_t copy_box(ze_command_list_handle_t list, char *memory, uint32_t count,
+			    uint32_t row_pitch, uint32_t slice_pitch)
+{
+	const ze_copy_region_t box = { 0, 0, 0, 2, count, count };
+
+	return zeCommandListAppendMemoryCopyRegion(list, memory, &box, row_pitch, slice_pitch,
+						   memory + 8, &box, row_pitch, slice_pitch,
+						   NO_EVENTS);
+}
+
+TEST_F(ze, the_rows_of_a_region_may_not_meet)
+{
+	ze_command_list_handle_t list = rig_list(&self->rig, 0);
+	char *memory = rig_memory(&self->rig, 16);
+
+	EXPECT_REFUSED(INVALID_ARGUMENT, "pitch", copy_box(list, memory, 2, 1, 4));
+	EXPECT_REFUSED(INVALID_ARGUMENT, "pitch", copy_box(list, memory, 2, 2, 3));
+	EXPECT_REFUSED(INVALID_ARGUMENT, "pitch", copy_box(list, memory, ~0u, 0, 0));
+	EXPECT_EQ(ZE_RESULT_SUCCESS, copy_box(list, memory, 2, 2, 4));
+	EXPECT_EQ(ZE_RESULT_SUCCESS, copy_box(list, memory, 1, 0, 0));
+}
+
 TEST_F(ze, an_empty_image_region_still_signals)
 {
 	ze_command_list_handle_t list = rig_immediate(&self->rig, 0);
