@@ -10,9 +10,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <linux/sockios.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/queue.h>
 #include <sys/random.h>
 #include <sys/socket.h>
@@ -127,6 +129,16 @@ static int receive_message(int socket, struct message *message)
 	return message->fd < 0 && header.msg_flags & MSG_CTRUNC ? -EMFILE : 0;
 }
 
+/* An answer takes up the server's room until it is read, and anyone may ask for a refusal. */
+static bool has_room_to_refuse(void)
+{
+	socklen_t size = sizeof(int);
+	int room, used;
+
+	return getsockopt(server_fd, SOL_SOCKET, SO_SNDBUF, &room, &size) ||
+	       ioctl(server_fd, SIOCOUTQ, &used) || used < room / 2;
+}
+
 /* The lock keeps the descriptor open until it is sent. */
 static void answer(struct message *message)
 {
@@ -139,7 +151,8 @@ static void answer(struct message *message)
 		if (!memcmp(offer->ticket.secret, message->secret, sizeof(message->secret)))
 			message->fd = offer->ticket.fd;
 	}
-	send_message(server_fd, message, MSG_DONTWAIT);
+	if (message->fd >= 0 || has_room_to_refuse())
+		send_message(server_fd, message, MSG_DONTWAIT);
 	pthread_mutex_unlock(&offer_lock);
 }
 
