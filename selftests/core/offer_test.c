@@ -2,6 +2,7 @@
 /* The server of descriptors. level_zero/ipc_memory_test.c has its ordinary use. */
 #include <inttypes.h>
 #include <kselftest_harness.h>
+#include <stddef.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 
