@@ -79,6 +79,8 @@ static int ballot(const struct place *at)
 	  value(at->end - 1 - (at->id - at->first)))                                 \
 	X(sub_group_any(x > 11), most(at->first, at->end) > 11)                      \
 	X(sub_group_clustered_reduce_add(x, 1), value(at->id))                       \
+	X(sub_group_ballot_find_msb(~0u), at->width - 1)                             \
+	X(sub_group_ballot_bit_count(~0u), at->end - at->first)                      \
 	X(work_group_reduce_add(x), sum(0, at->size, false))                         \
 	X(work_group_scan_exclusive_add((long)x), sum(0, at->id, false))             \
 	X(work_group_scan_inclusive_max((float)x), most(0, at->id + 1))              \

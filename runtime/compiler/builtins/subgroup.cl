@@ -137,8 +137,17 @@ OF_BALLOT(int, inverse_ballot, bits >> LANE & 1)
 OF_BALLOT(uint, ballot_bit_count, popcount(bits))
 OF_BALLOT(uint, ballot_inclusive_scan, popcount(below(LANE + 1) & bits))
 OF_BALLOT(uint, ballot_exclusive_scan, popcount(below(LANE) & bits))
-OF_BALLOT(uint, ballot_find_lsb, ctz(bits))
-OF_BALLOT(uint, ballot_find_msb, 63 - clz(bits))
+
+/* Unlike the others, these two count the lanes that a partial sub-group lacks. */
+BUILTIN uint sub_group_ballot_find_lsb(uint4 ballot)
+{
+	return ctz(as_ulong(ballot.lo) & below(get_max_sub_group_size()));
+}
+
+BUILTIN uint sub_group_ballot_find_msb(uint4 ballot)
+{
+	return 63 - clz(as_ulong(ballot.lo) & below(get_max_sub_group_size()));
+}
 
 #else
 
