@@ -11,18 +11,20 @@
 #define OCL_NUMERIC_VERSION CL_MAKE_VERSION(3, 0, 0)
 
 /* The extensions that both the platform and the device list. */
-#define OCL_API_EXTENSIONS(X)               \
-	X(cl_ext_device_fission)            \
-	X(cl_halter_event_control)          \
-	X(cl_intel_unified_shared_memory)   \
-	X(cl_khr_create_command_queue)      \
-	X(cl_khr_device_uuid)               \
-	X(cl_khr_extended_versioning)       \
-	X(cl_khr_icd)                       \
-	X(cl_khr_il_program)                \
-	X(cl_khr_priority_hints)            \
-	X(cl_khr_suggested_local_work_size) \
-	X(cl_khr_terminate_context)         \
+#define OCL_API_EXTENSIONS(X)                      \
+	X(cl_ext_device_fission)                   \
+	X(cl_halter_event_control)                 \
+	X(cl_intel_unified_shared_memory)          \
+	X(cl_khr_create_command_queue)             \
+	X(cl_khr_device_uuid)                      \
+	X(cl_khr_extended_versioning)              \
+	X(cl_khr_icd)                              \
+	X(cl_khr_il_program)                       \
+	X(cl_khr_priority_hints)                   \
+	X(cl_khr_spirv_linkonce_odr)               \
+	X(cl_khr_spirv_no_integer_wrap_decoration) \
+	X(cl_khr_suggested_local_work_size)        \
+	X(cl_khr_terminate_context)                \
 	X(cl_khr_throttle_hints)
 
 #define OCL_QUEUE_PROPERTIES                                                  \
