@@ -72,8 +72,9 @@ struct core_vigil {
 
 /*
  * Says that the host has found @awaited unfinished, in a query or before it sleeps. @token differs
- * between one use of the event or queue and the next: a signal count, or a seqno. Returns the time,
- * by halter_device_now(), at which a sleeper must wake and call again. Call it with no lock held.
+ * changes when the event or queue makes progress, and is the same for all who wait on it: a count of
+ * signals, or of jobs that have ended. Returns the time, by halter_device_now(), at which a sleeper
+ * must wake and call again. Call it with no lock held.
  * At the stall limit it fails a fence that the host waits for and that nothing is to signal.
  */
 int64_t core_host_waits(struct core_session *session, struct core_vigil *vigil, uint64_t token,

@@ -108,10 +108,10 @@ int core_queue_await(struct core_queue *queue, const struct core_awaited *awaite
 		     int64_t deadline_ns)
 {
 	struct core_session *session = queue->session;
-	uint64_t seqno = awaited->seqno;
+	uint64_t seqno = awaited->seqno, retired;
 
-	while (halter_device_queue_retired(&queue->handle) < seqno) {
-		int64_t due = core_host_waits(session, &queue->vigil, seqno, awaited);
+	while ((retired = halter_device_queue_retired(&queue->handle)) < seqno) {
+		int64_t due = core_host_waits(session, &queue->vigil, retired, awaited);
 		int err;
 
 		if (!deadline_ns)

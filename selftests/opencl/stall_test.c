@@ -166,6 +166,32 @@ TEST_F(stall, d8_the_host_blocks_in_a_read)
 	expect_stall(HERE, variant->is_limited, wait_by_reading, "clEnqueueReadBuffer");
 }
 
+static void *wait_in_thread(void *event)
+{
+	final_status(event);
+	return NULL;
+}
+
+TEST_F(stall, d8_threads_wait_for_different_commands_of_a_queue)
+{
+	pthread_t threads[3];
+
+	/* Long enough for each thread to wake several times within it. */
+	setenv("HALTER_GRACE", "600ms", 1);
+	if (variant->is_limited)
+		setenv("HALTER_STALL_LIMIT", "10m", 1);
+	open_rig(HERE);
+	for (size_t i = 0; i < ARRAY_SIZE(threads); i++) {
+		cl_event store = step_store(&self->rig, self->rig.queue, self->cell, 1, self->gate);
+
+		ASSERT_EQ(0, pthread_create(&threads[i], NULL, wait_in_thread, store));
+	}
+	set_when_told(self);
+	for (size_t i = 0; i < ARRAY_SIZE(threads); i++)
+		pthread_join(threads[i], NULL);
+	expect_one_report(HERE);
+}
+
 TEST_F(stall, d8_the_host_is_the_only_waiter)
 {
 	pthread_t thread;
