@@ -32,7 +32,7 @@ void core_name_call(struct core_text *text, struct core_call call)
 {
 	char site[512];
 
-	core_describe_source(site, sizeof(site), call.site);
+	core_describe_source(site, sizeof(site), call.site, &text->source_ns);
 	core_text_add(text, "%s%s%s", call.name ?: "the application", *site ? ", called from " : "",
 		      site);
 }

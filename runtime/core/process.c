@@ -16,6 +16,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -29,6 +30,7 @@
 struct launch {
 	const char *const *argv;
 	int streams[STREAM_COUNT];
+	struct itimerval limit;
 	pid_t parent;
 	int error;
 	int status;
@@ -66,6 +68,7 @@ CORE_UNSANITIZED static int start_program(void *data)
 	closefrom(STREAM_COUNT);
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
+	setitimer(ITIMER_REAL, &launch->limit, NULL);
 	execv(launch->argv[0], (char *const *)launch->argv);
 	return fail(launch);
 }
@@ -139,9 +142,10 @@ static int run(struct launch *launch, struct core_process_result *result)
 }
 
 /* The streams are files in memory: unlike pipes they never fill, and never raise SIGPIPE. */
-int core_process_run(const char *const *argv, const void *input, size_t size,
-		     struct core_process_result *result)
+int core_process_run_for(const char *const *argv, const void *input, size_t size, uint64_t limit_ns,
+			 struct core_process_result *result)
 {
+	const uint64_t limit_us = core_div_up(limit_ns, NS_PER_US), us_per_s = NS_PER_S / NS_PER_US;
 	struct launch *launch;
 	int opened, err;
 
@@ -150,6 +154,8 @@ int core_process_run(const char *const *argv, const void *input, size_t size,
 	if (launch == MAP_FAILED)
 		return -ENOMEM;
 	launch->argv = argv;
+	launch->limit.it_value.tv_sec = (time_t)(limit_us / us_per_s);
+	launch->limit.it_value.tv_usec = (suseconds_t)(limit_us % us_per_s);
 	for (opened = 0; opened < STREAM_COUNT; opened++) {
 		err = core_memory_file("halter-stream", input, opened == STDIN_FILENO ? size : 0);
 		if (err < 0)
@@ -162,4 +168,10 @@ close_streams:
 		close(launch->streams[opened]);
 	munmap(launch, sizeof(*launch));
 	return err;
+}
+
+int core_process_run(const char *const *argv, const void *input, size_t size,
+		     struct core_process_result *result)
+{
+	return core_process_run_for(argv, input, size, 0, result);
 }

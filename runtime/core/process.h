@@ -3,6 +3,8 @@
 #ifndef HALTER_CORE_PROCESS_H
 #define HALTER_CORE_PROCESS_H
 
+#include <stdint.h>
+
 #include "core/file.h"
 
 struct core_process_result {
@@ -17,5 +19,9 @@ struct core_process_result {
  */
 int core_process_run(const char *const *argv, const void *input, size_t size,
 		     struct core_process_result *result);
+
+/* The same, but the program gets SIGALRM after @limit_ns, unless that is zero. */
+int core_process_run_for(const char *const *argv, const void *input, size_t size, uint64_t limit_ns,
+			 struct core_process_result *result);
 
 #endif

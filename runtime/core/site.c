@@ -128,11 +128,11 @@ void core_describe_site(char *text, size_t size, const void *address)
 	find(&(struct search){ .text = text, .size = size }, address);
 }
 
-void core_describe_source(char *text, size_t size, const void *address)
+void core_describe_source(char *text, size_t size, const void *address, uint64_t *spent_ns)
 {
 	char path[PATH_MAX];
 	struct search search = { .text = text, .size = size, .path = path };
 
 	if (find(&search, address))
-		core_source_line(text, size, path, search.offset);
+		core_source_line(text, size, path, search.offset, spent_ns);
 }

@@ -14,14 +14,19 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/device.h"
 #include "core/lock.h"
 #include "core/process.h"
+#include "core/settings.h"
 #include "core/util.h"
 
 #define ADDR2LINE "/usr/bin/addr2line"
 
-/* A larger object would hold the report up for seconds. */
+/* A larger object would only use up the report's allowance. */
 #define MAX_OBJECT_SIZE (32 * MIB)
+
+#define LEAST_ALLOWANCE (250 * NS_PER_MS)
+#define MOST_ALLOWANCE (5 * NS_PER_S)
 
 #define MAX_KNOWN 64
 
@@ -122,14 +127,20 @@ static bool may_have_lines(const char *path)
 	return found;
 }
 
-static void look_up(const char *path, struct place *place)
+/* The call that closes a ring waits for its report, while the time to open that ring runs out. */
+static uint64_t allowance(void)
+{
+	return core_min(core_max(core_settings()->grace_ns / 2, LEAST_ALLOWANCE), MOST_ALLOWANCE);
+}
+
+static void look_up(const char *path, struct place *place, uint64_t limit_ns)
 {
 	char address[32];
 	const char *const argv[] = { ADDR2LINE, "-Cfise", path, address, NULL };
 	struct core_process_result result;
 
 	snprintf(address, sizeof(address), "%#zx", place->offset);
-	if (!may_have_lines(path) || core_process_run(argv, NULL, 0, &result))
+	if (!may_have_lines(path) || core_process_run_for(argv, NULL, 0, limit_ns, &result))
 		return;
 	if (!result.status)
 		parse(result.output.data, place);
@@ -137,7 +148,7 @@ static void look_up(const char *path, struct place *place)
 	free(result.errors.data);
 }
 
-void core_source_line(char *text, size_t size, const char *path, size_t offset)
+void core_source_line(char *text, size_t size, const char *path, size_t offset, uint64_t *spent_ns)
 {
 	struct place place;
 	struct stat file;
@@ -146,7 +157,11 @@ void core_source_line(char *text, size_t size, const char *path, size_t offset)
 		return;
 	place = (struct place){ .device = file.st_dev, .inode = file.st_ino, .offset = offset };
 	if (!recall(&place)) {
-		look_up(path, &place);
+		const uint64_t start_ns = core_device_time();
+
+		if (*spent_ns < allowance())
+			look_up(path, &place, allowance() - *spent_ns);
+		*spent_ns += core_device_time() - start_ns;
 		remember(&place);
 	}
 	if (*place.text)

@@ -4,8 +4,13 @@
 #define HALTER_CORE_SOURCE_H
 
 #include <stddef.h>
+#include <stdint.h>
 
-/* Writes "FUNCTION (FILE:LINE)" for @offset in the object at @path, or else leaves @text alone. */
-void core_source_line(char *text, size_t size, const char *path, size_t offset);
+/*
+ * Writes "FUNCTION (FILE:LINE)" for @offset in the object at @path, or else leaves @text alone.
+ * The calls for one report add the time that they take to one @spent_ns, which is bounded. A place
+ * for which there was no time stays without a line, so that a repeat has the same text.
+ */
+void core_source_line(char *text, size_t size, const char *path, size_t offset, uint64_t *spent_ns);
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef HALTER_CORE_TEXT_H
 #define HALTER_CORE_TEXT_H
 
+#include <stdint.h>
 #include <stdio.h>
 
 /* It must not move between its beginning and its end. */
@@ -10,6 +11,7 @@ struct core_text {
 	FILE *stream;
 	char *data;
 	size_t size;
+	uint64_t source_ns; /* spent on finding the lines of its call sites */
 };
 
 void core_text_begin(struct core_text *text);

@@ -32,6 +32,15 @@ TEST(a_missing_program_is_an_error)
 	EXPECT_EQ(-ENOENT, core_process_run((const char *[]){ "/absent", NULL }, "", 0, &result));
 }
 
+TEST(a_program_is_ended_at_its_limit)
+{
+	const char *const argv[] = { "/bin/sleep", "infinity", NULL };
+
+	signal(SIGALRM, SIG_IGN);
+	ASSERT_EQ(0, core_process_run_for(argv, "", 0, 1, &result));
+	EXPECT_EQ(W_EXITCODE(0, SIGALRM), result.status);
+}
+
 static void count_signal(int number)
 {
 	child_signals++;

@@ -4,7 +4,9 @@
 #include <fcntl.h>
 
 #include "core/report.h"
+#include "core/site.h"
 #include "core/text.h"
+#include "core/util.h"
 #include "scratch.h"
 
 static unsigned int heard;
@@ -32,6 +34,20 @@ TEST_F(report, control_characters_are_escaped)
 	core_report(NULL, CORE_REPORT_ERROR, "%s", "a\nb\033[2J\177 \302\233 caf\303\251 \302");
 	EXPECT_STREQ("halter: error: a\\x0ab\\x1b[2J\\x7f \\xc2\\x9b caf\303\251 \302\n",
 		     scratch_read("log"));
+}
+
+__attribute__((noinline)) static void describe_caller(char *text, size_t size, uint64_t spent_ns)
+{
+	core_describe_source(text, size, __builtin_return_address(0), &spent_ns);
+}
+
+TEST_F(report, a_site_is_an_offset_once_the_time_for_lines_is_up)
+{
+	char text[512];
+
+	setenv("HALTER_GRACE", "10m", 1);
+	describe_caller(text, sizeof(text), 5 * NS_PER_S);
+	EXPECT_NE(NULL, strstr(text, "report_test+0x"));
 }
 
 TEST_F(report, a_name_cannot_forge_a_line)

@@ -22,13 +22,13 @@ line_of() {
 test_the_report_gives_files_and_lines() {
 	local call
 
-	expect 1 "$sample"
+	# A long grace period leaves addr2line time on a slow machine.
+	expect 1 --deadlock refuse --grace 10m "$sample"
 	expect_match "$output" '^halter: deadlock: 2 commands wait for each other in a ring$'
 	for call in zeCommandListAppendMemory{Fill,Copy}; do
 		expect_match "$output" "by $call, called from main \(deadlock\.c:$(line_of "$call")\)\$"
 	done
 	expect_match "$output" '^  Closed by: zeCommandListAppendMemoryCopy, '
-	expect_match "$output" '^zeEventHostSynchronize failed with 0x70000001$'
 }
 
 test_a_stripped_program_gives_its_escaped_name_and_offsets() {
@@ -37,6 +37,7 @@ test_a_stripped_program_gives_its_escaped_name_and_offsets() {
 	strip -o "$copy" "$sample"
 	LD_LIBRARY_PATH=$BUILD_DIR expect 1 "$copy"
 	expect_match "$output" 'MemoryFill, called from .*/a\\x0ab\+0x[0-9a-f]+$'
+	expect_match "$output" '^zeEventHostSynchronize failed with 0x70000001$'
 }
 
 test_stalls_and_reuse_do_not_count_for_the_exit_status() {
