@@ -219,11 +219,17 @@ void core_findings_log(struct core_session *session)
 
 	while (has_findings(session) &&
 	       !halter_device_finding_read(session->device, &reading.finding)) {
+		/* An earlier call had no memory to read it, and its commands may have gone since. */
+		const bool is_stale = session->findings_read++ < session->findings_logged;
 		char *text;
 
-		if (reading.finding.lost)
-			core_report(NULL, CORE_REPORT_ERROR,
-				    "the device had no room for some of its findings");
+		if (reading.finding.lost || is_stale)
+			core_report(
+				NULL, CORE_REPORT_ERROR,
+				"there was no room for some reports of reuse, stalls or deadlocks; "
+				"fix those that are shown, and run again");
+		if (is_stale)
+			continue;
 		read_path(session, &reading);
 		text = explain(&reading);
 		core_inbox_post(session, reading.listener, text);

@@ -41,7 +41,8 @@ struct core_session {
 
 	pthread_mutex_t log_lock; /* held while a failure or a finding is logged; taken first */
 	struct halter_device_findings findings;
-	_Atomic uint64_t findings_logged;
+	uint64_t findings_read;
+	_Atomic uint64_t findings_logged; /* the commands that so many name may have retired */
 
 	STAILQ_HEAD(, core_letter) letters; /* reports that listeners have yet to hear */
 	atomic_bool has_letters;

@@ -3,6 +3,8 @@
 
 #include <fcntl.h>
 
+#include "core/device.h"
+#include "core/diagnosis.h"
 #include "core/report.h"
 #include "core/site.h"
 #include "core/text.h"
@@ -94,6 +96,30 @@ TEST_F(report, repeats_reach_the_listener_and_are_counted_in_the_log)
 		core_report(NULL, CORE_REPORT_ERROR, "%d", i);
 	EXPECT_NE(NULL,
 		  strstr(scratch_read("log"), "\nhalter: repeated 2 more times: timeout: same\n"));
+}
+
+static void signal_fence(struct core_session *session, const struct halter_device_pool *pool)
+{
+	halter_device_fence_set(session->device, pool->handle, 0, HALTER_FENCE_OP_SIGNAL);
+}
+
+TEST_F(report, a_finding_that_was_passed_over_is_never_put_in_words)
+{
+	struct halter_device_pool pool;
+	struct core_session *session;
+
+	ASSERT_NE(NULL, core_device_get());
+	ASSERT_EQ(0, core_session_start(&session));
+	ASSERT_EQ(0, halter_device_pool_create(session->device, 1, &pool));
+	signal_fence(session, &pool);
+	pthread_mutex_lock(&session->log_lock);
+	signal_fence(session, &pool);
+	session->findings_logged++; /* as after a read that failed */
+	signal_fence(session, &pool);
+	core_findings_log(session);
+	pthread_mutex_unlock(&session->log_lock);
+	EXPECT_NE(NULL, strstr(scratch_read("log"), "run again\nhalter: reuse: "));
+	halter_device_pool_destroy(session->device, &pool);
 }
 
 TEST_F(report, an_unwritable_log_loses_nothing)
