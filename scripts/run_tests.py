@@ -27,7 +27,13 @@ GUEST_TIMEOUT = 480
 APPLICATIONS = ("bench", "builtins", "compiler", "level_zero", "opencl")
 
 # The module adds nothing to these, and they take long under emulation.
-HOST_ONLY = ("opencl/link", "level_zero/abi", "level_zero/link", "level_zero/module")
+HOST_ONLY = (
+    "opencl/link",
+    "level_zero/abi",
+    "level_zero/link",
+    "level_zero/module",
+    "level_zero/report",
+)
 
 # Has a Level Zero loader check every call.
 VALIDATION = {"ZE_ENABLE_VALIDATION_LAYER": "1", "ZE_ENABLE_PARAMETER_VALIDATION": "1"}
