@@ -25,6 +25,31 @@ static ze_result_t refuse(const struct lz_call *call, const struct given *given,
 			 given->kernel->name, fault);
 }
 
+static bool is_plain_integer(const struct core_arg *arg)
+{
+	static const char *const names[] = { "int", "uint", "long", "ulong", "size_t" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (!strcmp(arg->type_name, names[i]))
+			return arg->kind == HALTER_ARG_VALUE;
+	return false;
+}
+
+/*
+ * Intel's driver takes an int for a long and the reverse, and programs count on that. It is safe for a
+ * number that all four types can hold.
+ */
+static bool is_small_integer(const struct core_arg *arg, const struct given *given)
+{
+	uint64_t number = 0;
+
+	if (!given->value || !is_plain_integer(arg) ||
+	    (given->size != sizeof(uint32_t) && given->size != sizeof(uint64_t)))
+		return false;
+	memcpy(&number, given->value, given->size);
+	return number <= INT32_MAX;
+}
+
 static ze_result_t check_given(const struct lz_call *call, const struct given *given)
 {
 	const struct core_kernel *kernel = given->kernel;
@@ -40,7 +65,7 @@ static ze_result_t check_given(const struct lz_call *call, const struct given *g
 				      ZE_RESULT_SUCCESS;
 	if (!given->value && (arg->kind == HALTER_ARG_GLOBAL || arg->kind == HALTER_ARG_CONSTANT))
 		return ZE_RESULT_SUCCESS;
-	if (given->size != arg->size)
+	if (given->size != arg->size && !is_small_integer(arg, given))
 		return lz_refuse(call, ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE,
 				 "argument %u of kernel '%s' has %u bytes, and is given %zu",
 				 given->index, kernel->name, arg->size, given->size);
@@ -111,7 +136,9 @@ static ze_result_t store(struct lz_call *call, const struct given *given, char *
 		store_word(args + arg->offset, given->size);
 		break;
 	case HALTER_ARG_VALUE:
-		memcpy(args + arg->offset, given->value ?: &(void *){ NULL }, arg->size);
+		memset(args + arg->offset, 0, arg->size);
+		if (given->value)
+			memcpy(args + arg->offset, given->value, core_min(given->size, arg->size));
 		break;
 	default:
 		store_word(args + arg->offset, (uintptr_t)load_pointer(given->value));

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* What SYCL needs of Halter, for a machine that has no DPC++. */
+/* What SYCL and other programs for Intel's driver need of Halter. It needs no DPC++. */
 #include "fixture.h"
 
 #define LANES 16
@@ -33,6 +33,33 @@ TEST_F(ze, a_module_like_those_of_dpcpp_runs)
 	CHECK(zeKernelSetArgumentValue(kernel, 1, sizeof(uint64_t), NULL));
 	rig_run(&self->rig, kernel, 1);
 	EXPECT_EQ(5 + 2 * SUB_GROUPS * LANES, *total);
+}
+
+TEST_F(ze, a_small_number_may_be_an_int_or_a_long)
+{
+	ze_module_handle_t module = rig_module(&self->rig, "sycl_habits");
+	ze_kernel_handle_t wide = rig_kernel_of(&self->rig, module, "habits");
+	ze_kernel_handle_t narrow = rig_kernel(&self->rig, "base", "add");
+	int *out = rig_memory(&self->rig, 4 * LANES * sizeof(*out));
+	uint64_t *total;
+
+	SET_ARG(narrow, 0, out);
+	SET_ARG(narrow, 1, 7L);
+	CHECK(zeKernelSetGroupSize(narrow, 1, 1, 1));
+	rig_run(&self->rig, narrow, 1);
+	EXPECT_EQ(7, *out);
+	EXPECT_REFUSED(INVALID_KERNEL_ARGUMENT_SIZE, "has 4 bytes, and is given 8",
+		       zeKernelSetArgumentValue(narrow, 1, 8, &(long){ 1L << 32 }));
+
+	SET_ARG(wide, 0, out);
+	SET_ARG(wide, 1, -1L);
+	SET_ARG(wide, 1, 2);
+	CHECK(zeKernelSetGroupSize(wide, LANES, 1, 1));
+	rig_run(&self->rig, wide, 1);
+	CHECK(zeModuleGetGlobalPointer(module, "total", NULL, (void **)&total));
+	EXPECT_EQ(5 + 2 * LANES, *total);
+	EXPECT_REFUSED(INVALID_KERNEL_ARGUMENT_SIZE, "has 8 bytes, and is given 4",
+		       zeKernelSetArgumentValue(wide, 1, 4, &(int){ -1 }));
 }
 
 TEST_HARNESS_MAIN
