@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/allocation.h"
+#include "core/util.h"
 #include "level_zero/image.h"
 #include "level_zero/kernel.h"
 #include "level_zero/sampler.h"
