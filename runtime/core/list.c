@@ -73,10 +73,9 @@ void core_list_reset(struct core_list *list)
 
 void core_list_destroy(struct core_list *list)
 {
-	if (list->session->inherited)
-		return;
 	core_list_reset(list);
-	pthread_mutex_destroy(&list->lock);
+	if (!list->session->inherited)
+		pthread_mutex_destroy(&list->lock);
 	free(list);
 }
 
