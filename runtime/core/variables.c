@@ -12,15 +12,13 @@ static int allocate(struct core_variable *variable, void **address)
 {
 	uint64_t size = variable->record->size;
 	uint64_t align = core_max(variable->record->align, HALTER_KERNEL_ALIGN);
-	char *start;
 
 	if (size > PTRDIFF_MAX || align & (align - 1))
 		return -EIO;
-	variable->memory = core_memory_alloc(core_max(size, 1) + align - HALTER_KERNEL_ALIGN);
+	variable->memory = core_memory_alloc_aligned(core_max(size, 1), align);
 	if (!variable->memory)
 		return -ENOMEM;
-	start = variable->memory->address;
-	*address = memset(start + (-(uintptr_t)start & (align - 1)), 0, size);
+	*address = memset(variable->memory->address, 0, size);
 	return 0;
 }
 

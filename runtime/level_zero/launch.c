@@ -69,7 +69,7 @@ static ze_result_t launch_direct(struct lz_append *append, ze_kernel_handle_t ke
 	entry.heap = heap_of(append, kernel);
 
 	err = lz_append_launch(append, entry, &launch);
-	lz_put_holds(entry.holds, entry.hold_count);
+	core_refs_put(entry.holds, entry.hold_count);
 	if (launch.holds != inline_holds)
 		free((void *)launch.holds);
 	return err;
@@ -129,7 +129,7 @@ static ze_result_t append_series(const struct lz_append *append, const struct se
 	}
 	if (!err)
 		err = lz_append_works(append, entry, series->works, series->count);
-	lz_put_holds(entry.holds, entry.hold_count);
+	core_refs_put(entry.holds, entry.hold_count);
 	return err;
 }
 

@@ -245,14 +245,6 @@ ze_result_t lz_append_works(const struct lz_append *append, struct core_entry en
 	return lz_stream_submitted(&append->call, &append->list->stream, error);
 }
 
-void lz_put_holds(struct core_ref *const *holds, size_t count)
-{
-	for (size_t i = 0; i < count; i++) {
-		if (holds[i])
-			core_ref_put(holds[i]);
-	}
-}
-
 ze_result_t lz_hold_range(const struct lz_call *call, const void *address, size_t size,
 			  const char *what, struct core_ref **hold)
 {

@@ -52,9 +52,6 @@ void lz_waits_end(struct lz_waits *waits);
 ze_result_t lz_append_works(const struct lz_append *append, struct core_entry entry,
 			    const struct core_work *works, unsigned int count);
 
-/* Skips those that are NULL. */
-void lz_put_holds(struct core_ref *const *holds, size_t count);
-
 /*
  * Checks that @size bytes at @address, which is @what, do not run off the allocation in which they
  * start. Then *@hold is a new reference to that, or NULL for other memory of the application's.

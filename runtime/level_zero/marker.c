@@ -134,7 +134,7 @@ ze_result_t zeCommandListAppendWriteGlobalTimestamp(ze_command_list_handle_t lis
 	if (err)
 		return err;
 	err = append_task(&append, &task, &hold, 1);
-	lz_put_holds(&hold, 1);
+	core_refs_put(&hold, 1);
 	return err;
 }
 
@@ -189,7 +189,7 @@ static ze_result_t append_query(struct lz_append *append, struct timestamp_query
 	for (size_t i = 0; i < query->count; i++)
 		holds[i + 1] = core_sync_ref(events[i]->sync);
 	err = append_task(append, &task, holds, query->count + 1);
-	lz_put_holds(holds, 1);
+	core_refs_put(holds, 1);
 	return err;
 }
 

@@ -33,7 +33,7 @@ static void free_launch(struct lz_launch *launch)
 {
 	if (!launch)
 		return;
-	lz_put_holds(launch->holds, launch->arg_count);
+	core_refs_put(launch->holds, launch->arg_count);
 	free(launch);
 }
 
@@ -220,7 +220,7 @@ static ze_result_t set_argument(struct lz_call *call, const void *mutation,
 
 	if (err)
 		return err;
-	lz_put_holds(&launch->holds[desc->argIndex], 1);
+	core_refs_put(&launch->holds[desc->argIndex], 1);
 	launch->holds[desc->argIndex] = hold;
 	return ZE_RESULT_SUCCESS;
 }

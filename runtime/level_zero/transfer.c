@@ -147,7 +147,7 @@ static ze_result_t finish(const struct lz_append *append, ze_result_t err, const
 		err = check_copy(&append->call, &copy, from->span.size);
 	if (!err)
 		err = lz_append_works(append, entry, &work, 1);
-	lz_put_holds(holds, ARRAY_SIZE(holds));
+	core_refs_put(holds, ARRAY_SIZE(holds));
 	return err;
 }
 
@@ -329,6 +329,6 @@ ze_result_t zeCommandListAppendMemoryFill(ze_command_list_handle_t list, void *t
 		return err;
 	err = lz_append_works(&append, (struct core_entry){ .holds = &hold, .hold_count = 1 },
 			      &work, 1);
-	lz_put_holds(&hold, 1);
+	core_refs_put(&hold, 1);
 	return err;
 }
