@@ -200,6 +200,14 @@ TEST_F(ze, a_link_that_fails_changes_nothing)
 	EXPECT_EQ(12, result_of(&self->rig, modules[IMPORTER], "use"));
 }
 
+TEST_F(ze, a_name_that_a_module_and_its_exporter_both_define_fails_the_link)
+{
+	ze_module_handle_t modules[] = { rig_module(&self->rig, "base_importer"),
+					 rig_module(&self->rig, "base_rival") };
+
+	EXPECT_REFUSED(MODULE_LINK_FAILURE, "'use'", zeModuleDynamicLink(2, modules, NULL));
+}
+
 TEST_F(ze, linked_modules_share_variables_and_keep_their_links)
 {
 	struct rig *rig = &self->rig;
