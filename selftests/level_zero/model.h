@@ -91,6 +91,7 @@ struct model_view {
 struct model_end {
 	struct model_view view;
 	uint8_t culprits; /* the events for lack of which the host waits, in any of them */
+	uint8_t needs; /* those, and the events that later commands in its way wait for */
 	bool ring; /* beyond doubt, and in all of them */
 };
 

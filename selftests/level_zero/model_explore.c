@@ -45,12 +45,13 @@ static void get_backlogs(const struct model_program *program, const struct state
 	}
 }
 
-/* All that the commands from @first on signal and reset. */
-static struct model_command effects(const struct backlog *backlog, int first)
+/* All that the commands wait for, signal and reset. */
+static struct model_command effects(const struct backlog *backlog)
 {
 	struct model_command all = {};
 
-	for (int i = first; i < backlog->count; i++) {
+	for (int i = 0; i < backlog->count; i++) {
+		all.waits |= backlog->command[i].waits;
 		all.signals |= backlog->command[i].signals;
 		all.resets |= backlog->command[i].resets;
 	}
@@ -69,6 +70,19 @@ static uint8_t answered_later(const struct backlog *backlog, int position)
 	return signalled & reset_first;
 }
 
+/* The events whose waits at @position in @engine are for the host to end. */
+static uint8_t hosts_turns(const struct backlog *backlogs, int engine, int position, bool certain)
+{
+	uint8_t turns = answered_later(&backlogs[engine], position);
+
+	/* Another engine's signal may be the one that was meant. */
+	for (int i = 0; !certain && i < MODEL_ENGINES; i++) {
+		if (i != engine)
+			turns &= ~effects(&backlogs[i]).signals;
+	}
+	return turns;
+}
+
 /*
  * Whether commands are left over if the host signals each event that no command will. There is
  * room for doubt where a reset is outstanding, or where the ring lies behind another wait. If
@@ -81,8 +95,8 @@ static bool holds_ring(const struct backlog *backlogs, uint8_t events, bool cert
 	bool moved = true, left = false;
 
 	for (int i = 0; i < MODEL_ENGINES; i++) {
-		signals |= effects(&backlogs[i], 0).signals;
-		resets |= effects(&backlogs[i], 0).resets;
+		signals |= effects(&backlogs[i]).signals;
+		resets |= effects(&backlogs[i]).resets;
 	}
 	open = ~signals | (certain ? events | resets : events & ~resets);
 	while (moved) {
@@ -95,7 +109,7 @@ static bool holds_ring(const struct backlog *backlogs, uint8_t events, bool cert
 				continue;
 			left = true;
 			if (!(certain && cursor[i]) &&
-			    command->waits & ~open & ~answered_later(&backlogs[i], cursor[i]))
+			    command->waits & ~open & ~hosts_turns(backlogs, i, cursor[i], certain))
 				continue;
 			open |= command->signals;
 			cursor[i]++;
@@ -105,16 +119,23 @@ static bool holds_ring(const struct backlog *backlogs, uint8_t events, bool cert
 	return left;
 }
 
-/* Follows the host's wait through each engine that holds it up. */
-static uint8_t find_culprits(const struct model_action *wait, const struct backlog *backlogs)
+static uint8_t waits_of(const struct backlog *backlog, bool head_only)
 {
-	uint8_t culprits = wait->verb == MODEL_SYNC_EVENT ? 1 << wait->object :
-							    backlogs[wait->engine].command[0].waits;
+	return head_only ? backlog->command[0].waits : effects(backlog).waits;
+}
+
+/* Follows the host's wait through each engine that holds it up. */
+static uint8_t find_culprits(const struct model_action *wait, const struct backlog *backlogs,
+			     bool head_only)
+{
+	uint8_t culprits = wait->verb == MODEL_SYNC_EVENT ?
+				   1 << wait->object :
+				   waits_of(&backlogs[wait->engine], head_only);
 
 	for (int round = 0; round < MODEL_ENGINES; round++) {
 		for (int i = 0; i < MODEL_ENGINES; i++) {
-			if (effects(&backlogs[i], 0).signals & culprits)
-				culprits |= backlogs[i].command[0].waits;
+			if (effects(&backlogs[i]).signals & culprits)
+				culprits |= waits_of(&backlogs[i], head_only);
 		}
 	}
 	return culprits;
@@ -188,7 +209,8 @@ static void note_rest(struct explorer *explorer, const struct state *state, bool
 	}
 	outlook->can_stick = true;
 	lower(&outlook->first_stuck, state->action);
-	end->culprits |= find_culprits(&program->action[state->action], backlogs);
+	end->culprits |= find_culprits(&program->action[state->action], backlogs, true);
+	end->needs |= find_culprits(&program->action[state->action], backlogs, false);
 }
 
 static void note_recording(struct explorer *explorer, const struct state *state, int index)

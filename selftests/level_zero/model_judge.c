@@ -137,7 +137,7 @@ static bool is_settled(const struct judge *judge, const struct model_end *end)
 {
 	if (end->ring && (judge->policy != MODEL_WARN || !judge->deadlock.any))
 		return false;
-	return (judge->deadlock.events | judge->stall.events) & end->culprits;
+	return judge->deadlock.events & end->culprits || judge->stall.events & end->needs;
 }
 
 static const struct model_end *find_settled_end(struct judge *judge)
