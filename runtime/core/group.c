@@ -34,9 +34,12 @@ static uint64_t choose_x(uint64_t size, uint64_t bound)
 void core_choose_local_size(const uint64_t global_size[3], unsigned int units,
 			    uint64_t local_size[3])
 {
-	uint64_t items = global_size[0] * global_size[1] * global_size[2];
-	uint64_t bound = LARGEST_CHOICE;
+	uint64_t bound = LARGEST_CHOICE, items = 1;
 
+	for (unsigned int d = 0; d < 3; d++) {
+		if (__builtin_mul_overflow(items, global_size[d], &items))
+			items = UINT64_MAX;
+	}
 	while (bound > HALTER_ROW_MULTIPLE && items / bound < (uint64_t)units * GROUPS_PER_UNIT)
 		bound /= 2;
 	local_size[0] = choose_x(global_size[0], bound);

@@ -113,16 +113,15 @@ ze_result_t zeKernelSuggestGroupSize(ze_kernel_handle_t kernel, uint32_t global_
 	uint32_t *const results[] = { x, y, z };
 	struct lz_call call = LZ_CALL;
 	ze_result_t err = ZE_RESULT_SUCCESS;
-	uint64_t items, local[3];
+	uint64_t local[3];
 
 	for (unsigned int d = 0; d < 3 && !err; d++)
 		err = lz_check_query(&call, kernel, LZ_KERNEL, results[d]);
 	if (err)
 		return err;
-	if (__builtin_mul_overflow(global[0] * global[1], global[2], &items) || !items)
+	if (!global_x || !global_y || !global_z)
 		return lz_refuse(&call, ZE_RESULT_ERROR_INVALID_GLOBAL_WIDTH_DIMENSION,
-				 "%u x %u x %u work-items are none, or too many", global_x,
-				 global_y, global_z);
+				 "%u x %u x %u work-items are none", global_x, global_y, global_z);
 	core_choose_local_size(global, call.context->device->units, local);
 	for (unsigned int d = 0; d < 3; d++)
 		*results[d] = kernel->core->required_size[d] ?: local[d];

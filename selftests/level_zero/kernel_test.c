@@ -97,6 +97,8 @@ TEST_F(ze, group_sizes_are_checked_and_suggested)
 	CHECK(zeKernelSuggestGroupSize(kernel, 4800, 77, 5, &x, &y, &z));
 	EXPECT_EQ(0, 4800 % x + 77 % y + 5 % z + x % 16);
 	CHECK(zeKernelSetGroupSize(kernel, x, y, z));
+	CHECK(zeKernelSuggestGroupSize(kernel, 1u << 31, 1u << 31, 1u << 31, &x, &y, &z));
+	EXPECT_EQ(256, x * y * z);
 	CHECK(zeKernelSuggestGroupSize(fixed, 4800, 77, 5, &x, &y, &z));
 	EXPECT_EQ(4, x * y * z);
 	EXPECT_REFUSED(INVALID_GLOBAL_WIDTH_DIMENSION, "are none",
