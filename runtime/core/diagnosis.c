@@ -63,6 +63,13 @@ static void read_step(const struct drm_halter_ring_step *from, struct core_path_
 	}
 }
 
+/* A command can be in two rings, through different waits. */
+static bool is_recorded(const struct core_step *step, const void *list)
+{
+	return list && step->origin.list == list &&
+	       (step->by_order || step->origin.ring_wait == core_wait_key(step->pool, step->index));
+}
+
 static void read_path(struct core_session *session, struct reading *reading)
 {
 	const struct drm_halter_finding *head = &reading->finding.head;
@@ -90,8 +97,7 @@ static void read_path(struct core_session *session, struct reading *reading)
 		if (step.step.origin.submitted_ns > reading->latest.submitted_ns)
 			reading->latest = step.step.origin;
 		reading->has_foreign_step |= step.owner != CORE_OWN;
-		reading->was_recorded &= step.step.origin.ring_is_known &&
-					 step.step.origin.list == path->steps[0].step.origin.list;
+		reading->was_recorded &= is_recorded(&step.step, path->steps[0].step.origin.list);
 	}
 }
 

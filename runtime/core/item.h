@@ -66,7 +66,7 @@ struct core_item {
 	LIST_ENTRY(core_item) link; /* among the signallers of its sync */
 	atomic_uint running; /* its commands that have not retired */
 	atomic_bool has_run;
-	atomic_bool ring_is_known;
+	_Atomic uint64_t ring_wait; /* as in struct core_origin */
 	_Alignas(HALTER_KERNEL_ALIGN) char data[];
 };
 

@@ -18,7 +18,7 @@ void core_item_origin(const struct core_item *item, struct core_origin *origin)
 		.update = item->place.update,
 		.list = item->place.list,
 		.position = item->place.position,
-		.ring_is_known = item->ring_is_known,
+		.ring_wait = item->ring_wait,
 	};
 	name_kernel(&item->plan, origin);
 }

@@ -36,9 +36,15 @@ struct core_origin {
 	uint64_t position; /* from 1: among the calls that appended to @list, or else to @queue */
 	struct core_call execution; /* that submitted @list, unless that is immediate */
 	uint64_t submitted_ns; /* by core_device_time(); 0 unless it was submitted from a list */
-	bool ring_is_known; /* a ring was reported while @list was recorded */
+	/* Its wait in a ring that was reported while @list was recorded: a core_wait_key(), or 0. */
+	uint64_t ring_wait;
 	char kernel[CORE_ORIGIN_NAME_SIZE]; /* or "" */
 };
+
+static inline uint64_t core_wait_key(uint32_t pool, uint32_t index)
+{
+	return (uint64_t)pool << 32 | index;
+}
 
 enum core_fence_kind {
 	CORE_FENCE_COMMAND, /* the end of a command */

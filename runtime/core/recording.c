@@ -30,13 +30,14 @@ static void describe_step(void *data, uint32_t index, struct core_step *step)
 
 static void mark_known(const struct found *found)
 {
-	const struct core_items *items = &found->list->items;
-	uint64_t first = UINT64_MAX;
+	for (uint32_t i = 0; i < found->ring.length; i++) {
+		const struct drm_halter_ring_step *step = &found->ring.steps[i];
+		size_t at = core_list_find(found->list, step->cookie);
 
-	for (uint32_t i = 0; i < found->ring.length; i++)
-		first = core_min(first, found->ring.steps[i].cookie);
-	for (size_t i = core_list_find(found->list, first); i < items->count; i++)
-		items->items[i]->ring_is_known = true;
+		if (step->type != HALTER_RING_QUEUE_ORDER)
+			found->list->items.items[at]->ring_wait =
+				core_wait_key(step->pool, step->index);
+	}
 }
 
 static void report(struct found *found, struct core_call closer, bool refused)
