@@ -36,7 +36,7 @@ struct core_origin {
 	uint64_t position; /* from 1: among the calls that appended to @list, or else to @queue */
 	struct core_call execution; /* that submitted @list, unless that is immediate */
 	uint64_t submitted_ns; /* by core_device_time(); 0 unless it was submitted from a list */
-	/* Its wait in a ring that was reported while @list was recorded: a core_wait_key(), or 0. */
+	/* Its wait in a ring that was reported as @list was recorded: a core_wait_key(), or 0. */
 	uint64_t ring_wait;
 	char kernel[CORE_ORIGIN_NAME_SIZE]; /* or "" */
 };

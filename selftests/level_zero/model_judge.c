@@ -4,7 +4,7 @@
  * allows, or is something that it rules out.
  *
  * No verdict depends on speed. A report or a failure is wrong only if no interleaving, however slow
- * its host, could have caused it; and what is still owed is simply waited for. A run that only looks
+ * its host, could have caused it; and what is still owed is waited for. A run that only looks
  * stuck may be ended early, which loses some checks and fails none.
  */
 #include <err.h>
