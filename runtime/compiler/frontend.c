@@ -40,6 +40,9 @@ static const char *const clang[] = {
 	"-fno-finite-loops",
 	/* Kernels commonly read memory through a cast pointer, and GPU compilers allow it. */
 	"-fno-strict-aliasing",
+	/* Only recent clangs refuse these, and kernels in use have them. */
+	"-Wno-error=incompatible-pointer-types",
+	"-Wno-error=int-conversion",
 	"-fno-crash-diagnostics",
 	"-emit-llvm",
 	"-c",
