@@ -11,8 +11,10 @@ FROM_SLEEF_1(cos, _u35)
 FROM_SLEEF_1(tan, _u35)
 FROM_SLEEF_1(asin, _u35)
 FROM_SLEEF_1(acos, _u35)
-FROM_SLEEF_1(atan, _u35)
 FROM_SLEEF_2(atan2, _u35)
+
+/* Programs expect more of a float's than the 5 ulp that are allowed: PyOpenCL wants under 2. */
+FROM_SLEEF_1(atan, BY_PRECISION(_u10, _u35))
 
 BUILTIN T sincos(T x, private T *cosine)
 {
