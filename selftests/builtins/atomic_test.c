@@ -243,7 +243,7 @@ static cl_kernel build_updates(struct rig *rig, const FIXTURE_VARIANT(atomics) *
 	}
 	fputs(epilogue, text);
 	fclose(text);
-	return build_run(rig, source);
+	return build_kernel(rig, source, "run");
 }
 
 TEST_F(atomics, form_a_chain)
@@ -296,7 +296,7 @@ TEST(one_item_wins_a_flag)
 	float number;
 
 	rig_open(&rig, 0);
-	kernel = build_run(&rig, flag_source);
+	kernel = build_kernel(&rig, flag_source, "run");
 	winners_buffer = rig_buffer(&rig, sizeof(winners), NULL);
 	number_buffer = rig_buffer(&rig, sizeof(number), NULL);
 	SET_ARG(kernel, 0, winners_buffer);

@@ -2,9 +2,9 @@
 # SPDX-License-Identifier: MIT
 """Prints the symbols that a program needs if it calls every builtin in clang's opencl-c.h.
 
-Usage: call_all.py CLANG VERSION [TRANSLATOR NM]. Programs get their declarations from a table inside clang, whose
-types can differ from the header's, so the names come from compiling such a program. With a
-translator they are the names that the program has after going to SPIR-V and back.
+Usage: call_all.py CLANG VERSION [TRANSLATOR NM]. Programs get their declarations from a table
+inside clang, whose types can differ from the header's, so the names come from compiling such a
+program. With a translator they are the names that the program has after going to SPIR-V and back.
 """
 
 import re
@@ -17,7 +17,9 @@ from pathlib import Path
 PRAGMA = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
 # The header declares it whatever is enabled.
 NOT_OFFERED = re.compile(r"printf")
-NOT_IN_SPIRV = re.compile(r"atomic_(half|float|double).*compare_exchange|atomic_half.*fetch_(add|sub)")
+NOT_IN_SPIRV = re.compile(
+    r"atomic_(half|float|double).*compare_exchange|atomic_half.*fetch_(add|sub)"
+)
 # The SPIR-V translator takes only constants for these.
 CONSTANTS = {
     "memory_order": "memory_order_relaxed",
@@ -48,7 +50,9 @@ def callers() -> Iterator[str]:
         if not NOT_OFFERED.search(name + parameters):
             types = [] if parameters == "void" else parameters.split(", ")
             declared = ", ".join(f"{kind} a{i}" for i, kind in enumerate(types))
-            passed = ", ".join(CONSTANTS.get(kind.split()[-1], f"a{i}") for i, kind in enumerate(types))
+            passed = ", ".join(
+                CONSTANTS.get(kind.split()[-1], f"a{i}") for i, kind in enumerate(types)
+            )
             yield f"void call{number}({declared or 'void'}) {{ {name}({passed}); }}\n"
 
 

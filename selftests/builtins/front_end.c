@@ -54,13 +54,13 @@ static cl_program create_from_spirv(struct rig *rig, const char *source)
 	return program;
 }
 
-cl_kernel build_run(struct rig *rig, const char *source)
+cl_kernel build_kernel(struct rig *rig, const char *source, const char *name)
 {
 	cl_program program;
 	cl_kernel kernel;
 
 	if (!through_spirv())
-		return rig_kernel(rig, source, "run", "-cl-std=CL3.0");
+		return rig_kernel(rig, source, name, "-cl-std=CL3.0");
 
 	program = create_from_spirv(rig, source);
 	if (clBuildProgram(program, 0, NULL, NULL, NULL, NULL) != CL_SUCCESS) {
@@ -68,7 +68,7 @@ cl_kernel build_run(struct rig *rig, const char *source)
 		fflush(stdout);
 		abort();
 	}
-	kernel = rig_kernel_of(rig, program, "run");
+	kernel = rig_kernel_of(rig, program, name);
 	CHECK(clReleaseProgram(program));
 	return kernel;
 }

@@ -7,7 +7,7 @@
 /* Whether BUILTINS_SPIRV names a version of the translator, for scripts/spirv.sh. */
 bool through_spirv(void);
 
-/* The kernel `run` of @source, which is OpenCL C 3.0. Halter is given that, or its SPIR-V. */
-cl_kernel build_run(struct rig *rig, const char *source);
+/* The kernel @name of @source, which is OpenCL C 3.0. Halter is given that, or its SPIR-V. */
+cl_kernel build_kernel(struct rig *rig, const char *source, const char *name);
 
 #endif

@@ -23,7 +23,7 @@ static const char source[] =
 
 TEST_F(cl, builtins_take_generic_pointers)
 {
-	cl_kernel kernel = build_run(&self->rig, source);
+	cl_kernel kernel = build_kernel(&self->rig, source, "run");
 	float out[ITEMS][4];
 	int count = 0;
 

@@ -21,7 +21,7 @@ TEST_F(cl, images_are_read_and_written)
 {
 	const cl_image_desc desc = { .image_type = CL_MEM_OBJECT_IMAGE1D, .image_width = ITEMS };
 	const cl_image_format floats = { CL_RGBA, CL_FLOAT }, halves = { CL_RGBA, CL_HALF_FLOAT };
-	cl_kernel kernel = build_run(&self->rig, image_source);
+	cl_kernel kernel = build_kernel(&self->rig, image_source, "run");
 	cl_half to[4 * ITEMS] = {};
 	float from[4 * ITEMS];
 
@@ -47,7 +47,7 @@ static const char group_source[] = "#pragma OPENCL EXTENSION cl_khr_fp16 : enabl
 
 TEST_F(cl, groups_combine_halves)
 {
-	cl_kernel kernel = build_run(&self->rig, group_source);
+	cl_kernel kernel = build_kernel(&self->rig, group_source, "run");
 	float out[ITEMS][5];
 
 	SET_ARG(kernel, 0, rig_host_buffer(&self->rig, sizeof(out), out));

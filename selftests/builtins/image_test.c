@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <sys/mman.h>
 
+#include "front_end.h"
 #include "harness.h"
 #include "pixels.h"
 
@@ -69,7 +70,7 @@ static const char source[] =
 FIXTURE(images)
 {
 	struct rig rig;
-	cl_program program;
+	char *source;
 	cl_image_format formats[MAX_FORMATS];
 	cl_uint format_count;
 	unsigned char *page; /* between two that fault */
@@ -84,17 +85,18 @@ FIXTURE(images)
 FIXTURE_VARIANT(images)
 {
 	cl_mem_object_type type;
-	const char *options;
+	const char *definitions;
 	int dimensions;
 	int size[3];
 	bool is_depth;
 };
 
-#define SHAPE(name, TYPE, at, sizes, ...)                                                     \
-	FIXTURE_VARIANT_ADD(images, name)                                                     \
-	{                                                                                     \
-		CL_MEM_OBJECT_IMAGE##TYPE, "-DIMAGE=" #name "_t -DAT=" #at " -DSIZES=" sizes, \
-			__VA_ARGS__                                                           \
+#define SHAPE(name, TYPE, at, sizes, ...)                                                      \
+	FIXTURE_VARIANT_ADD(images, name)                                                      \
+	{                                                                                      \
+		CL_MEM_OBJECT_IMAGE##TYPE,                                                     \
+			"#define IMAGE " #name "_t\n#define AT " #at "\n#define SIZES " sizes, \
+			__VA_ARGS__                                                            \
 	}
 #define HEIGHT "get_image_height(image)"
 #define LAYERS "(uint)get_image_array_size(image)"
@@ -113,14 +115,13 @@ SHAPE(image2d_array_depth, 2D_ARRAY, xyzw, HEIGHT "," LAYERS, 2, { 5, 4, 3 }, tr
 FIXTURE_SETUP(images)
 {
 	char *pages = mmap(NULL, 3ul * PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-	char options[256];
 
 	ASSERT_EQ(0, mprotect(pages + PAGE, PAGE, PROT_READ | PROT_WRITE));
 	self->page = (unsigned char *)pages + PAGE;
 	rig_open(&self->rig, 0);
-	snprintf(options, sizeof(options), "%s -DDEPTH=%d -DSAMPLED=%d", variant->options,
-		 variant->is_depth, variant->type != CL_MEM_OBJECT_IMAGE1D_BUFFER);
-	self->program = rig_program(&self->rig, source, options);
+	ASSERT_LT(0, asprintf(&self->source, "%s\n#define DEPTH %d\n#define SAMPLED %d\n%s",
+			      variant->definitions, variant->is_depth,
+			      variant->type != CL_MEM_OBJECT_IMAGE1D_BUFFER, source));
 	CHECK(clGetSupportedImageFormats(self->rig.context, 0, variant->type, MAX_FORMATS,
 					 self->formats, &self->format_count));
 	ASSERT_LE(self->format_count, MAX_FORMATS);
@@ -130,6 +131,7 @@ FIXTURE_SETUP(images)
 FIXTURE_TEARDOWN(images)
 {
 	rig_close(&self->rig);
+	free(self->source);
 	munmap(self->page - PAGE, 3ul * PAGE);
 }
 
@@ -170,7 +172,7 @@ static bool make_image(STATE *self, const VARIANT *variant, cl_uint number)
 
 static cl_kernel make_kernel(STATE *self, const char *name)
 {
-	cl_kernel kernel = rig_kernel_of(&self->rig, self->program, name);
+	cl_kernel kernel = build_kernel(&self->rig, self->source, name);
 
 	SET_ARG(kernel, 2, rig_host_buffer(&self->rig, sizeof(self->whole), self->whole));
 	SET_ARG(kernel, 3, rig_host_buffer(&self->rig, sizeof(self->values), self->values));

@@ -101,7 +101,7 @@ static int run_moves(FIXTURE_DATA(moves) * self)
 
 	fputs("}\n", self->source);
 	fclose(self->source);
-	kernel = build_run(&self->rig, self->text);
+	kernel = build_kernel(&self->rig, self->text, "run");
 	SET_ARG(kernel, 0, in);
 	SET_ARG(kernel, 1, in);
 	SET_ARG(kernel, 2, out);

@@ -270,7 +270,7 @@ static void run_batch(struct sweep_state *state)
 {
 	struct rig *rig = &state->rig;
 	char *source = batch_source(state);
-	cl_kernel kernel = build_run(rig, source);
+	cl_kernel kernel = build_kernel(rig, source, "run");
 	cl_int status;
 	cl_mem results = clCreateBuffer(rig->context, 0, state->result_bytes, NULL, &status);
 
