@@ -79,6 +79,8 @@ enum halter_record_type {
 	HALTER_INPUT_SOURCE = 0x80,
 	HALTER_INPUT_IR, /* the payload of an earlier HALTER_RECORD_IR */
 	HALTER_INPUT_SPIRV,
+	/* As IR, but it keeps to itself those of its names that an earlier input defines. */
+	HALTER_INPUT_SHARED_IR,
 	/* Not an input, but for later sources to include: a name, its NUL, and the text. */
 	HALTER_INPUT_HEADER,
 };

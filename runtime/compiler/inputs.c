@@ -44,12 +44,27 @@ static void load_input(uint32_t type, struct bytes payload, const struct options
 		payload = compile_source(payload, options);
 	else if (type == HALTER_INPUT_SPIRV)
 		payload = translate_spirv(payload);
-	else if (type != HALTER_INPUT_IR)
+	else if (type != HALTER_INPUT_IR && type != HALTER_INPUT_SHARED_IR)
 		malformed();
 	ir_load(payload);
 	lower_opaque_types();
 	if (type == HALTER_INPUT_SPIRV)
 		finish_adapting();
+}
+
+static void keep_if_defined(LLVMValueRef own, LLVMValueRef earlier)
+{
+	if (earlier && !LLVMIsDeclaration(own) && !LLVMIsDeclaration(earlier) &&
+	    LLVMGetLinkage(earlier) == LLVMExternalLinkage)
+		LLVMSetLinkage(own, LLVMInternalLinkage);
+}
+
+static void keep_clashing_names(LLVMModuleRef whole)
+{
+	for_each_function(function, ir.module)
+		keep_if_defined(function, LLVMGetNamedFunction(whole, ir_name(function)));
+	for_each_variable(variable, ir.module)
+		keep_if_defined(variable, LLVMGetNamedGlobal(whole, ir_name(variable)));
 }
 
 /* Each LLVM spells the target in its own way. */
@@ -75,6 +90,8 @@ void load_inputs(struct bytes stream, struct options *options)
 		}
 		load_input(type, payload, options);
 		mark_variables(count++);
+		if (whole && type == HALTER_INPUT_SHARED_IR)
+			keep_clashing_names(whole);
 		if (whole)
 			link_into(whole);
 	}

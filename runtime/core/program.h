@@ -73,7 +73,7 @@ struct core_recipe {
 	bool may_import;
 	/*
 	 * NULL, or for each input the program whose binary it is. The result then shares the
-	 * variables of those programs, and holds them.
+	 * variables of those programs, and holds them. Of two that define a name, each uses its own.
 	 */
 	struct core_program *const *origins;
 };

@@ -36,7 +36,8 @@ static int refuse(const char *what, const char *fault, char **log)
 	return -EBADMSG;
 }
 
-static int add_input(struct core_blob *stream, const struct core_input *input, char **log)
+static int add_input(struct core_blob *stream, const struct core_input *input, bool is_shared,
+		     char **log)
 {
 	struct core_binary parts;
 	const char *fault;
@@ -45,7 +46,9 @@ static int add_input(struct core_blob *stream, const struct core_input *input, c
 	case CORE_PROGRAM_BINARY:
 		fault = core_binary_unpack(input->data, input->size, &parts);
 		return fault ? refuse("program binary", fault, log) :
-			       core_record_append(stream, HALTER_INPUT_IR, parts.ir, parts.ir_size);
+			       core_record_append(
+				       stream, is_shared ? HALTER_INPUT_SHARED_IR : HALTER_INPUT_IR,
+				       parts.ir, parts.ir_size);
 	case CORE_PROGRAM_SPIRV:
 		fault = core_spirv_check(input->data, input->size);
 		return fault ? refuse("SPIR-V module", fault, log) :
@@ -66,7 +69,7 @@ int core_recipe_compile(const struct core_recipe *recipe, struct core_blob *reco
 	for (unsigned int i = 0; !err && i < recipe->header_count; i++)
 		err = add_header(&stream, &recipe->headers[i]);
 	for (unsigned int i = 0; !err && i < recipe->input_count; i++)
-		err = add_input(&stream, &recipe->inputs[i], log);
+		err = add_input(&stream, &recipe->inputs[i], recipe->origins, log);
 	err = err ?: core_compile_program(&stream, make, recipe->options, records, log);
 	free(stream.data);
 	return err;

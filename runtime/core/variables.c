@@ -64,18 +64,20 @@ static int point(const struct core_variables *variables, const struct halter_rec
 	const struct halter_pointer_record *from = core_record_payload(record);
 	const struct core_variable *variable;
 	uintptr_t address;
+	char *slot;
 
 	if (record->size < sizeof(*from) || from->target >= variables->count ||
 	    !holds(variables, from->variable, from->offset, sizeof(address)))
 		return -EIO;
-	/* Another program's variable has its value, but for the addresses that it imports. */
+	/* Another program's variable has its value, but for imported addresses that it still lacks. */
 	variable = &variables->all[from->variable];
+	slot = (char *)variables->addresses[from->variable] + from->offset;
+	memcpy(&address, slot, sizeof(address));
 	if (!variable->memory &&
-	    variable->record->input == variables->all[from->target].record->input)
+	    (address || variable->record->input == variables->all[from->target].record->input))
 		return 0;
 	address = (uintptr_t)variables->addresses[from->target] + from->addend;
-	memcpy((char *)variables->addresses[from->variable] + from->offset, &address,
-	       sizeof(address));
+	memcpy(slot, &address, sizeof(address));
 	return 0;
 }
 

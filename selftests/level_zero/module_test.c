@@ -200,12 +200,14 @@ TEST_F(ze, a_link_that_fails_changes_nothing)
 	EXPECT_EQ(12, result_of(&self->rig, modules[IMPORTER], "use"));
 }
 
-TEST_F(ze, a_name_that_a_module_and_its_exporter_both_define_fails_the_link)
+TEST_F(ze, a_module_and_its_exporter_may_define_one_name)
 {
 	ze_module_handle_t modules[] = { rig_module(&self->rig, "base_importer"),
 					 rig_module(&self->rig, "base_rival") };
 
-	EXPECT_REFUSED(MODULE_LINK_FAILURE, "'use'", zeModuleDynamicLink(2, modules, NULL));
+	CHECK(zeModuleDynamicLink(2, modules, NULL));
+	EXPECT_EQ(1, result_of(&self->rig, modules[0], "use"));
+	EXPECT_EQ(0, result_of(&self->rig, modules[1], "use"));
 }
 
 TEST_F(ze, linked_modules_share_variables_and_keep_their_links)
