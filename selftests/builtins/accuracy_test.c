@@ -91,6 +91,7 @@ SWEEP(exponential, FLOATS, 7)
 	CALL("cbrt(x)", cbrtl(x), .ulps = 2);
 	CALL("hypot(x, y)", hypotl(x, y), .ulps = x && y ? 4 : 0);
 	CALL("pow(x, y)", power(x, y), .ulps = is_special(y) || x == 1 ? 0 : 16);
+	CALL("pow(copysign((V)2, x), (V)1024)", INFINITY);
 	CALL("pown(x, n)", powl(x, s->n), .ulps = s->n ? 16 : 0);
 	CALL("powr(x, y)", positive_power(x, y), .ulps = is_special(y) || x == 1 ? 0 : 16);
 	CALL("rootn(x, n)", root(x, s->n), .ulps = 16);

@@ -133,8 +133,6 @@ static bool is_close(const struct type *type, long double got, const struct expe
 		return signbit(got) == signbit(rounded) || expected->any_zero;
 	if (isinf(want) || (!expected->slack && (want == 0 || !expected->ulps)))
 		return false;
-	if (isinf(got))
-		got = copysignl(ldexpl(1, type->max_exponent), got);
 	return fabsl(got - want) <= ulps * ulp(type, want) + expected->slack;
 }
 

@@ -40,9 +40,13 @@ BUILTIN T pow(T x, T y)
 
 	if (isinf(value)) {
 		T root = SLEEF(pow, _u10)(fabs(x), y / 2);
+		int exponent;
+		/* The root of the greatest number rounds to this, which is exact for a power of two. */
+		bool rounded_up = (root == 0x1p512) & (fabs(frexp(x, &exponent)) != 0.5);
+		T square = rounded_up ? DBL_MAX : root * root;
 
 		/* Half of the least y is zero. */
-		value = copysign(root == 1 ? value : root * root, value);
+		value = copysign(root == 1 ? value : square, value);
 	}
 	return value;
 }

@@ -22,8 +22,13 @@ BOTH(UNARY, sqrt, sqrt(x))
 BOTH(UNARY, tan, tan(x))
 BOTH(BINARY, divide, x / y)
 
-/* The product's error grows with the result's exponent, to a few hundred ulp. */
-BOTH(BINARY, powr, exp2(native_log2(x) * y))
+/* The logarithm's error grows with it, to a few hundred ulp, which must not make an overflow. */
+HELPER float from_logarithm(float logarithm)
+{
+	return min(exp2(logarithm), logarithm < 128.0001f ? FLT_MAX : INF);
+}
+
+BOTH(BINARY, powr, from_logarithm(native_log2(x) * y))
 
 /* The fast forms bound only the absolute error near a zero, which is not enough for half_. */
 UNARY(half_sin, sin(x))
