@@ -49,9 +49,9 @@ int core_enqueue_fill(const struct core_submit *submit, void *to, size_t size, c
 int core_enqueue_nop(const struct core_submit *submit, unsigned int order);
 
 /*
- * The application's own code as a command. It runs on a thread of its own, which the callback thread
- * starts, and holds no unit. Once it has begun, a cancellation does nothing, and an abort ends its
- * command but not the code.
+ * The application's own code as a command. It runs on a thread of its own, which the callback
+ * thread starts, and holds no unit. Once it has begun, a cancellation does nothing, and an abort
+ * ends its command but not the code.
  */
 struct core_errand {
 	struct core_ref ref; /* core holds it until @run has returned, or can no longer be called */

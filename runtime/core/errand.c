@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * An errand is two commands with no work, which are submitted together. The gate has the wait list,
- * and its end starts the thread. The second, whose event the caller gets, waits for the gate and for
- * the thread. So the device orders an errand as it does any other command.
+ * and its end starts the thread. The second, whose event the caller gets, waits for the gate and
+ * for the thread. So the device orders an errand as it does any other command.
  */
 #include <errno.h>
 #include <stdlib.h>

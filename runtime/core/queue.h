@@ -28,8 +28,8 @@ int core_queue_create(const struct core_device *device, unsigned int flags,
 		      struct core_listener *listener, struct core_queue **queue);
 
 /*
- * Takes CORE_QUEUE_OUT_OF_ORDER and CORE_QUEUE_PROFILING from @flags. A change of order first drains
- * the queue. No other thread may enqueue meanwhile.
+ * Takes CORE_QUEUE_OUT_OF_ORDER and CORE_QUEUE_PROFILING from @flags. A change of order first
+ * drains the queue. No other thread may enqueue meanwhile.
  */
 int core_queue_change(struct core_queue *queue, unsigned int flags);
 

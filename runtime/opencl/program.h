@@ -31,7 +31,7 @@ struct _cl_program {
 	unsigned int attached; /* kernels, which forbid another build */
 };
 
-/* The caller fills in the @size bytes of input. With no @devices, it is for all of the context's. */
+/* The caller fills in the @size bytes of input. With no @devices, it has the context's. */
 cl_program ocl_program_new(cl_context context, struct ocl_devices devices,
 			   enum core_program_format format, size_t size);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* cl_intel_unified_shared_memory. Its three kinds are the same memory, and differ only in queries. */
+/* cl_intel_unified_shared_memory. Its three kinds of memory differ only in queries. */
 #include "opencl/address.h"
 #include "opencl/context.h"
 #include "opencl/query.h"
