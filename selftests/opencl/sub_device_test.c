@@ -8,11 +8,6 @@
 #define BY_COUNTS(...) LIST(CL_DEVICE_PARTITION_BY_COUNTS, __VA_ARGS__, 0)
 
 #define UNITS(device) QUERY(cl_uint, Device, device, CL_DEVICE_MAX_COMPUTE_UNITS)
-#define NEED_TWO_UNITS()                                         \
-	do {                                                     \
-		if (UNITS(self->rig.device) < 2)                 \
-			SKIP(return, "the device has one unit"); \
-	} while (0)
 
 /* Counts the most work-groups that were ever inside it at once. */
 static const char source[] = "kernel void k(volatile global int *p) {"
@@ -27,7 +22,8 @@ TEST_F(cl, queries)
 	cl_uint count;
 	size_t size;
 
-	NEED_TWO_UNITS();
+	if (UNITS(self->rig.device) < 2)
+		SKIP(return, "the device has one unit");
 	CHECK(clCreateSubDevices(root, EQUALLY(1), 0, NULL, &count));
 	EXPECT_EQ(UNITS(root), count);
 	EXPECT_EQ(count, QUERY(cl_uint, Device, root, CL_DEVICE_PARTITION_MAX_SUB_DEVICES));
@@ -67,7 +63,8 @@ TEST_F(cl, bad_partitions)
 		  CL_INVALID_VALUE },
 	};
 
-	NEED_TWO_UNITS();
+	if (UNITS(self->rig.device) < 2)
+		SKIP(return, "the device has one unit");
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
 		EXPECT_EQ(cases[i].code, clCreateSubDevices(root, cases[i].list, 1, &part, NULL));
 }
@@ -80,7 +77,8 @@ TEST_F(cl, the_extensions_older_names)
 		self->rig.platform, "clCreateSubDevicesEXT");
 	cl_device_id root = self->rig.device, part;
 
-	NEED_TWO_UNITS();
+	if (UNITS(self->rig.device) < 2)
+		SKIP(return, "the device has one unit");
 	CHECK(create(root, list, 1, &part, NULL));
 	EXPECT_EQ(root, QUERY(cl_device_id, Device, part, CL_DEVICE_PARENT_DEVICE_EXT));
 	CHECK(clReleaseDevice(part));
@@ -96,7 +94,8 @@ TEST_F(cl, kernel_keeps_to_its_units_in_a_context_of_two)
 	cl_kernel kernel;
 	cl_mem buffer;
 
-	NEED_TWO_UNITS();
+	if (UNITS(self->rig.device) < 2)
+		SKIP(return, "the device has one unit");
 	CHECK(clCreateSubDevices(self->rig.device, BY_COUNTS(1, 1), 2, parts, NULL));
 	rig_open_on(&rig, 2, parts);
 	CHECK(clReleaseDevice(parts[0]));
