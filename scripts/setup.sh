@@ -8,7 +8,9 @@
 # With --missing it changes nothing, and prints the packages that it would install.
 set -euo pipefail
 
-readonly scripts=${0%/*} deps=${DEPS:-build/deps} llvm=${LLVM:-19} spirv=${SPIRV:-19}
+readonly scripts=${0%/*} deps=${DEPS:-build/deps} llvm=${LLVM:-19}
+# As in the Makefile, which is not the caller on a machine that has no make.
+readonly spirv=${SPIRV:-$(grep -qs '^12\.' /etc/debian_version && echo 15 || echo 19)}
 
 # PACKAGE:COMMAND is not needed where COMMAND is found.
 declare -rA packages=(
