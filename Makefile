@@ -39,7 +39,7 @@ say = $(if $(V),,@printf '  %-7s %s\n' '$(1)' '$@';) mkdir -p $(@D);
 all:
 
 SETUP_GOALS := setup demo check test test-debug test-new-loader test-sycl test-piglit \
-	test-piglit-module vm lint bench
+	test-piglit-module vm lint bench fuzz
 include scripts/goals.mk
 
 clean:

@@ -5,6 +5,8 @@
 VM_ACCEL ?= auto
 VM_TIMEOUT ?= 900
 ROUNDS ?= 3
+FUZZ_SECONDS ?= 600
+FUZZERS ?= ioctls binary cache options settings
 
 # A longer stress than that of the plain tests, and another each time.
 test-debug: export STRESS_SECONDS ?= 1200
@@ -107,3 +109,8 @@ bench:
 	$(setup) build bench
 	+@$(submake) all bench-programs
 	@selftests/bench/run.sh $(O) $(ROUNDS) $(INTEL_ICD)
+
+fuzz:
+	$(setup) build fuzz
+	+@$(submake) $(FUZZERS:%=fuzzer-%)
+	@selftests/fuzz/run.sh $(O)/fuzz $(FUZZ_SECONDS) $(FUZZERS)

@@ -26,6 +26,7 @@ declare -rA packages=(
 		git:git"
 	[piglit]="python3:python3 piglit"
 	[bench]="python3:python3 pocl-opencl-icd"
+	[fuzz]="libclang-rt-$llvm-dev spirv-tools"
 )
 declare -rA python_tools=(
 	[vm]="virtme-ng==1.42"
