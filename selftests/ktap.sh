@@ -3,9 +3,17 @@
 # For tests that are scripts: define a function test_NAME for each case, then call run_cases.
 # A case runs in a subshell under "set -e". What it prints is shown if it fails.
 
+readonly SKIPPED=77
+
 fail() {
 	echo "$*"
 	exit 1
+}
+
+# A skip is not a pass: the runner counts and shows it.
+skip() {
+	echo "$*"
+	exit "$SKIPPED"
 }
 
 # expect_match TEXT REGEX: some line of TEXT matches.
@@ -23,7 +31,9 @@ run_cases() {
 		# In a condition, "set -e" would have no effect.
 		output=$(set -eo pipefail; "$name" 2>&1)
 		status=$?
-		if ((status)); then
+		if ((status == SKIPPED)); then
+			echo "ok $((++number)) ${name#test_} # SKIP ${output##*$'\n'}"
+		elif ((status)); then
 			echo "# ${output//$'\n'/$'\n'# }"
 			echo "not ok $((++number)) ${name#test_}"
 			failed=1

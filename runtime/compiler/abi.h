@@ -24,13 +24,19 @@
 
 #include "language.h"
 
-#define HALTER_ABI_VERSION 3
+#define HALTER_ABI_VERSION 4
 
 #define HALTER_MAX_GROUP_SIZE 4096
 #define HALTER_ROW_MULTIPLE 16
 
+/* Each of halter-cc and the tools that it runs may have this much. */
+#define HALTER_CC_MEMORY_BYTES (4ull << 30)
+
 /* What a kernel sees that asks for the size of its sub-groups and requires none. */
 #define HALTER_SUB_GROUP_SIZE 16
+
+/* Of a kernel's stack, which holds only what does not fit in registers. */
+#define HALTER_MAX_FRAME_BYTES (4 << 20)
 
 /* The alignment of the argument block and of each memory that a kernel is given. */
 #define HALTER_KERNEL_ALIGN 128
@@ -83,6 +89,8 @@ enum halter_record_type {
 	HALTER_INPUT_SHARED_IR,
 	/* Not an input, but for later sources to include: a name, its NUL, and the text. */
 	HALTER_INPUT_HEADER,
+	/* Not an input: the path, with its NUL, of a file that holds the next source. */
+	HALTER_INPUT_PATH,
 };
 
 /* Followed by @size bytes of payload, and by zeros up to a multiple of 8. */
@@ -229,6 +237,8 @@ struct halter_code {
 	uint64_t saved_bytes;
 	/* If zero, sub-groups run one after another and one sub-group's private memory serves all. */
 	uint64_t has_barriers;
+	/* It was built with -g. */
+	uint64_t has_lines;
 };
 
 #endif

@@ -72,7 +72,7 @@ static LLVMValueRef recompute(struct copy *copy, LLVMValueRef value)
 	for (int i = 0; i < LLVMGetNumOperands(value); i++)
 		LLVMSetOperand(again, i, recompute(copy, LLVMGetOperand(value, i)));
 	ir_before(LLVMGetBasicBlockTerminator(copy->head));
-	LLVMInsertIntoBuilder(ir.builder, again);
+	ir_insert(again);
 	map_put(&copy->recomputed, value, again);
 	return again;
 }
@@ -125,7 +125,7 @@ static void copy_instruction(struct copy *copy, LLVMValueRef inst, LLVMBasicBloc
 
 	for (int i = 0; i < LLVMGetNumOperands(inst); i++)
 		LLVMSetOperand(clone, i, operand_in(copy, LLVMGetOperand(inst, i), into));
-	LLVMInsertIntoBuilder(ir.builder, clone);
+	ir_insert(clone);
 	define(copy, inst, clone);
 }
 

@@ -86,7 +86,7 @@ void build_program(const char *make, const struct options *options)
 	imports = record_symbols(HALTER_RECORD_IMPORT, is_import);
 	kind = choose_kind(make, &imports);
 	record_write(HALTER_RECORD_KIND, &kind, sizeof(kind), NULL);
-	if (!check_program(ir.module, kind != HALTER_PROGRAM_EXECUTABLE))
+	if (!check_program(ir.module, kind != HALTER_PROGRAM_EXECUTABLE) || !check_sizes(ir.module))
 		_exit(HALTER_CC_BAD_PROGRAM);
 	for_each_function(function, ir.module)
 		if (is_kernel(function))

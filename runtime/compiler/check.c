@@ -93,9 +93,26 @@ static void visit(struct walk *walk, LLVMValueRef value)
 		visit_operands(walk, value);
 }
 
+/* The dynamic loader would run this, where nothing could stop or contain it. */
+static bool has_code_for_the_loader(LLVMModuleRef module)
+{
+	size_t length;
+
+	LLVMGetModuleInlineAsm(module, &length);
+	if (length)
+		log_error("the program holds assembly, which is not supported");
+	else if (LLVMGetNamedGlobal(module, "llvm.global_ctors") ||
+		 LLVMGetNamedGlobal(module, "llvm.global_dtors") || LLVMGetFirstGlobalIFunc(module))
+		log_error("the program has a constructor, a destructor or a resolver, "
+			  "which OpenCL C forbids");
+	else
+		return false;
+	return true;
+}
+
 bool check_program(LLVMModuleRef module, bool may_import)
 {
-	struct walk walk = { .may_import = may_import };
+	struct walk walk = { .may_import = may_import, .failed = has_code_for_the_loader(module) };
 
 	for_each_function(function, module) {
 		unsigned int width = required_width(function);

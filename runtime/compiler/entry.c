@@ -5,6 +5,7 @@
  */
 #include "kernel.h"
 
+#include "debug.h"
 #include "target.h"
 
 #define WORKER(name) offsetof(struct halter_worker, name)
@@ -122,6 +123,7 @@ static void export_code(const struct kernel *kernel, LLVMValueRef entry)
 		ir_const(ir.i64, (int64_t)kernel->private_bytes),
 		ir_const(ir.i64, (int64_t)kernel->saved_bytes),
 		ir_const(ir.i64, kernel->has_barriers),
+		ir_const(ir.i64, debug_has_lines()),
 	};
 	LLVMValueRef value =
 		LLVMConstStructInContext(ir.context, fields, ARRAY_SIZE(fields), false);
@@ -142,6 +144,7 @@ void build_entry(struct kernel *kernel)
 	LLVMValueRef entry = declare_entry(kernel);
 
 	ir_at_end(LLVMAppendBasicBlockInContext(ir.context, entry, "entry"));
+	LLVMSetCurrentDebugLocation2(ir.builder, NULL);
 	loop_over_groups(kernel, entry);
 	export_code(kernel, entry);
 	define_print();

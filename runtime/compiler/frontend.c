@@ -44,6 +44,9 @@ static const char *const clang[] = {
 	"-Wno-error=incompatible-pointer-types",
 	"-Wno-error=int-conversion",
 	"-fno-crash-diagnostics",
+	"-fbracket-depth=1024",
+	/* The working directory is no part of the cache's key. */
+	"-fdebug-compilation-dir=.",
 	"-emit-llvm",
 	"-c",
 	"-o-",
@@ -61,13 +64,15 @@ struct bytes compile_source(struct bytes source, const struct options *options)
 		list_add(&argv, clang[i]);
 	for (size_t i = 0; options->has_features && i < ARRAY_SIZE(features); i++)
 		list_add(&argv, features[i]);
+	if (options->lines)
+		list_add(&argv, "-gline-tables-only");
 	list_add(&argv, format("-MF%s", rule.path));
 	add_header_args(options, &argv);
 	for (unsigned int i = 0; i < options->clang_args.count; i++)
 		list_add(&argv, options->clang_args.item[i]);
 	list_add(&argv, "-");
 
-	bitcode = tool_run(&argv, source);
+	bitcode = tool_run(&argv, prepare_text(source, options->source_path));
 	if (!bitcode.data)
 		_exit(HALTER_CC_BAD_PROGRAM);
 	record_dependencies(source, options, scratch_read(rule));

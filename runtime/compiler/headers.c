@@ -17,7 +17,7 @@ void embed_header(struct options *options, const char *name, struct bytes text)
 		if (!strcmp(options->header_names.item[i], name))
 			return;
 	list_add(&options->header_names, name);
-	list_add(&options->header_paths, scratch_new(text).path);
+	list_add(&options->header_paths, scratch_new(prepare_text(text, NULL)).path);
 }
 
 /* For a YAML string in double quotes. */

@@ -2,8 +2,11 @@
 /* The front ends meet here: whatever an input is, it becomes the same kind of IR, and all are linked. */
 #include "program.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <llvm-c/Linker.h>
 #include <string.h>
+
+#include "target.h"
 
 static _Noreturn void malformed(void)
 {
@@ -47,6 +50,11 @@ static void load_input(uint32_t type, struct bytes payload, const struct options
 	else if (type != HALTER_INPUT_IR && type != HALTER_INPUT_SHARED_IR)
 		malformed();
 	ir_load(payload);
+	if (type == HALTER_INPUT_SPIRV && options->lines)
+		target_run_passes("strip-nonlinetable-debuginfo");
+	else if (type == HALTER_INPUT_SPIRV)
+		LLVMStripModuleDebugInfo(ir.module);
+	ir_verify(HALTER_CC_BAD_PROGRAM, "the program's IR is malformed");
 	lower_opaque_types();
 	if (type == HALTER_INPUT_SPIRV)
 		finish_adapting();
@@ -88,7 +96,12 @@ void load_inputs(struct bytes stream, struct options *options)
 			take_header(payload, options);
 			continue;
 		}
+		if (type == HALTER_INPUT_PATH) {
+			options->source_path = format("%.*s", (int)payload.size, payload.data);
+			continue;
+		}
 		load_input(type, payload, options);
+		options->source_path = NULL;
 		mark_variables(count++);
 		if (whole && type == HALTER_INPUT_SHARED_IR)
 			keep_clashing_names(whole);

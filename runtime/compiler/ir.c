@@ -12,8 +12,11 @@ struct ir ir;
 
 static void log_diagnostic(LLVMDiagnosticInfoRef info, void *unused)
 {
-	if (LLVMGetDiagInfoSeverity(info) == LLVMDSError)
-		die(HALTER_CC_BAD_PROGRAM, "%s", LLVMGetDiagInfoDescription(info));
+	const char *text = LLVMGetDiagInfoDescription(info);
+
+	/* target_adopt() asks for this warning. */
+	if (LLVMGetDiagInfoSeverity(info) == LLVMDSError || strstr(text, "stack frame size"))
+		die(HALTER_CC_BAD_PROGRAM, "%s", text);
 }
 
 void ir_verify(enum halter_cc_status status, const char *complaint)
@@ -44,8 +47,6 @@ void ir_load(struct bytes bitcode)
 	buffer = LLVMCreateMemoryBufferWithMemoryRange(bitcode.data, bitcode.size, "program", 0);
 	if (LLVMParseBitcodeInContext2(ir.context, buffer, &ir.module))
 		die(HALTER_CC_BAD_PROGRAM, "the program's IR cannot be read");
-	LLVMStripModuleDebugInfo(ir.module);
-	ir_verify(HALTER_CC_BAD_PROGRAM, "the program's IR is malformed");
 }
 
 struct list ir_instructions(LLVMValueRef function)
@@ -240,6 +241,17 @@ void ir_replace(LLVMValueRef inst, LLVMValueRef value)
 	LLVMInstructionEraseFromParent(inst);
 }
 
+void ir_at_line_of(LLVMValueRef inst)
+{
+	LLVMSetCurrentDebugLocation2(ir.builder, LLVMInstructionGetDebugLoc(inst));
+}
+
+void ir_insert(LLVMValueRef inst)
+{
+	ir_at_line_of(inst);
+	LLVMInsertIntoBuilder(ir.builder, inst);
+}
+
 LLVMBasicBlockRef ir_split_before(LLVMValueRef inst)
 {
 	LLVMBasicBlockRef tail = LLVMGetInstructionParent(inst);
@@ -258,7 +270,7 @@ LLVMBasicBlockRef ir_split_before(LLVMValueRef inst)
 	ir_at_end(head);
 	while ((first = LLVMGetFirstInstruction(tail)) != inst) {
 		LLVMInstructionRemoveFromParent(first);
-		LLVMInsertIntoBuilder(ir.builder, first);
+		ir_insert(first);
 	}
 	return head;
 }

@@ -57,7 +57,7 @@ static inline LLVMValueRef *values_new(size_t count)
 
 /* Sets up everything in ir but the module. */
 void ir_init(void);
-/* Makes @bitcode, which is verified, the module. */
+/* Makes @bitcode the module. */
 void ir_load(struct bytes bitcode);
 void ir_verify(enum halter_cc_status status, const char *complaint);
 
@@ -128,6 +128,10 @@ LLVMBasicBlockRef ir_split_before(LLVMValueRef inst);
 void ir_before(LLVMValueRef inst);
 void ir_at_entry(LLVMValueRef function);
 void ir_at_end(LLVMBasicBlockRef block);
+/* What is built from now on has the source line of @inst. ir_before() does this too. */
+void ir_at_line_of(LLVMValueRef inst);
+/* @inst, which is in no block, keeps its line. */
+void ir_insert(LLVMValueRef inst);
 LLVMBasicBlockRef ir_block(const char *name);
 /* A stack slot, which mem2reg will turn into SSA form. */
 LLVMValueRef ir_variable(LLVMTypeRef type);

@@ -5,6 +5,7 @@
  */
 #include "kernel.h"
 
+#include "debug.h"
 #include "program.h"
 #include "target.h"
 
@@ -38,6 +39,7 @@ LLVMValueRef kernel_new_function(const char *name)
 	ir_add_attribute(function, LLVMAttributeFunctionIndex, "null_pointer_is_valid", 0);
 	ir_add_attribute(function, LLVMAttributeFunctionIndex, "convergent", 0);
 	ir_at_end(LLVMAppendBasicBlockInContext(ir.context, function, "entry"));
+	LLVMSetCurrentDebugLocation2(ir.builder, NULL);
 	return function;
 }
 
@@ -121,6 +123,7 @@ void inline_item(struct kernel *kernel)
 		if (!LLVMGetIntrinsicID(function))
 			prepare_to_inline(function);
 	kernel->function = kernel_new_function("halter.item");
+	debug_begin(kernel);
 	call_source_kernel(source);
 	target_run_passes("always-inline");
 	place_locals(kernel, &locals);

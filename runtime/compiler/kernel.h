@@ -58,6 +58,8 @@ struct kernel {
 	 */
 	LLVMValueRef function;
 
+	LLVMMetadataRef subprogram; /* of the entry point, if the program has lines */
+
 	unsigned int width; /* until it is chosen, what the kernel requires, or 0 */
 	uint64_t private_bytes;
 	uint64_t saved_bytes;

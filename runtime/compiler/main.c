@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "kernel.h"
+#include "limit.h"
 #include "program.h"
 
 struct command {
@@ -112,6 +113,7 @@ int main(int argc, char **argv)
 	if (argc < 2)
 		usage();
 	command = parse_command(argc - 1, argv + 1);
+	limit_process();
 	ir_init();
 	if (!strcmp(argv[1], "build"))
 		build(&command);

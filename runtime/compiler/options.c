@@ -28,13 +28,8 @@ static const char *const for_clang[] = {
 
 /* Hints and permissions that change nothing here. */
 static const char *const ignored[] = {
-	"-g",
-	"-cl-opt-disable",
-	"-cl-denorms-are-zero",
-	"-cl-strict-aliasing",
-	"-cl-no-subgroup-ifp",
-	"-create-library",
-	"-enable-link-options",
+	"-cl-opt-disable",     "-cl-denorms-are-zero", "-cl-strict-aliasing",
+	"-cl-no-subgroup-ifp", "-create-library",      "-enable-link-options",
 };
 
 static bool is_among(const char *word, const char *const *set, size_t count)
@@ -113,6 +108,8 @@ struct options options_parse(const char *text)
 			add_for_clang(&options, word);
 		else if (!strcmp(word, "-cl-kernel-arg-info"))
 			options.arg_info = true;
+		else if (!strcmp(word, "-g"))
+			options.lines = true;
 		else if (after_prefix(word, "-cl-std="))
 			die(HALTER_CC_BAD_OPTIONS,
 			    "'%s' is not supported; use CL1.0, CL1.1, CL1.2, CL2.0 or CL3.0", word);

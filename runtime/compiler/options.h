@@ -10,7 +10,9 @@ struct options {
 	struct list clang_args;
 	struct list include_dirs;
 	struct list header_names, header_paths; /* of the embedded headers */
+	const char *source_path; /* of the next source, or NULL */
 	bool arg_info;
+	bool lines; /* -g */
 	bool has_features; /* the language is 2.0 or later, and has macros for features */
 };
 

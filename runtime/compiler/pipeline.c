@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <string.h>
 
+#include "debug.h"
 #include "kernel.h"
 #include "program.h"
 #include "target.h"
@@ -45,7 +46,22 @@ static const struct pass passes[] = {
 	{ "barriers", split_at_barriers, NULL },
 	{ "entry", build_entry, "always-inline,default<O2>" },
 	{ "polls", insert_polls, NULL },
+	{ "lines", debug_end, NULL },
 };
+
+/* A program has no say in what is kept or where it goes: the loader would run some sections. */
+static void forget_placement(void)
+{
+	LLVMValueRef next;
+
+	for (LLVMValueRef variable = LLVMGetFirstGlobal(ir.module); variable; variable = next) {
+		next = LLVMGetNextGlobal(variable);
+		if (after_prefix(ir_name(variable), "llvm.") && !LLVMGetFirstUse(variable))
+			LLVMDeleteGlobal(variable);
+		else
+			LLVMSetSection(variable, "");
+	}
+}
 
 /* Leaves only @kernel and what it reaches in the module. */
 static void single_out(struct kernel *kernel)
@@ -57,12 +73,14 @@ static void single_out(struct kernel *kernel)
 		if (LLVMGetLinkage(variable) == LLVMExternalLinkage && !LLVMIsDeclaration(variable))
 			LLVMSetLinkage(variable, LLVMPrivateLinkage);
 	LLVMSetLinkage(kernel->function, LLVMExternalLinkage);
+	forget_placement();
 	kernel->width = required_width(kernel->function);
 	target_run_passes("globaldce");
 }
 
 struct bytes compile_kernel(struct kernel *kernel, const char *isa_name, const char *dump)
 {
+	ir_verify(HALTER_CC_BAD_PROGRAM, "the program's IR is malformed");
 	number_variables();
 	link_builtins(ir.module);
 	target_select(isa_name);

@@ -9,6 +9,9 @@
  */
 #include "kernel.h"
 
+/* The runtime refuses far less, so an array may be cut to this to keep the sums from wrapping. */
+#define MOST_BYTES (1ull << 36)
+
 struct array {
 	LLVMValueRef alloca;
 	uint64_t size; /* of one copy */
@@ -130,7 +133,8 @@ void place_private_arrays(struct kernel *kernel)
 			array->alloca = inst;
 			array->size = ir_size(LLVMGetAllocatedType(inst)) *
 				      LLVMConstIntGetZExtValue(LLVMGetOperand(inst, 0));
-			array->size = round_up(array->size, LLVMGetAlignment(inst));
+			array->size =
+				round_up(MIN(array->size, MOST_BYTES), LLVMGetAlignment(inst));
 			array->offset = kernel->private_bytes;
 			kernel->private_bytes +=
 				round_up(array->size * kernel->width, HALTER_KERNEL_ALIGN);

@@ -9,6 +9,9 @@
 /* frontend.c: OpenCL C to spir64 bitcode. It records what the result depends on. */
 struct bytes compile_source(struct bytes source, const struct options *options);
 
+/* text.c: @source as clang is to see it. Its lines are those of the file @path, if not NULL. */
+struct bytes prepare_text(struct bytes source, const char *path);
+
 /* headers.c: has later sources find @text as @name. */
 void embed_header(struct options *options, const char *name, struct bytes text);
 /* headers.c: tells clang of them. */
@@ -50,6 +53,9 @@ bool is_import(LLVMValueRef global);
 
 /* check.c: logs all that keeps a kernel of @module from running, and returns whether none is. */
 bool check_program(LLVMModuleRef module, bool may_import);
+
+/* size.c: the same for the limits on a kernel's size. @module has passed check_program(). */
+bool check_sizes(LLVMModuleRef module);
 
 /* check.c: the functions and variables that @kernel can reach, as keys. */
 struct map reachable_from(LLVMValueRef kernel);

@@ -17,7 +17,7 @@ static LLVMValueRef run_in_lane(const struct vectoriser *v, LLVMValueRef inst,
 			       operands[i] ? lane_value(LLVMTypeOf(operand), operands[i], lane) :
 					     base_of(v, operand));
 	}
-	LLVMInsertIntoBuilder(ir.builder, copy);
+	ir_insert(copy);
 	return copy;
 }
 

@@ -51,6 +51,7 @@ void target_adopt(LLVMValueRef function)
 		{ "min-legal-vector-width", bits },
 		/* A large frame must not step over the stack's guard page. */
 		{ "probe-stack", "inline-asm" },
+		{ "warn-stack-size", format("%u", HALTER_MAX_FRAME_BYTES) },
 		/* A loop that became a call of memset could not be polled. */
 		{ "no-builtins", "" },
 	};

@@ -5,7 +5,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -34,7 +33,6 @@ static _Noreturn void become_tool(char *const *argv, const int fds[3], pid_t par
 	char *const environment[] = { "LLVM_DISABLE_SYMBOLIZATION=1", NULL };
 
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	setrlimit(RLIMIT_CORE, &(struct rlimit){});
 	if (getppid() == parent && dup2(fds[0], STDIN_FILENO) >= 0 &&
 	    dup2(fds[1], STDOUT_FILENO) >= 0 && dup2(fds[2], STDERR_FILENO) >= 0)
 		execve(argv[0], argv, environment);

@@ -143,6 +143,10 @@ static void total_instruction(LLVMValueRef function, LLVMValueRef inst)
 		LLVMSetNSW(inst, false);
 	else if (ir_calls(inst, "llvm.assume") || unsets_scalar(inst))
 		ir_replace(inst, NULL);
+	else if (ir_calls(inst,
+			  "llvm.debugtrap")) /* whose signal the runtime leaves to debuggers */
+		LLVMSetOperand(inst, LLVMGetNumOperands(inst) - 1,
+			       ir_intrinsic("llvm.trap", 0, NULL));
 	else if (ir_callee(inst))
 		drop_promises(inst, LLVMGetNumArgOperands(inst),
 			      !LLVMIsDeclaration(ir_callee(inst)));

@@ -184,6 +184,7 @@ static void emit_step(struct flow *flow, const struct step *step)
 	flow->v.mask = place->mask;
 
 	for_each_inst(inst, step->block->ref) {
+		ir_at_line_of(inst);
 		if (LLVMIsAPHINode(inst))
 			read_phi(flow, inst);
 		else if (inst != terminator)

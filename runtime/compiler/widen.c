@@ -210,7 +210,7 @@ static LLVMValueRef once(const struct vectoriser *v, LLVMValueRef inst)
 
 	for (int i = 0; i < LLVMGetNumOperands(inst); i++)
 		LLVMSetOperand(copy, i, base_of(v, LLVMGetOperand(inst, i)));
-	LLVMInsertIntoBuilder(ir.builder, copy);
+	ir_insert(copy);
 	return copy;
 }
 

@@ -125,7 +125,7 @@ static int map_file(struct core_allocation *allocation, int fd, size_t offset, s
 	    MAP_FAILED)
 		return errno == ENOMEM ? -ENOMEM : -EBADF;
 	allocation->address = span->start + offset;
-	allocation->fd = fcntl(fd, F_DUPFD_CLOEXEC, 0);
+	allocation->fd = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
 	return allocation->fd < 0 ? -errno : 0;
 }
 

@@ -23,13 +23,14 @@
 
 #define SHARD_BYTES (CORE_CACHE_BYTES / CORE_CACHE_SHARDS)
 #define KEY_DIGITS 32
+#define SOURCE_SUFFIX ".cl"
 #define PARTIAL_SUFFIX ".halter-XXXXXX"
 
 /* An entry's time is that of its last use, to within this. */
 #define USE_SECONDS 3600
 
 struct entry {
-	char name[KEY_DIGITS + sizeof(PARTIAL_SUFFIX)];
+	char name[KEY_DIGITS + sizeof(SOURCE_SUFFIX PARTIAL_SUFFIX)];
 	time_t used;
 	uint64_t bytes;
 };
@@ -127,6 +128,8 @@ static int is_entry(const struct dirent *file)
 	if (strspn(name, "0123456789abcdef") != KEY_DIGITS)
 		return false;
 	name += KEY_DIGITS;
+	if (!strncmp(name, SOURCE_SUFFIX, strlen(SOURCE_SUFFIX)))
+		name += strlen(SOURCE_SUFFIX);
 	return !*name || (strlen(name) == strlen(PARTIAL_SUFFIX) &&
 			  !strncmp(name, PARTIAL_SUFFIX, strcspn(PARTIAL_SUFFIX, "X")));
 }
@@ -209,8 +212,8 @@ static bool write_entry(const char *path, const void *data, size_t size,
 	bool written = false;
 
 	if (fd >= 0) {
-		written =
-			!core_write_all(fd, data, size) && !core_write_all(fd, seal, sizeof(*seal));
+		written = !core_write_all(fd, data, size) &&
+			  (!seal || !core_write_all(fd, seal, sizeof(*seal)));
 		written = !close(fd) && written && !rename(partial, path);
 		if (!written)
 			unlink(partial);
@@ -219,17 +222,38 @@ static bool write_entry(const char *path, const void *data, size_t size,
 	return written;
 }
 
+/* @seal may be NULL. */
+static bool put(char *path, const void *data, size_t size, const struct core_key *seal)
+{
+	uint64_t bytes = core_align(size + sizeof(*seal), CORE_PAGE);
+
+	if (!path || bytes > SHARD_BYTES)
+		return false;
+	prepare_shard(path, bytes);
+	return write_entry(path, data, size, seal);
+}
+
 bool core_cache_put(const struct core_key *key, const void *data, size_t size)
 {
 	struct core_key seal = seal_of(key, data, size);
-	uint64_t bytes = core_align(size + sizeof(seal), CORE_PAGE);
-	char *path = bytes <= SHARD_BYTES ? core_cache_path(key) : NULL;
-	bool written;
+	char *path = core_cache_path(key);
+	bool written = put(path, data, size, &seal);
 
-	if (!path)
-		return false;
-	prepare_shard(path, bytes);
-	written = write_entry(path, data, size, &seal);
 	free(path);
 	return written;
+}
+
+char *core_cache_put_source(const void *text, size_t size)
+{
+	struct core_key key = {};
+	char *stem, *path;
+
+	core_key_add(&key, text, size);
+	stem = core_cache_path(&key);
+	path = stem ? core_format("%s" SOURCE_SUFFIX, stem) : NULL;
+	free(stem);
+	if (put(path, text, size, NULL))
+		return path;
+	free(path);
+	return NULL;
 }

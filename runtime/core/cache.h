@@ -30,4 +30,7 @@ bool core_cache_get(const struct core_key *key, struct core_blob *blob);
 /* The entry's file starts with @data, so a shared object can be loaded from its path. */
 bool core_cache_put(const struct core_key *key, const void *data, size_t size);
 
+/* Keeps a source as it is, for people to read. Returns its path, which the caller frees, or NULL. */
+char *core_cache_put_source(const void *text, size_t size);
+
 #endif

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "core/library.h"
+#include "core/trap.h"
 
 #define ROW_VARIANT CORE_EXACT_VARIANTS
 #define ANY_VARIANT (CORE_EXACT_VARIANTS + 1)
@@ -103,5 +104,6 @@ const struct halter_code *core_code_get(struct core_code *code, const uint64_t l
 		if (!library)
 			return NULL;
 		set_variant(code, index, local_size, library);
+		core_traps_doubt();
 	}
 }

@@ -10,9 +10,12 @@
 #include "core/cap.h"
 #include "core/job.h"
 #include "core/settings.h"
+#include "core/trap.h"
 #include "core/util.h"
 
 #define INLINE_OPS 16
+
+_Static_assert(CORE_MAX_WAITS + 1 == HALTER_MAX_FENCE_OPS, "a command also signals its own event");
 
 /* Besides the submit's: the listener's owner, and the command's own. */
 #define EXTRA_HOLDS 2
@@ -138,7 +141,7 @@ static int list_ops(const struct core_submit *submit, const struct core_event *c
 	}
 	ops[count++] = core_command_signal(command);
 	job->fence_ops = HALTER_ARRAY(ops, count);
-	return 0;
+	return count > HALTER_MAX_FENCE_OPS ? -EMSGSIZE : 0;
 }
 
 static void list_commands(const struct core_batch *batch, uint64_t last_seqno)
@@ -182,12 +185,23 @@ static int append(const struct core_batch *batch)
 	return err;
 }
 
+static bool has_kernel(const struct core_batch *batch)
+{
+	for (uint32_t i = 0; i < batch->count; i++) {
+		if (core_cookie_event(batch->jobs[i].cookie)->plan.kind == CORE_WORK_DISPATCH)
+			return true;
+	}
+	return false;
+}
+
 int core_batch_submit(const struct core_batch *batch)
 {
 	struct core_session *session = batch->queue->session;
 	struct core_patience patience = {};
 	int err;
 
+	if (has_kernel(batch))
+		core_traps_arm();
 	do {
 		err = append(batch);
 	} while (core_wait_for_room(session, &patience, err));

@@ -7,6 +7,7 @@
 #include "core/compiler.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -17,6 +18,7 @@
 #include "core/cpu.h"
 #include "core/process.h"
 #include "core/record.h"
+#include "core/settings.h"
 #include "core/util.h"
 
 /* The records that core adds to a build's, for the cache. */
@@ -24,6 +26,9 @@
 #define RECORD_HEADERS 0x101
 
 #define MAX_ARGS 5
+
+/* A longer log keeps this much of each end. */
+#define LOG_END_BYTES (512 << 10)
 
 /* One use of the compiler. */
 struct call {
@@ -99,20 +104,42 @@ static void end_call(struct call *call)
 		free(call->argv[i]);
 }
 
-static int judge(int status, const char *errors, char **log)
+/* Says why the compiler has failed, if @errors does not. The caller frees it. */
+static char *explain(int status, const char *errors)
+{
+	char limit[32];
+
+	if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) {
+		core_format_duration(limit, sizeof(limit), core_settings()->build_timeout_ns);
+		return core_format("error: the compiler was stopped at its limit of %s%s\n", limit,
+				   " (--build-timeout, HALTER_BUILD_TIMEOUT)");
+	}
+	if (status && (strstr(errors, "ERROR: out of memory") || strstr(errors, "std::bad_alloc")))
+		return core_format(
+			"error: the compiler ran out of memory; its limit is %llu GiB%s\n",
+			HALTER_CC_MEMORY_BYTES / GIB, ", or less under ulimit");
+	if (WIFSIGNALED(status))
+		return core_format("error: the compiler, halter-cc, died of signal %d (%s)\n",
+				   WTERMSIG(status), sigdescr_np(WTERMSIG(status)) ?: "unknown");
+	if (WEXITSTATUS(status) > HALTER_CC_FAILED || (status && !*errors))
+		return core_format("error: the compiler, halter-cc, failed with status %d\n",
+				   WEXITSTATUS(status));
+	return strdup("");
+}
+
+static int judge(int status, const struct core_blob *errors, char **log)
 {
 	int code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+	char *cause = explain(status, errors->data);
 
-	if (WIFSIGNALED(status)) {
-		*log = core_format("%serror: the compiler, halter-cc, died of signal %d (%s)\n",
-				   errors, WTERMSIG(status), strsignal(WTERMSIG(status)));
-		return -EIO;
-	}
-	if (code > HALTER_CC_FAILED || (code != HALTER_CC_OK && !*errors))
-		*log = core_format("%serror: the compiler, halter-cc, failed with status %d\n",
-				   errors, code);
-	else
-		*log = strdup(errors);
+	/* The end of a log has its last errors. */
+	if (cause && errors->size > 2 * LOG_END_BYTES)
+		*log = core_format("%.*s\n[%zu bytes are left out]\n%s%s", LOG_END_BYTES,
+				   errors->data, errors->size - 2 * LOG_END_BYTES,
+				   errors->data + errors->size - LOG_END_BYTES, cause);
+	else if (cause)
+		*log = core_format("%s%s", errors->data, cause);
+	free(cause);
 	switch (code) {
 	case HALTER_CC_OK:
 		return *log ? 0 : -ENOMEM;
@@ -131,10 +158,11 @@ static int run(const struct call *call, const void *input, size_t size, struct c
 	struct core_process_result result;
 	int err;
 
-	err = core_process_run((const char *const *)call->argv, input, size, &result);
+	err = core_process_run((const char *const *)call->argv, input, size,
+			       core_settings()->build_timeout_ns, &result);
 	if (err)
 		return cannot_run(call, err, log);
-	err = judge(result.status, result.errors.data, log);
+	err = judge(result.status, &result.errors, log);
 	free(result.errors.data);
 	if (err)
 		free(result.output.data);

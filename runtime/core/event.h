@@ -22,7 +22,7 @@ enum core_status {
 	CORE_FAILED_ABORTED, /* by core_queue_abort_all() */
 	CORE_FAILED_DEADLOCK, /* it was in a ring that the device broke */
 	CORE_FAILED_STALLED, /* by the stall limit, or it waited for an abandoned event */
-	CORE_FAILED_DEVICE, /* the device lacked resources, or was lost */
+	CORE_FAILED_DEVICE, /* the kernel faulted, or the device lacked resources or was lost */
 };
 
 /* By core_device_time(). Each is no earlier than the one before. */

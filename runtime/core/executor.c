@@ -9,6 +9,7 @@
 #include "core/callback.h"
 #include "core/job.h"
 #include "core/thread.h"
+#include "core/trap.h"
 
 static int create(struct core_session *session, uint32_t flags, struct core_executor **result)
 {
@@ -18,6 +19,7 @@ static int create(struct core_session *session, uint32_t flags, struct core_exec
 	if (!executor)
 		return -ENOMEM;
 	executor->session = session;
+	executor->is_guest = flags & HALTER_EXECUTOR_GUEST;
 	err = halter_device_executor_create(session->device, CORE_HOST_ENGINE, HALTER_CU_ANY, flags,
 					    &executor->handle);
 	if (err)
@@ -41,6 +43,7 @@ static void run_slice(struct core_executor *executor, struct drm_halter_executor
 		.first = next->first,
 		.count = next->count,
 		.stop = executor->handle.stop,
+		.signal_mask = executor->is_guest ? &executor->signal_mask : NULL,
 		.lane = &executor->session->lanes[next->cu][next->slot],
 		.resumes = next->type == HALTER_SLICE_RESUME,
 	};
@@ -95,7 +98,11 @@ static int serve(struct core_executor *executor, uint32_t queue, uint64_t seqno,
 static void *run_resident(void *data)
 {
 	struct core_executor *executor = data;
-	int err = serve(executor, 0, 0, HALTER_FOREVER);
+	int err;
+
+	/* Without it, only a stack that overflows goes uncaught, and halter-cc makes none. */
+	core_traps_adopt_thread();
+	err = serve(executor, 0, 0, HALTER_FOREVER);
 
 	/* The client is shut down when the process exits or closes its descriptor. */
 	if (err != -ESHUTDOWN)
@@ -148,7 +155,9 @@ void core_executor_help(struct core_session *session, uint32_t queue, uint64_t s
 
 	if (!guest)
 		return;
-	serve(guest, queue, seqno, deadline_ns);
+	/* A fault would kill a thread that has blocked its signal. */
+	if (core_traps_reach_thread(&guest->signal_mask))
+		serve(guest, queue, seqno, deadline_ns);
 	pthread_mutex_lock(&session->lock);
 	SLIST_INSERT_HEAD(&session->idle_guests, guest, link);
 	pthread_mutex_unlock(&session->lock);

@@ -3,11 +3,15 @@
 #ifndef HALTER_CORE_EXECUTOR_H
 #define HALTER_CORE_EXECUTOR_H
 
+#include <signal.h>
+
 #include "core/session.h"
 
 struct core_executor {
 	struct core_session *session;
 	struct halter_device_executor handle;
+	bool is_guest;
+	sigset_t signal_mask; /* of the thread that a guest is on */
 	SLIST_ENTRY(core_executor) link;
 };
 

@@ -12,6 +12,7 @@
 #include "core/pause.h"
 #include "core/session.h"
 #include "core/util.h"
+#include "device/streams.h"
 
 enum {
 	DETAIL_OFFSET,
@@ -80,8 +81,9 @@ static int export_locked(struct core_allocation *allocation)
 	err = core_session_open(&session);
 	if (err)
 		return err;
-	fd = core_device_get()->is_shared ? create_dma_buf(session->device, size) :
-					    create_memfd(size);
+	fd = HALTER_ABOVE_STREAMS(core_device_get()->is_shared ?
+					  create_dma_buf(session->device, size) :
+					  create_memfd(size));
 	if (fd < 0)
 		return fd;
 

@@ -8,7 +8,7 @@
 #include <time.h>
 
 #include "core/diagnosis.h"
-#include "core/file.h"
+#include "core/fault.h"
 #include "core/job.h"
 #include "core/settings.h"
 #include "core/site.h"
@@ -29,39 +29,48 @@ static void say_timeout(struct core_text *text, const struct core_launch *launch
 		      limit, launch->limit_is_default ? " (HALTER_TIMEOUT)" : "");
 }
 
-static char *describe(const struct core_event *command, const struct core_origin *origin,
-		      bool timed_out)
+static enum core_report_kind kind_of(const struct core_event *command)
 {
+	if (core_fence_status(command) == CORE_FAILED_TIMEOUT)
+		return CORE_REPORT_TIMEOUT;
+	return command->fault ? CORE_REPORT_FAULT : CORE_REPORT_ERROR;
+}
+
+static char *describe(const struct core_event *command, const struct core_origin *origin,
+		      bool details)
+{
+	enum core_report_kind kind = kind_of(command);
 	struct core_text text;
 	char site[512];
 
 	core_text_begin(&text);
-	if (timed_out)
+	if (kind == CORE_REPORT_TIMEOUT)
 		say_timeout(&text, &command->plan.launch);
+	else if (kind == CORE_REPORT_FAULT)
+		core_fault_describe(&text, &command->plan.launch, command->fault, details);
 	else
 		core_text_add(&text, "the device had no memory to run a command");
 	core_describe_site(site, sizeof(site), origin->call.site);
 	core_text_add(&text, "; %s by %s%s%s", origin->list ? "appended" : "enqueued",
 		      origin->call.name ?: "the application", *site ? ", called from " : "", site);
+	if (details && origin->list)
+		core_text_add(&text, ", as command %" PRIu64 " of list %p", origin->position,
+			      origin->list);
 	return core_text_end(&text);
 }
 
-/* Returns the text for the listener. The same failure at another position is a repeat. */
+/* Returns the text for the listener. The same failure with other details is a repeat. */
 static char *write_log(const struct core_event *command)
 {
-	bool timed_out = core_fence_status(command) == CORE_FAILED_TIMEOUT;
-	char *message, *placed = NULL, *text;
 	struct core_origin origin;
+	char *key, *message, *text;
 
 	core_command_origin(command, &origin);
-	message = describe(command, &origin, timed_out);
-	if (message && origin.list)
-		placed = core_format("%s, as command %" PRIu64 " of list %p", message,
-				     origin.position, origin.list);
-	text = core_report_lines(timed_out ? CORE_REPORT_TIMEOUT : CORE_REPORT_ERROR, message,
-				 placed ?: message);
-	free(placed);
+	key = describe(command, &origin, false);
+	message = describe(command, &origin, true);
+	text = core_report_lines(kind_of(command), key, message ?: key);
 	free(message);
+	free(key);
 	return text;
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/util.h"
+#include "core/arch.h"
 
 #define ZERO CORE_SWIZZLE_ZERO
 #define ONE CORE_SWIZZLE_ONE
@@ -244,6 +245,7 @@ static uint32_t encode(enum halter_encoding encoding, uint32_t bits, uint32_t ma
 
 void core_format_pack(const struct halter_image *image, const void *colour, void *pixel)
 {
+	const unsigned long mode = core_float_mode_reset();
 	uint32_t values[4], words[4] = {};
 
 	memcpy(values, colour, sizeof(values));
@@ -254,4 +256,5 @@ void core_format_pack(const struct halter_image *image, const void *colour, void
 		words[channel->word] |= (bits & channel->write_mask) << channel->shift;
 	}
 	memcpy(pixel, words, image->pixel_bytes);
+	core_float_mode_restore(mode);
 }

@@ -7,6 +7,8 @@
 #ifndef HALTER_CORE_JOB_H
 #define HALTER_CORE_JOB_H
 
+#include <signal.h>
+
 #include "core/command.h"
 #include "core/diagnosis.h"
 #include "core/session.h"
@@ -54,6 +56,7 @@ struct core_launch {
 struct core_slice {
 	uint64_t first, count;
 	const uint32_t *stop;
+	const sigset_t *signal_mask; /* of the thread, if that is the application's */
 	struct core_lane **lane; /* that of its slot, which is made at its first use */
 	bool resumes; /* the first unit is parked in the lane */
 
@@ -146,6 +149,7 @@ struct core_event {
 	bool is_brief; /* it is one slice, which a thread that waits for it may as well run */
 	bool logged; /* its failure is in the log; the session's log_lock guards this */
 	char *report; /* for the listener */
+	struct core_fault *_Atomic fault; /* or NULL; it goes when the command retires */
 	uint64_t queued_ns, submitted_ns;
 	struct core_item *item; /* of a list, which is among its holds; or NULL */
 	struct core_call execution;

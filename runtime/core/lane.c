@@ -2,24 +2,21 @@
 /*
  * A kernel runs as a coroutine on its lane's stack. When it leaves in the midst of a work-group,
  * all of that group's state is in the lane, so the thread may go on to anything else, and any other
- * may resume it. If its job fails it is never switched back to, and the lane's next slice starts the
- * stack afresh.
+ * may resume it. If it faults or its job fails, it is never switched back to, and the lane's next
+ * slice starts the stack afresh.
  */
 #include "core/lane.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <xmmintrin.h>
 
-#include "core/arena.h"
+#include "core/fault.h"
 #include "core/ragged.h"
 #include "core/util.h"
 
-#define STACK_BYTES (8 * MIB)
-
-/* Round to nearest, keep denormals, mask all exceptions. */
-#define DEFAULT_MXCSR 0x1f80
+/* The rest is for what a kernel calls, and for the signal handlers of a thread that helps. */
+#define STACK_BYTES (HALTER_MAX_FRAME_BYTES + 4 * MIB)
 
 struct core_lane {
 	struct halter_worker worker;
@@ -28,48 +25,9 @@ struct core_lane {
 	uint64_t slice_end, part_end; /* a part is a run of work-groups of one size */
 	bool in_group; /* the kernel has left in the midst of next_group */
 	void *kernel_context, *host_context;
-	struct core_span stack, saved, local, private;
+	struct core_catcher catcher; /* which has the stack */
+	struct core_span saved, local, private;
 };
-
-/* What a context, which is a stack pointer, points to. */
-struct context_frame {
-	void *r15, *r14, *r13;
-	void (*r12)(struct core_lane *lane);
-	struct core_lane *rbx;
-	void *rbp;
-	void (*resume)(void);
-};
-
-/* Leaves this context in *@from and goes on in @to. */
-void core_lane_switch(void **from, void *to);
-/* Where a new context resumes. It calls r12 with rbx, and ends a debugger's backtrace. */
-void core_lane_enter(void);
-
-__asm__(".pushsection .text\n"
-	".globl core_lane_switch, core_lane_enter\n"
-	".hidden core_lane_switch, core_lane_enter\n"
-	".type core_lane_switch, @function\n"
-	"core_lane_switch:\n"
-	"	.irp reg, rbp, rbx, r12, r13, r14, r15\n"
-	"	push %\\reg\n"
-	"	.endr\n"
-	"	mov %rsp, (%rdi)\n"
-	"	mov %rsi, %rsp\n"
-	"	.irp reg, r15, r14, r13, r12, rbx, rbp\n"
-	"	pop %\\reg\n"
-	"	.endr\n"
-	"	ret\n"
-	".size core_lane_switch, . - core_lane_switch\n"
-	".type core_lane_enter, @function\n"
-	"core_lane_enter:\n"
-	"	.cfi_startproc\n"
-	"	.cfi_undefined rip\n"
-	"	mov %rbx, %rdi\n"
-	"	call *%r12\n"
-	"	ud2\n"
-	"	.cfi_endproc\n"
-	".size core_lane_enter, . - core_lane_enter\n"
-	".popsection\n");
 
 CORE_UNSANITIZED static void yield(struct halter_worker *worker)
 {
@@ -77,7 +35,7 @@ CORE_UNSANITIZED static void yield(struct halter_worker *worker)
 
 	lane->next_group = worker->group;
 	lane->in_group = true;
-	core_lane_switch(&lane->kernel_context, lane->host_context);
+	core_context_switch(&lane->kernel_context, lane->host_context);
 }
 
 CORE_UNSANITIZED static void run_code(struct core_lane *lane, const struct halter_code *code,
@@ -104,13 +62,15 @@ CORE_UNSANITIZED static void run_ragged(struct core_lane *lane)
 		 !__atomic_load_n(lane->worker.stop, __ATOMIC_RELAXED));
 }
 
-CORE_UNSANITIZED static void run_kernel(struct core_lane *lane)
+CORE_UNSANITIZED static void run_kernel(void *data)
 {
+	struct core_lane *lane = data;
+
 	if (lane->launch->edge_code)
 		run_ragged(lane);
 	else
 		run_code(lane, lane->launch->code, &lane->launch->dispatch);
-	core_lane_switch(&lane->kernel_context, lane->host_context);
+	core_context_switch(&lane->kernel_context, lane->host_context);
 }
 
 /* Grows by powers of two, so that a series of ever larger kernels seldom pays for it. */
@@ -127,22 +87,37 @@ static int provide(struct core_span *span, size_t size,
 	return map(span, room, CORE_PAGE);
 }
 
+/* The kernel has faulted, and is never gone back to. */
+CORE_UNSANITIZED static void escape(void *catcher)
+{
+	struct core_lane *lane = core_container_of(catcher, struct core_lane, catcher);
+
+	core_context_switch(&lane->kernel_context, lane->host_context);
+}
+
+static struct core_lane *create(void)
+{
+	struct core_lane *lane = calloc(1, sizeof(*lane));
+
+	if (!lane || core_guarded_map(&lane->catcher.stack, STACK_BYTES, CORE_PAGE)) {
+		free(lane);
+		return NULL;
+	}
+	lane->catcher.escape = escape;
+	core_catcher_add(&lane->catcher);
+	return lane;
+}
+
 static int start_afresh(struct core_lane *lane, const struct core_launch *launch, uint64_t first)
 {
-	struct context_frame *frame;
+	const struct core_span *stack = &lane->catcher.stack;
 
-	if (provide(&lane->stack, STACK_BYTES, core_guarded_map) ||
-	    provide(&lane->saved, launch->saved_bytes, core_guarded_map) ||
+	if (provide(&lane->saved, launch->saved_bytes, core_guarded_map) ||
 	    provide(&lane->local, launch->local_bytes, core_arena_map) ||
 	    provide(&lane->private, launch->private_bytes, core_arena_map))
 		return -ENOMEM;
-	frame = (void *)(lane->stack.start + lane->stack.size);
-	*--frame = (struct context_frame){
-		.r12 = run_kernel,
-		.rbx = lane,
-		.resume = core_lane_enter,
-	};
-	lane->kernel_context = frame;
+	lane->kernel_context = core_context_make(stack->start + stack->size, run_kernel, lane);
+	lane->catcher.trap.kind = CORE_TRAP_NONE;
 	lane->worker = (struct halter_worker){ .yield = yield, .group = first };
 	lane->launch = launch;
 	lane->next_group = first;
@@ -153,15 +128,33 @@ static int start_afresh(struct core_lane *lane, const struct core_launch *launch
 /* The thread may be the application's, or have inherited its floating-point mode. */
 static void resume(struct core_lane *lane, const struct core_slice *slice)
 {
-	unsigned int mode = _mm_getcsr();
+	unsigned long mode = core_float_mode_reset();
 
+	lane->catcher.mask = slice->signal_mask;
 	lane->worker.stop = slice->stop;
 	lane->slice_end = slice->first + slice->count;
 	lane->worker.end = core_min(lane->slice_end, lane->part_end);
 	lane->in_group = false;
-	_mm_setcsr(DEFAULT_MXCSR);
-	core_lane_switch(&lane->host_context, lane->kernel_context);
-	_mm_setcsr(mode);
+	core_context_switch(&lane->host_context, lane->kernel_context);
+	core_float_mode_restore(mode);
+}
+
+/* Of several work-groups that fault, the first is reported. */
+static int note_fault(struct core_event *command, const struct core_lane *lane)
+{
+	struct core_fault *fault = malloc(sizeof(*fault)), *none = NULL;
+
+	if (!fault)
+		return -ENOMEM;
+	*fault = (struct core_fault){
+		.trap = lane->catcher.trap,
+		.group = lane->worker.group,
+		.local = lane->local.start,
+		.private = lane->private.start,
+	};
+	if (!atomic_compare_exchange_strong(&command->fault, &none, fault))
+		free(fault);
+	return -EFAULT;
 }
 
 int core_lane_run(struct core_event *command, struct core_slice *slice)
@@ -169,11 +162,13 @@ int core_lane_run(struct core_event *command, struct core_slice *slice)
 	struct core_lane *lane;
 
 	if (!*slice->lane)
-		*slice->lane = calloc(1, sizeof(*lane));
+		*slice->lane = create();
 	lane = *slice->lane;
 	if (!lane || (!slice->resumes && start_afresh(lane, &command->plan.launch, slice->first)))
 		return -ENOMEM;
 	resume(lane, slice);
+	if (lane->catcher.trap.kind)
+		return note_fault(command, lane);
 	slice->done = lane->next_group - slice->first;
 	slice->parked = lane->in_group && core_slice_stop(slice) != HALTER_STOP_DROP;
 	return 0;

@@ -9,6 +9,7 @@
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -79,6 +80,30 @@ static void *load_from_memory(const struct core_blob *object, char **log)
 	return library;
 }
 
+static bool has_lines(const struct core_blob *object)
+{
+	return memmem(object->data, object->size, ".debug_line", sizeof(".debug_line"));
+}
+
+/*
+ * Whoever truncates a file takes its code from under every process that has it loaded. So the file
+ * serves only for the sake of gdb and perf, or where code cannot be loaded from memory.
+ */
+static void *load(const struct core_blob *object, const char *path, char **log)
+{
+	void *handle = path && has_lines(object) ? dlopen(path, LOAD_FLAGS) : NULL;
+
+	handle = handle ?: load_from_memory(object, log);
+	if (handle || !path)
+		return handle;
+	handle = dlopen(path, LOAD_FLAGS);
+	if (handle) {
+		free(*log);
+		*log = NULL;
+	}
+	return handle;
+}
+
 struct core_library *core_library_load(const struct core_blob *object, const char *path, char **log)
 {
 	struct core_library *library = calloc(1, sizeof(*library));
@@ -86,8 +111,7 @@ struct core_library *core_library_load(const struct core_blob *object, const cha
 	close_discarded();
 	if (!library)
 		return NULL;
-	/* The cache's file is the first choice, because gdb and perf can read it. */
-	library->handle = (path ? dlopen(path, LOAD_FLAGS) : NULL) ?: load_from_memory(object, log);
+	library->handle = load(object, path, log);
 	if (!library->handle)
 		goto free_library;
 	library->code = dlsym(library->handle, HALTER_CODE_SYMBOL);

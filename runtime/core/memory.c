@@ -36,7 +36,9 @@ struct block {
 /* A large buffer is the one block of its slab, which is in no class. */
 struct slab {
 	LIST_ENTRY(slab) link; /* in its class, while it has a free block */
+	LIST_ENTRY(slab) among_all;
 	struct core_span span;
+	size_t block_bytes;
 	struct block *free;
 	struct slab_list *class;
 	unsigned int used;
@@ -45,6 +47,7 @@ struct slab {
 
 CORE_DEFINE_LOCK(class_lock);
 static LIST_HEAD(slab_list, slab) classes[CLASS_COUNT];
+static struct slab_list all_slabs;
 static atomic_uint next_colour;
 
 static unsigned int class_of(size_t size)
@@ -74,11 +77,18 @@ static struct slab *slab_create(size_t count, size_t block_bytes, size_t align)
 		block->next_free = slab->free;
 		slab->free = block;
 	}
+	slab->block_bytes = block_bytes;
+	pthread_mutex_lock(&class_lock);
+	LIST_INSERT_HEAD(&all_slabs, slab, among_all);
+	pthread_mutex_unlock(&class_lock);
 	return slab;
 }
 
 static void slab_destroy(struct slab *slab)
 {
+	pthread_mutex_lock(&class_lock);
+	LIST_REMOVE(slab, among_all);
+	pthread_mutex_unlock(&class_lock);
 	core_span_unmap(&slab->span);
 	free(slab);
 }
@@ -193,4 +203,24 @@ void core_memory_free(struct core_memory *memory)
 	block = core_container_of(memory, struct block, memory);
 	if (!block->slab->class || return_block(block))
 		slab_destroy(block->slab);
+}
+
+size_t core_memory_bytes_from(const void *address)
+{
+	size_t bytes = 0;
+
+	pthread_mutex_lock(&class_lock);
+	for (struct slab *slab = LIST_FIRST(&all_slabs); slab; slab = LIST_NEXT(slab, among_all)) {
+		size_t offset = (uintptr_t)address - (uintptr_t)slab->span.start;
+		const struct core_memory *memory;
+
+		if (offset >= slab->span.size)
+			continue;
+		memory = &slab->blocks[slab->class ? offset / slab->block_bytes : 0].memory;
+		offset = (uintptr_t)address - (uintptr_t)memory->address;
+		bytes = memory->size - core_min(offset, memory->size);
+		break;
+	}
+	pthread_mutex_unlock(&class_lock);
+	return bytes;
 }

@@ -22,4 +22,7 @@ struct core_memory *core_memory_alloc_aligned(size_t size, size_t align);
 /* No unretired command may use @memory: see core_submit.holds. Accepts NULL. */
 void core_memory_free(struct core_memory *memory);
 
+/* From @address to the end of the memory that it lies in, which the caller holds; or 0. Slow. */
+size_t core_memory_bytes_from(const void *address);
+
 #endif

@@ -25,6 +25,7 @@
 #include "core/lock.h"
 #include "core/ref.h"
 #include "core/thread.h"
+#include "device/streams.h"
 
 #define ANSWER_SECONDS 30
 
@@ -75,7 +76,7 @@ static socklen_t server_address(struct sockaddr_un *address, uint64_t name)
 /* With SO_PASSCRED a socket that has no name is given one as it connects. */
 static int open_socket(void)
 {
-	int fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+	int fd = HALTER_ABOVE_STREAMS(socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
 
 	if (fd < 0)
 		return -errno;

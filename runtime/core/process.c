@@ -142,8 +142,8 @@ static int run(struct launch *launch, struct core_process_result *result)
 }
 
 /* The streams are files in memory: unlike pipes they never fill, and never raise SIGPIPE. */
-int core_process_run_for(const char *const *argv, const void *input, size_t size, uint64_t limit_ns,
-			 struct core_process_result *result)
+int core_process_run(const char *const *argv, const void *input, size_t size, uint64_t limit_ns,
+		     struct core_process_result *result)
 {
 	const uint64_t limit_us = core_div_up(limit_ns, NS_PER_US), us_per_s = NS_PER_S / NS_PER_US;
 	struct launch *launch;
@@ -168,10 +168,4 @@ close_streams:
 		close(launch->streams[opened]);
 	munmap(launch, sizeof(*launch));
 	return err;
-}
-
-int core_process_run(const char *const *argv, const void *input, size_t size,
-		     struct core_process_result *result)
-{
-	return core_process_run_for(argv, input, size, 0, result);
 }

@@ -15,13 +15,10 @@ struct core_process_result {
 
 /*
  * Runs the program at @argv[0] to its end, with @input as its standard input and no other of this
- * process's descriptors. Fails only if it could not be run. The caller frees both blobs.
+ * process's descriptors. It gets SIGALRM after @limit_ns, unless that is zero. Fails only if it
+ * could not be run. The caller frees both blobs.
  */
-int core_process_run(const char *const *argv, const void *input, size_t size,
+int core_process_run(const char *const *argv, const void *input, size_t size, uint64_t limit_ns,
 		     struct core_process_result *result);
-
-/* The same, but the program gets SIGALRM after @limit_ns, unless that is zero. */
-int core_process_run_for(const char *const *argv, const void *input, size_t size, uint64_t limit_ns,
-			 struct core_process_result *result);
 
 #endif

@@ -9,6 +9,14 @@
 #include "core/compiler.h"
 #include "core/record.h"
 #include "core/spirv.h"
+#include "core/util.h"
+
+#define BLANKS " \t\n\r"
+
+#define MAX_SOURCE_BYTES (64 * MIB)
+#define MAX_BINARY_BYTES (256 * MIB)
+/* They are one argument of halter-cc, which Linux limits to 128 KiB. */
+#define MAX_OPTIONS_BYTES (100 * KIB)
 
 static const char *const kinds[] = {
 	[HALTER_PROGRAM_EXECUTABLE] = "executable",
@@ -36,6 +44,28 @@ static int refuse(const char *what, const char *fault, char **log)
 	return -EBADMSG;
 }
 
+static bool wants_lines(const char *options)
+{
+	for (const char *word = options; word && *word; word += strspn(word, BLANKS)) {
+		size_t length = strcspn(word, BLANKS);
+
+		if (length == strlen("-g") && !strncmp(word, "-g", length))
+			return true;
+		word += length;
+	}
+	return false;
+}
+
+/* A debugger can show only lines that are in a file. */
+static int add_path(struct core_blob *stream, const struct core_input *source)
+{
+	char *path = core_cache_put_source(source->data, source->size);
+	int err = path ? core_record_append(stream, HALTER_INPUT_PATH, path, strlen(path) + 1) : 0;
+
+	free(path);
+	return err;
+}
+
 static int add_input(struct core_blob *stream, const struct core_input *input, bool is_shared,
 		     char **log)
 {
@@ -59,17 +89,46 @@ static int add_input(struct core_blob *stream, const struct core_input *input, b
 	}
 }
 
+static bool fits(const char *what, size_t size, size_t limit, char **log)
+{
+	if (size > limit)
+		*log = core_format("error: %s %zu bytes, which is past the limit of %zu\n", what,
+				   size, limit);
+	return size <= limit;
+}
+
+static int check_sizes(const struct core_recipe *recipe, char **log)
+{
+	size_t source = 0, binary = 0;
+
+	for (unsigned int i = 0; i < recipe->header_count; i++)
+		source += recipe->headers[i].size;
+	for (unsigned int i = 0; i < recipe->input_count; i++)
+		*(recipe->inputs[i].format == CORE_PROGRAM_SOURCE ? &source : &binary) +=
+			recipe->inputs[i].size;
+	if (!fits("the options have", strlen(recipe->options ?: ""), MAX_OPTIONS_BYTES, log))
+		return -EINVAL;
+	if (!fits("the source has", source, MAX_SOURCE_BYTES, log) ||
+	    !fits("the binaries and SPIR-V have", binary, MAX_BINARY_BYTES, log))
+		return -ENOEXEC;
+	return 0;
+}
+
 int core_recipe_compile(const struct core_recipe *recipe, struct core_blob *records, char **log)
 {
 	const char *make = recipe->may_import ? "either" : kinds[recipe->kind];
 	struct core_blob stream = {};
-	int err = 0;
+	int err;
 
 	*log = NULL;
+	err = check_sizes(recipe, log);
 	for (unsigned int i = 0; !err && i < recipe->header_count; i++)
 		err = add_header(&stream, &recipe->headers[i]);
-	for (unsigned int i = 0; !err && i < recipe->input_count; i++)
-		err = add_input(&stream, &recipe->inputs[i], recipe->origins, log);
+	for (unsigned int i = 0; !err && i < recipe->input_count; i++) {
+		if (recipe->inputs[i].format == CORE_PROGRAM_SOURCE && wants_lines(recipe->options))
+			err = add_path(&stream, &recipe->inputs[i]);
+		err = err ?: add_input(&stream, &recipe->inputs[i], recipe->origins, log);
+	}
 	err = err ?: core_compile_program(&stream, make, recipe->options, records, log);
 	free(stream.data);
 	return err;

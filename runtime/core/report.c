@@ -31,9 +31,9 @@ static const struct {
 	const char *name;
 	bool is_failure; /* for --error-exitcode */
 } kinds[] = {
-	[CORE_REPORT_ERROR] = { "error", false },      [CORE_REPORT_TIMEOUT] = { "timeout", true },
-	[CORE_REPORT_DEADLOCK] = { "deadlock", true }, [CORE_REPORT_STALL] = { "stall", false },
-	[CORE_REPORT_REUSE] = { "reuse", false },
+	[CORE_REPORT_ERROR] = { "error", false }, [CORE_REPORT_TIMEOUT] = { "timeout", true },
+	[CORE_REPORT_FAULT] = { "fault", true },  [CORE_REPORT_DEADLOCK] = { "deadlock", true },
+	[CORE_REPORT_STALL] = { "stall", false }, [CORE_REPORT_REUSE] = { "reuse", false },
 };
 
 CORE_DEFINE_LOCK(seen_lock);

@@ -10,6 +10,7 @@
 enum core_report_kind {
 	CORE_REPORT_ERROR, /* why a call was refused */
 	CORE_REPORT_TIMEOUT,
+	CORE_REPORT_FAULT,
 	CORE_REPORT_DEADLOCK,
 	CORE_REPORT_STALL,
 	CORE_REPORT_REUSE,

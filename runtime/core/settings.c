@@ -55,7 +55,10 @@ const char *const core_priority_names[CORE_PRIORITY_HIGH + 1] = {
 	[CORE_PRIORITY_HIGH] = "high",
 };
 
-static struct core_settings current = { .grace_ns = 2 * NS_PER_S };
+static struct core_settings current = {
+	.grace_ns = 2 * NS_PER_S,
+	.build_timeout_ns = 300 * NS_PER_S,
+};
 static pthread_once_t current_once = PTHREAD_ONCE_INIT;
 
 /* Whether @text is the lower-case @word, in any case and with any blanks around it. */
@@ -219,6 +222,14 @@ const struct core_setting core_setting_table[] = {
 		.help = "fail work that has been stuck this long, ring or not (default: none)",
 		.forms = DURATION_FORMS ", or none",
 		FIELD(stall_limit_ns, parse_limit),
+	},
+	{
+		.option = "build-timeout",
+		.variable = "HALTER_BUILD_TIMEOUT",
+		.value = "DURATION",
+		.help = "limit for one build, and for one kernel's machine code (default: 5m)",
+		.forms = DURATION_FORMS ", or none",
+		FIELD(build_timeout_ns, parse_limit),
 	},
 	{
 		.option = "device",

@@ -27,11 +27,12 @@ enum core_deadlock_policy {
 	CORE_DEADLOCK_REFUSE, /* the call that closes it fails; if found later, it is broken */
 };
 
-/* Zero is the default of each but the grace period. */
+/* Zero is the default of each but the grace period and the limit on a build. */
 struct core_settings {
 	uint64_t timeout_ns;
 	uint64_t grace_ns;
 	uint64_t stall_limit_ns;
+	uint64_t build_timeout_ns;
 	unsigned int deadlock; /* enum core_deadlock_policy */
 	unsigned int priority; /* enum core_priority */
 	unsigned int device; /* enum core_device_choice */

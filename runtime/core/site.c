@@ -136,3 +136,15 @@ void core_describe_source(char *text, size_t size, const void *address, uint64_t
 	if (find(&search, address))
 		core_source_line(text, size, path, search.offset, spent_ns);
 }
+
+bool core_describe_line(char *text, size_t size, const char *code, uint64_t *spent_ns)
+{
+	char path[PATH_MAX];
+	struct search search = { .text = text, .size = size, .path = path };
+
+	if (!find(&search, code + 1))
+		return false;
+	*text = '\0';
+	core_source_line(text, size, path, search.offset, spent_ns);
+	return *text;
+}

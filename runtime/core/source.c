@@ -140,7 +140,7 @@ static void look_up(const char *path, struct place *place, uint64_t limit_ns)
 	struct core_process_result result;
 
 	snprintf(address, sizeof(address), "%#zx", place->offset);
-	if (!may_have_lines(path) || core_process_run_for(argv, NULL, 0, limit_ns, &result))
+	if (!may_have_lines(path) || core_process_run(argv, NULL, 0, limit_ns, &result))
 		return;
 	if (!result.status)
 		parse(result.output.data, place);

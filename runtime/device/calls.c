@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "private.h"
+#include "device/streams.h"
 
 #define MEMORY_RETRY_NS 1000000
 
@@ -235,7 +236,7 @@ int halter_device_eventfd_cancel(struct halter_device *device, uint64_t cookie)
 int halter_device_fence_fd(struct halter_device *device, struct drm_halter_fence_watch watch,
 			   uint64_t cookie)
 {
-	int fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+	int fd = HALTER_ABOVE_STREAMS(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK));
 	int ret;
 
 	if (fd < 0)

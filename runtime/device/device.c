@@ -15,6 +15,7 @@
 
 #include "embedded/embedded.h"
 #include "private.h"
+#include "device/streams.h"
 
 #define NODE_PATTERN "/dev/accel/accel*"
 #define UAPI_MAJOR 1
@@ -68,7 +69,7 @@ static int node_open(struct halter_device *device, const char *path)
 	if (snprintf(device->node, sizeof(device->node), "%s", path) >= (int)sizeof(device->node))
 		return -ENODEV;
 
-	device->fd = open(path, O_RDWR | O_CLOEXEC);
+	device->fd = HALTER_ABOVE_STREAMS(open(path, O_RDWR | O_CLOEXEC));
 	if (device->fd < 0) {
 		ret = -errno;
 		return node_may_be_ours(path) ? ret : -ENODEV;

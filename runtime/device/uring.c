@@ -8,6 +8,7 @@
 #include <sys/prctl.h>
 
 #include "private.h"
+#include "device/streams.h"
 
 #define COMMAND_SIZE 16
 
@@ -69,7 +70,7 @@ static struct halter_notice_ring *ring_create(void)
 		return NULL;
 
 	ring = calloc(1, sizeof(*ring));
-	if (ring && io_uring_queue_init(1, &ring->uring, flags)) {
+	if (ring && HALTER_ABOVE_STREAMS(io_uring_queue_init(1, &ring->uring, flags))) {
 		free(ring);
 		return NULL;
 	}

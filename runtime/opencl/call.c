@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/command.h"
 #include "core/origin.h"
 #include "core/report.h"
 #include "opencl/call.h"
@@ -101,6 +102,10 @@ cl_int ocl_from_core(const struct ocl_call *call, int error)
 	case -ENOSPC:
 		return ocl_refuse(call, CL_OUT_OF_RESOURCES,
 				  "the device holds as many queues, commands or events as it can");
+	case -EMSGSIZE:
+		return ocl_refuse(call, CL_OUT_OF_RESOURCES,
+				  "the wait list is past the limit of %u unfinished events",
+				  CORE_MAX_WAITS);
 	case -ECANCELED:
 		return ocl_terminated();
 	case -EMFILE:

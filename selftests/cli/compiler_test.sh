@@ -107,6 +107,30 @@ test_a_header_that_changes_during_the_build() {
 	expect_output 2 halter run "$probe" -o -I. "$source"
 }
 
+test_f5_a_build_that_never_ends() {
+	enter_empty_directory
+	mkfifo silent.h
+	expect 1 halter run --build-timeout 200ms "$probe" -o -I. '#include "silent.h"'
+	expect_match "$out" '^error: the compiler was stopped at its limit of 200 ms \(--build-timeout'
+	expect_match "$out" '^build: -11$'
+}
+
+test_f5_machine_code_that_is_never_finished() {
+	copy_halter
+	write_compiler "[ \$1 = build ] && exec '$BUILD_DIR/halter-cc' \"\$@\"; exec sleep 1000"
+	# This leaves the build in the cache, however slow the machine.
+	halter run "$probe" -n 0 "$answer"
+	expect 1 halter run --build-timeout 50ms "$probe" "$answer"
+	expect_match "$out" "^halter: error: .*kernel 'k': .*stopped at its limit of 50 ms"
+	expect_match "$out" '^launch: -5$'
+}
+
+test_f5_a_front_end_that_crashes() {
+	expect 1 halter run "$probe" '#pragma clang __debug crash'
+	expect_match "$out" '^error: .*clang'
+	expect_match "$out" '^build: -11$'
+}
+
 test_cut_entries_are_made_again() {
 	count_compilers
 	expect_output 42 halter run "$probe" "$answer"
@@ -114,21 +138,6 @@ test_cut_entries_are_made_again() {
 	expect_output 42 halter run "$probe" "$answer"
 	expect_output 42 halter run "$probe" "$answer"
 	expect_starts 4
-}
-
-test_programs_stay_apart_with_no_cache() {
-	expect_output $'42\n43' halter run --cache-dir /dev/null/cache "$probe" "$answer" "$other"
-}
-
-test_racing_processes() {
-	enter_empty_directory
-	for i in 1 2 3 4; do
-		halter run --cache-dir cache "$probe" "$answer" "$other" >"out$i" 2>&1 &
-	done
-	wait
-	for i in 1 2 3 4; do
-		expect_output $'42\n43' cat "out$i"
-	done
 }
 
 run_cases

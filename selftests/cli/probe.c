@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: MIT
 /*
- * probe [-b] [-x] [-n RUNS] [-o OPTIONS] SOURCE...
+ * probe [-b] [-f] [-w] [-x] [-n RUNS] [-o OPTIONS] SOURCE...
  *
  * Builds each source, prints its build log, runs its kernel k(global int *) as one work-item, with
  * no event, and prints the int. Every program stays loaded. With -b it is built again from its
- * binary; with -x, probe exits with the first kernel still running.
+ * binary. With -f a source is files, separated by commas, each of which is a string with its length.
+ * With -w each kernel runs again after a line of standard input. With -x, probe exits with the first kernel still running.
  */
 #define CL_TARGET_OPENCL_VERSION 120
 
@@ -12,14 +13,17 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
+
+#define MAX_STRINGS 8
 
 static cl_device_id device;
 static cl_context context;
 static cl_command_queue queue;
 
 static const char *options = "";
-static bool from_binary, exit_early;
+static bool from_binary, from_files, waits, exit_early;
 static long runs = 1;
 
 static void check(cl_int status, const char *what)
@@ -33,7 +37,7 @@ static void check(cl_int status, const char *what)
 static void build(cl_program program)
 {
 	cl_int status = clBuildProgram(program, 0, NULL, options, NULL, NULL);
-	static char log[1 << 16];
+	static char log[2 << 20];
 
 	check(clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof(log), log, NULL),
 	      "log");
@@ -82,6 +86,37 @@ static void run(cl_program program)
 	printf("%d\n", value);
 }
 
+static char *read_file(const char *path, size_t *size)
+{
+	FILE *file = fopen(path, "re");
+	char *text;
+
+	check(!file || fseek(file, 0, SEEK_END), path);
+	*size = ftell(file);
+	text = calloc(*size + 1, 1);
+	check(fseek(file, 0, SEEK_SET) || fread(text, 1, *size, file) != *size, path);
+	fclose(file);
+	return text;
+}
+
+static cl_program create(char *source)
+{
+	char *strings[MAX_STRINGS] = { source };
+	size_t lengths[MAX_STRINGS] = {};
+	cl_program program;
+	cl_uint count = 0;
+	cl_int status;
+
+	for (; from_files && source && count < MAX_STRINGS; count++)
+		strings[count] = read_file(strsep(&source, ","), &lengths[count]);
+	program = clCreateProgramWithSource(context, count ?: 1, (const char **)strings, lengths,
+					    &status);
+	check(status, "program");
+	while (count--)
+		free(strings[count]);
+	return program;
+}
+
 static void open_queue(void)
 {
 	cl_platform_id platform;
@@ -99,8 +134,10 @@ int main(int argc, char **argv)
 {
 	int option;
 
-	while ((option = getopt(argc, argv, "bxn:o:")) != -1) {
+	while ((option = getopt(argc, argv, "bfwxn:o:")) != -1) {
 		from_binary |= option == 'b';
+		from_files |= option == 'f';
+		waits |= option == 'w';
 		exit_early |= option == 'x';
 		if (option == 'n')
 			runs = strtol(optarg, NULL, 10);
@@ -109,14 +146,12 @@ int main(int argc, char **argv)
 	}
 	open_queue();
 	for (int i = optind; i < argc; i++) {
-		const char *source = argv[i];
-		cl_program program;
-		cl_int status;
+		cl_program program = create(argv[i]);
 
-		program = clCreateProgramWithSource(context, 1, &source, NULL, &status);
-		check(status, "program");
 		build(program);
 		run(from_binary ? reload(program) : program);
+		if (waits && !fflush(stdout) && getchar() != EOF)
+			run(program);
 	}
 	return EXIT_SUCCESS;
 }

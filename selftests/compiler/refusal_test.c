@@ -58,6 +58,28 @@ TEST(inline_assembly)
 				"'spin' holds inline assembly"));
 }
 
+TEST(code_that_the_loader_would_run)
+{
+	EXPECT_TRUE(bad_program("__asm__(\"nop\"); kernel void k(void) {}", "holds assembly"));
+	EXPECT_TRUE(bad_program("__attribute__((constructor)) void f(void) { for (;;); }"
+				"kernel void k(void) {}",
+				"has a constructor"));
+}
+
+TEST(a_variable_cannot_choose_its_section)
+{
+	struct rig rig;
+
+	rig_open(&rig, 0);
+	rig_run(&rig,
+		rig_kernel(&rig,
+			   "__attribute__((used, section(\".init_array\"))) constant long wild = 8;"
+			   "kernel void k(void) {}",
+			   "k", NULL),
+		1, 1);
+	rig_close(&rig);
+}
+
 TEST(an_impossible_width)
 {
 	EXPECT_TRUE(bad_program("__attribute__((intel_reqd_sub_group_size(12))) kernel void k() {}",

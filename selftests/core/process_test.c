@@ -11,7 +11,7 @@ static int run_script(const char *script, const void *input, size_t size)
 {
 	free(result.output.data);
 	free(result.errors.data);
-	return core_process_run((const char *[]){ "/bin/sh", "-c", script, NULL }, input, size,
+	return core_process_run((const char *[]){ "/bin/sh", "-c", script, NULL }, input, size, 0,
 				&result);
 }
 
@@ -29,7 +29,8 @@ TEST(streams_and_status)
 
 TEST(a_missing_program_is_an_error)
 {
-	EXPECT_EQ(-ENOENT, core_process_run((const char *[]){ "/absent", NULL }, "", 0, &result));
+	EXPECT_EQ(-ENOENT,
+		  core_process_run((const char *[]){ "/absent", NULL }, "", 0, 0, &result));
 }
 
 TEST(a_program_is_ended_at_its_limit)
@@ -37,7 +38,7 @@ TEST(a_program_is_ended_at_its_limit)
 	const char *const argv[] = { "/bin/sleep", "infinity", NULL };
 
 	signal(SIGALRM, SIG_IGN);
-	ASSERT_EQ(0, core_process_run_for(argv, "", 0, 1, &result));
+	ASSERT_EQ(0, core_process_run(argv, "", 0, 1, &result));
 	EXPECT_EQ(W_EXITCODE(0, SIGALRM), result.status);
 }
 

@@ -26,3 +26,8 @@ $(O)/selftests/opencl/reentry_test: | $(PLUGIN)
 
 # With debug sections, each call site in a report runs addr2line, which is slow under emulation.
 $(O)/selftests/opencl/stall_test: private LDFLAGS += -Wl,--strip-debug
+
+SOAK_KERNELS ?= 10000
+.PHONY: test-soak
+test-soak: all $(O)/selftests/opencl/soak_test
+	SOAK_KERNELS=$(SOAK_KERNELS) $(O)/halter run -- $(lastword $^)

@@ -120,6 +120,22 @@ TEST_F(cl, user_event_is_set_once)
 	EXPECT_EQ(CL_COMPLETE, event_status(user));
 }
 
+TEST_F(cl, a_wait_list_past_the_limit_is_refused_and_nothing_is_lost)
+{
+	const cl_uint limit = 262143;
+	cl_event *waits = calloc(limit + 1, sizeof(cl_event)), *marker = rig_event(&self->rig);
+	cl_event gate = rig_user_event(&self->rig);
+
+	for (cl_uint i = 0; i <= limit; i++)
+		waits[i] = gate;
+	EXPECT_REFUSED(CL_OUT_OF_RESOURCES, "past the limit of 262143 unfinished events",
+		       clEnqueueMarkerWithWaitList(self->rig.queue, limit + 1, waits, NULL));
+	CHECK(clEnqueueMarkerWithWaitList(self->rig.queue, limit, waits, marker));
+	CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+	EXPECT_EQ(CL_COMPLETE, final_status(*marker));
+	free((void *)waits);
+}
+
 TEST_F(cl, bad_wait_lists)
 {
 	cl_command_queue queue = self->rig.queue;

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: MIT
+/* Source as editors save it. clang copes with line ends, and with any bytes in comments. */
+#include "program.h"
+
+#include <string.h>
+
+#define UTF8_MARK "\xef\xbb\xbf"
+#define DOS_END '\x1a'
+
+/* By its byte-order mark, or by its first two characters, which are ASCII. */
+static bool is_wide(struct bytes source)
+{
+	const char *text = source.data;
+
+	if (source.size >= 2 && (!memcmp(text, "\xff\xfe", 2) || !memcmp(text, "\xfe\xff", 2)))
+		return true;
+	return source.size >= 4 && ((!text[0] && !text[2]) || (!text[1] && !text[3]));
+}
+
+static char *put_line_directive(char *out, const char *path)
+{
+	out = stpcpy(out, "#line 1 \"");
+	for (; *path; path++) {
+		if ((unsigned char)*path < ' ' || strchr("\"\\?", *path))
+			out = stpcpy(out, format("\\%03o", *path));
+		else
+			*out++ = *path;
+	}
+	return stpcpy(out, "\"\n");
+}
+
+/* A mark may start any line, since programs join files and put their definitions in front. */
+struct bytes prepare_text(struct bytes source, const char *path)
+{
+	const size_t mark = strlen(UTF8_MARK);
+	char *text = zalloc(source.size + (path ? 4 * strlen(path) + 16 : 1), 1), *out = text;
+
+	if (is_wide(source))
+		die(HALTER_CC_BAD_PROGRAM, "the source is in UTF-16 or UTF-32; save it as UTF-8");
+	if (path)
+		out = put_line_directive(out, path);
+	if (source.size && source.data[source.size - 1] == DOS_END)
+		source.size--;
+	for (size_t at = 0; at < source.size;) {
+		if ((out == text || out[-1] == '\n' || out[-1] == '\r') &&
+		    source.size - at >= mark && !memcmp(source.data + at, UTF8_MARK, mark))
+			at += mark;
+		else
+			*out++ = source.data[at++];
+	}
+	return (struct bytes){ text, out - text };
+}

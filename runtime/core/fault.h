@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+/* A kernel's fault, and the words for it. */
+#ifndef HALTER_CORE_FAULT_H
+#define HALTER_CORE_FAULT_H
+
+#include "core/text.h"
+#include "core/trap.h"
+
+struct core_launch;
+
+struct core_fault {
+	struct core_trap trap;
+	uint64_t group; /* numbered with x fastest */
+	const char *local, *private; /* the work-group's memories */
+};
+
+/*
+ * Says what the kernel did. Without @details it leaves out the numbers, which differ between one
+ * mistake's repeats. What the launch's arguments point to must still be held.
+ */
+void core_fault_describe(struct core_text *text, const struct core_launch *launch,
+			 const struct core_fault *fault, bool details);
+
+#endif
