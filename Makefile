@@ -38,7 +38,7 @@ say = $(if $(V),,@printf '  %-7s %s\n' '$(1)' '$@';) mkdir -p $(@D);
 .PHONY: all clean
 all:
 
-SETUP_GOALS := setup demo check test test-debug test-new-loader test-sycl test-piglit \
+SETUP_GOALS := setup demo check test test-debug test-hosts test-new-loader test-sycl test-piglit \
 	test-piglit-module vm lint bench fuzz
 include scripts/goals.mk
 

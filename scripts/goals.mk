@@ -83,6 +83,13 @@ test-sycl:
 	+@$(submake) sycl-programs
 	@BUILD_DIR=$(O) selftests/sycl/run.sh
 
+# Halter inside other programs and tools, and the tests that use threads under ThreadSanitizer.
+test-hosts:
+	$(setup) build check hosts
+	+@$(submake) host-test-programs
+	+@$(submake) O=$(O)/tsan SANITIZE=thread HALTER_CC_FROM=$(O) thread-test-programs
+	@$(python) scripts/run_tests.py $(vm_options) --hosts $(O)/tsan $(TESTS)
+
 run_piglit = @$(python) scripts/run_piglit.py $(vm_options)
 test-piglit:
 	$(setup) build piglit

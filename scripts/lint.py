@@ -85,6 +85,7 @@ def make(args: argparse.Namespace, *words: str) -> list[str]:
 def compiler_options(args: argparse.Namespace) -> dict[str, list[str]]:
     """Asks make how it would compile each source."""
     goals = make(args, "-nB", "V=1", f"O={args.build}", "test-programs", "samples")
+    goals.append("host-test-programs")
     options: dict[str, list[str]] = {}
     for line in subprocess.check_output(goals, text=True).replace("\\\n", " ").splitlines():
         if " -std=" not in line:
@@ -127,7 +128,7 @@ def sparse(args: argparse.Namespace, files: list[str]) -> Iterator[Check]:
 def whole_tree_tools(args: argparse.Namespace, files: list[str]) -> Iterator[Check]:
     ruff, mypy = (str(args.deps / "venv/bin" / tool) for tool in ("ruff", "mypy"))
     python = ending(files, ".py", "/compare")
-    typed = [name for name in python if not name.endswith("_test.py")]
+    typed = [name for name in python if not name.endswith(("_test.py", "two_drivers.py"))]
     tools = [
         (["clang-format-19", "--dry-run", "--Werror"], ending(files, ".c", ".h", ".cpp", ".cl")),
         (["shellcheck", "--external-sources", "--format=gcc"], ending(files, ".sh", ".ci/run")),

@@ -41,6 +41,9 @@ VALIDATION = {"ZE_ENABLE_VALIDATION_LAYER": "1", "ZE_ENABLE_PARAMETER_VALIDATION
 # Directories whose tests have no meaning without the module.
 GUEST_ONLY = ("module", "stress")
 
+# Those in hosts/ need packages of their own. These run with them, under ThreadSanitizer.
+THREADED = ("callback", "control", "fault", "lifetime", "native", "soak", "terminate", "thread")
+
 # The OpenCL application that the tests in module/ start.
 TENANT = Path("selftests/module/tenant.c")
 
@@ -269,6 +272,11 @@ def host_instruction_sets() -> Iterator[str]:
 def host_stages(args: argparse.Namespace, machine: vm.Machine | None) -> list[Stage]:
     tests, build = find_tests(args.prefix), args.build.resolve()
     tests = [test for test in tests if test.directory not in GUEST_ONLY]
+    if args.hosts:
+        threaded = [test for test in tests if test.name.removeprefix("opencl/") in THREADED]
+        hosts = Stage("embedded", within(tests, "hosts"), build)
+        return [hosts, Stage("tsan", threaded, args.hosts.resolve())]
+    tests = [test for test in tests if test.directory != "hosts"]
     if args.loader:
         environment = VALIDATION | {"LD_LIBRARY_PATH": str(args.loader.resolve())}
         return [Stage("loader", within(tests, "level_zero"), build, environment=environment)]
@@ -304,6 +312,7 @@ def main() -> int:
     vm.add_arguments(parser)
     parser.add_argument("--sanitized", type=Path, metavar="BUILD", help="a second build to test")
     parser.add_argument("--loader", type=Path, metavar="DIR", help="test only with this loader")
+    parser.add_argument("--hosts", type=Path, metavar="BUILD", help="test hosts/, and this build")
     parser.add_argument("--guest", action="store_true", help="then test the module, in a guest")
     parser.add_argument("--guest-only", action="store_true", help="only the module's own tests")
     parser.add_argument("--in-guest", type=Path, metavar="CACHE", help=argparse.SUPPRESS)

@@ -18,19 +18,21 @@ declare -rA packages=(
 		libsleef-dev libdrm-dev libxxhash-dev opencl-c-headers ocl-icd-opencl-dev liburing-dev
 		libze-dev llvm-spirv-$spirv spirv-headers"
 	[check]="g++:g++ opencl-clhpp-headers python3:python3 clinfo:clinfo xz-utils:xz
-		clang-$spirv spirv-tools"
+		clang-$spirv spirv-tools gdb:gdb"
 	[module]="gcc:gcc kmod xz-utils:xz libelf1"
 	[vm]="qemu-system-x86:qemu-system-x86_64 python3-venv file:file"
 	[debug]="flex:flex bison:bison bc:bc libelf-dev"
 	[lint]="clang-format-19 clang-tidy-19 shellcheck:shellcheck sparse:sparse perl python3-venv
 		git:git"
+	[hosts]="valgrind:valgrind default-jdk-headless:javac golang-go:go python3-pyopencl
+		pocl-opencl-icd"
 	[piglit]="python3:python3 piglit"
 	[bench]="python3:python3 pocl-opencl-icd"
 	[fuzz]="libclang-rt-$llvm-dev spirv-tools"
 )
 declare -rA python_tools=(
 	[vm]="virtme-ng==1.42"
-	[lint]="ruff==0.17.8 mypy==2.5.0"
+	[lint]="ruff==0.17.8 mypy==2.5.0 pyopencl==2026.1.4"
 )
 declare -rA linux_parts=(
 	[check]=linux-tools

@@ -12,32 +12,48 @@
 
 #define UNITS "llvm.dbg.cu"
 
+/* The operand of a subprogram that holds its unit. The C API has no other way to set it. */
+#define SUBPROGRAM_UNIT 5
+
 bool debug_has_lines(void)
 {
 	return LLVMGetNamedMetadataNumOperands(ir.module, UNITS);
 }
 
+/* gdb looks for the places where a function was inlined only in that function's own unit. */
+static void join_units(void)
+{
+	LLVMValueRef *units = values_new(LLVMGetNamedMetadataNumOperands(ir.module, UNITS));
+
+	LLVMGetNamedMetadataOperands(ir.module, UNITS, units);
+	for_each_function(function, ir.module) {
+		LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
+
+		if (subprogram && !LLVMIsDeclaration(function))
+			LLVMReplaceMDNodeOperandWith(LLVMMetadataAsValue(ir.context, subprogram),
+						     SUBPROGRAM_UNIT,
+						     LLVMValueAsMetadata(units[0]));
+	}
+}
+
 void debug_begin(struct kernel *kernel)
 {
 	const char *name = format("%s.kernel", kernel->name);
-	LLVMMetadataRef file;
+	LLVMMetadataRef file, type;
 	LLVMDIBuilderRef builder;
 
 	if (!debug_has_lines())
 		return;
 	builder = LLVMCreateDIBuilder(ir.module);
 	file = LLVMDIBuilderCreateFile(builder, "(halter)", strlen("(halter)"), "", 0);
-	LLVMDIBuilderCreateCompileUnit(builder, LLVMDWARFSourceLanguageC11, file, "", 0, true, "",
-				       0, 0, "", 0, LLVMDWARFEmissionFull, 0, false, false, "", 0,
-				       "", 0);
-	kernel->subprogram = LLVMDIBuilderCreateFunction(
-		builder, file, name, strlen(name), "", 0, file, 0,
-		LLVMDIBuilderCreateSubroutineType(builder, file, NULL, 0, LLVMDIFlagZero), true,
-		true, 0, LLVMDIFlagArtificial, true);
-	LLVMDIBuilderFinalize(builder);
+	type = LLVMDIBuilderCreateSubroutineType(builder, file, NULL, 0, LLVMDIFlagZero);
+	kernel->subprogram =
+		LLVMDIBuilderCreateFunction(builder, file, name, strlen(name), "", 0, file, 0, type,
+					    true, true, 0, LLVMDIFlagArtificial, true);
+	LLVMDIBuilderFinalizeSubprogram(builder, kernel->subprogram);
 	LLVMDisposeDIBuilder(builder);
-
 	LLVMSetSubprogram(kernel->function, kernel->subprogram);
+	join_units();
 	LLVMSetCurrentDebugLocation2(
 		ir.builder,
 		LLVMDIBuilderCreateDebugLocation(ir.context, 0, 0, kernel->subprogram, NULL));

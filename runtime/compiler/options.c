@@ -80,9 +80,12 @@ static void add_valued(struct options *options, const char *word, char **cursor)
 
 	if (!value || !*value)
 		die(HALTER_CC_BAD_OPTIONS, "the build option '%s' needs a value", word);
+	/* clang hands values on as words of their own, where this names a file of more options. */
+	if (*value == '@' && word[1] != 'I')
+		die(HALTER_CC_BAD_OPTIONS, "'%s' is not the name of a macro", value);
 	if (word[1] == 'I') {
 		/* clang gives a meaning of its own to these at the start of a directory. */
-		if (strchr("-=$", *value))
+		if (strchr("-=$@", *value))
 			value = format("./%s", value);
 		list_add(&options->include_dirs, value);
 	}

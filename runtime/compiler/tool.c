@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #define EXIT_NOT_RUN 127
+#define TOO_DEEP " (as it does on a program that nests too deeply, or is too large)"
 
 struct scratch scratch_new(struct bytes contents)
 {
@@ -40,14 +41,15 @@ static _Noreturn void become_tool(char *const *argv, const int fds[3], pid_t par
 	_exit(EXIT_NOT_RUN);
 }
 
-/* LLVM's backtrace of a crash tells the user nothing. */
-static void pass_on(struct bytes messages)
+/* LLVM's backtrace of a crash tells the user nothing. Returns whether there was one. */
+static bool pass_on(struct bytes messages)
 {
 	static const char plea[] = "PLEASE submit a bug report";
 	const char *end = memmem(messages.data, messages.size, plea, strlen(plea));
 
 	write_all(STDERR_FILENO, messages.data,
 		  end ? (size_t)(end - messages.data) : messages.size);
+	return end;
 }
 
 static struct bytes run(const struct list *argv, struct bytes input, bool may_crash)
@@ -64,9 +66,10 @@ static struct bytes run(const struct list *argv, struct bytes input, bool may_cr
 		become_tool((char *const *)argv->item, (int[]){ in.fd, out.fd, errors.fd }, parent);
 	if (child < 0 || waitpid(child, &status, 0) < 0)
 		die(HALTER_CC_FAILED, "cannot run %s: %m", name);
-	pass_on(scratch_read(errors));
+	if (pass_on(scratch_read(errors)) && status && !may_crash)
+		die(HALTER_CC_FAILED, "%s crashed" TOO_DEEP, name);
 	if (WIFSIGNALED(status) && !may_crash)
-		die(HALTER_CC_FAILED, "%s crashed: %s", name, strsignal(WTERMSIG(status)));
+		die(HALTER_CC_FAILED, "%s crashed: %s" TOO_DEEP, name, strsignal(WTERMSIG(status)));
 	if (WEXITSTATUS(status) == EXIT_NOT_RUN)
 		_exit(HALTER_CC_FAILED);
 	return status ? (struct bytes){} : scratch_read(out);

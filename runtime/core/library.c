@@ -15,6 +15,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/loader.h"
+
 #define LOAD_FLAGS (RTLD_NOW | RTLD_LOCAL)
 
 struct core_library {
@@ -104,11 +106,11 @@ static void *load(const struct core_blob *object, const char *path, char **log)
 	return handle;
 }
 
-struct core_library *core_library_load(const struct core_blob *object, const char *path, char **log)
+static struct core_library *open_library(const struct core_blob *object, const char *path,
+					 char **log)
 {
 	struct core_library *library = calloc(1, sizeof(*library));
 
-	close_discarded();
 	if (!library)
 		return NULL;
 	library->handle = load(object, path, log);
@@ -124,6 +126,17 @@ struct core_library *core_library_load(const struct core_blob *object, const cha
 free_library:
 	free(library);
 	return NULL;
+}
+
+struct core_library *core_library_load(const struct core_blob *object, const char *path, char **log)
+{
+	struct core_library *library;
+
+	core_loader_enter();
+	close_discarded();
+	library = open_library(object, path, log);
+	core_loader_leave();
+	return library;
 }
 
 const struct halter_code *core_library_code(const struct core_library *library)

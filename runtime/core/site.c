@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "core/loader.h"
 #include "core/source.h"
 #include "core/util.h"
 
@@ -117,10 +118,15 @@ static int describe_in(struct dl_phdr_info *object, size_t object_size, void *da
 
 static bool find(struct search *search, const void *address)
 {
+	bool found;
+
 	/* The address after a call may belong to the next line, or to the next function. */
 	search->address = (uintptr_t)address - 1;
 	*search->text = '\0';
-	return address && dl_iterate_phdr(describe_in, search);
+	core_loader_enter();
+	found = address && dl_iterate_phdr(describe_in, search);
+	core_loader_leave();
+	return found;
 }
 
 void core_describe_site(char *text, size_t size, const void *address)

@@ -9,6 +9,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "core/loader.h"
 #include "level_zero/call.h"
 
 #define MAX_FRAMES 32
@@ -40,7 +41,9 @@ static int note_object(struct dl_phdr_info *object, size_t size, void *data)
 
 static void note_objects(void)
 {
+	core_loader_enter();
 	dl_iterate_phdr(note_object, NULL);
+	core_loader_leave();
 }
 
 void lz_find_loader(void)

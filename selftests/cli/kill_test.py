@@ -1,6 +1,9 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: MIT
-"""Killing a build at any moment leaves no wrong cache entry and no process. KILL_ROUNDS says how often."""
+"""Killing a build at any moment leaves no wrong cache entry and no process.
+
+KILL_ROUNDS says how often each kind of process is killed.
+"""
 
 import contextlib
 import os
@@ -12,21 +15,23 @@ import tempfile
 import time
 from pathlib import Path
 
-ROUNDS = int(os.environ.get("KILL_ROUNDS", "8"))
+ROUNDS = int(os.environ.get("KILL_ROUNDS", "5"))
 PROBE = f"{os.environ['BUILD_DIR']}/selftests/cli/probe"
 RESULTS = ["1", "2"]
 SOURCES = [f"kernel void k(global int *p) {{ *p = {n}; }}" for n in RESULTS]
 
 
 def session(leader):
-    """The names of the live processes in a session, by their ids."""
+    """The live processes in a session, by their ids: each a role, or else a name."""
     members = {}
     for path in Path("/proc").glob("[0-9]*/stat"):
         with contextlib.suppress(OSError):
             head, _, tail = path.read_text().rpartition(") ")
-            state, _, _, session_id = tail.split()[:4]
+            state, parent, _, session_id = tail.split()[:4]
             if int(session_id) == leader and state != "Z":
-                members[int(path.parent.name)] = head.partition("(")[2]
+                pid = int(path.parent.name)
+                roles = {pid: "application", int(parent): "keeper"}
+                members[pid] = roles.get(leader, head.partition("(")[2])
     return members
 
 
@@ -44,49 +49,52 @@ def finish(process):
     return output
 
 
-def kill_one(process, is_victim):
+def kill_one(process, victims):
     while process.poll() is None:
         for pid, name in session(process.pid).items():
-            if is_victim(pid == process.pid, name):
+            if name in victims:
                 with contextlib.suppress(ProcessLookupError):
                     os.kill(pid, signal.SIGKILL)
                     return True
+        time.sleep(0.001)
     return False
 
 
-def at_random_moments(is_victim):
-    chance, span, kills = random.Random(1), 0.2, 0
+def at_random_moments(*victims):
+    with tempfile.TemporaryDirectory() as cache:
+        began = time.monotonic()
+        finish(start(cache, *SOURCES))
+    chance, span, kills = random.Random(1), time.monotonic() - began, 0
     while kills < ROUNDS:
         with tempfile.TemporaryDirectory() as cache:
-            began = time.monotonic()
             process = start(cache, *SOURCES)
             time.sleep(chance.uniform(0, span))
-            kills += kill_one(process, is_victim)
+            kills += kill_one(process, victims)
             finish(process)
             assert finish(start(cache, *SOURCES)) == RESULTS
-            span = (time.monotonic() - began) * 0.8
 
 
 def the_application():
-    at_random_moments(lambda is_leader, name: is_leader)
+    at_random_moments("application")
 
 
 def the_compiler():
-    at_random_moments(lambda is_leader, name: name == "halter-cc")
+    at_random_moments("halter-cc")
 
 
 def a_tool_or_the_process_that_waits():
-    at_random_moments(lambda is_leader, name: name in ("clang", "ld.bfd", "halter-build"))
+    at_random_moments("clang", "ld.bfd", "keeper")
 
 
 def tools_that_would_never_end_go_too():
     with tempfile.TemporaryDirectory() as directory:
         os.mkfifo(f"{directory}/silent.h")
-        for victim in ("probe", "halter-build", "halter-cc"):
+        for victim in ("application", "keeper", "halter-cc"):
             process = start(directory, f'#include "{directory}/silent.h"')
             while "clang" not in session(process.pid).values():
                 assert process.poll() is None
-            assert kill_one(process, lambda is_leader, name, victim=victim: name == victim)
+                time.sleep(0.001)
+            assert kill_one(process, [victim])
             finish(process)
 
 

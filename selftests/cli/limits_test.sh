@@ -74,7 +74,7 @@ test_calls() {
 test_arguments_and_names() {
 	enter_empty_directory
 	refused "'k' is past the limit of 262144 bytes of arguments" \
-		<<<'struct s { char c[1L << 32]; }; kernel void k(struct s a, struct s b) {}'
+		<<<'struct s { char c[1 << 30]; }; kernel void k(struct s a, struct s b) {}'
 	refused 'past the limit of 65536 bytes in a name' <<<"kernel void $(repeat 70000 k)() {}"
 }
 

@@ -88,6 +88,10 @@ test_no_option_loads_a_plugin_or_writes_a_file() {
 		expect_match "$out" '^build: -43$'
 	done
 	expect_output 42 halter run "$probe" -o '-I @list' "$answer"
+	for option in -D@list '-U @list'; do
+		expect 1 halter run "$probe" -o "$option" "$answer"
+		expect_match "$out" "^error: '@list' is not the name of a macro$"
+	done
 	expect_output list ls
 }
 

@@ -95,11 +95,12 @@ static bool exit_with_work_running(struct rig *unused)
 
 static bool release_all_and_exit(struct rig *unused)
 {
-	struct rig rig;
+	static struct rig rig;
 
 	rig_open(&rig, 0);
-	mishap_start_endless(&rig);
-	rig_close(&rig);
+	CHECK(clReleaseEvent(mishap_start_endless(&rig)));
+	CHECK(clReleaseCommandQueue(rig.queue));
+	CHECK(clReleaseContext(rig.context));
 	exit(EXIT_SUCCESS);
 }
 
