@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 PLAN = re.compile(r"^1\.\.(\d+)(.*)$", re.MULTILINE)
 RESULT = re.compile(r"^(ok|not ok) \d+\b *(.*)$", re.MULTILINE)
 SKIP = re.compile(r"# *(SKIP|XFAIL|TODO)", re.IGNORECASE)
-SANITIZER_REPORT = re.compile(r"ERROR: \w+Sanitizer|:\d+: runtime error: ")
+SANITIZER_REPORT = re.compile(r"(ERROR|WARNING): \w+Sanitizer|:\d+: runtime error: ")
 SUMMARY = re.compile(r"(\d+) passed, (\d+) failed(?:, (\d+) skipped)?")
 
 

@@ -32,7 +32,7 @@ declare -rA packages=(
 )
 declare -rA python_tools=(
 	[vm]="virtme-ng==1.42"
-	[lint]="ruff==0.17.8 mypy==2.5.0 pyopencl==2026.1.4"
+	[lint]="ruff==0.17.8 mypy==2.5.0 pyopencl==2026.1.5"
 )
 declare -rA linux_parts=(
 	[check]=linux-tools

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "debug.h"
 #include "records.h"
 
 /* Named metadata, so that a program binary remembers -cl-kernel-arg-info. */
@@ -76,6 +77,8 @@ void build_program(const char *make, const struct options *options)
 
 	if (options->arg_info)
 		LLVMGetOrInsertNamedMetadata(ir.module, ARG_INFO_MARK, strlen(ARG_INFO_MARK));
+	if (options->lines && options->unoptimised)
+		debug_set_plain();
 	variables = number_variables();
 	record_variables(&variables);
 	forget_variable_numbers();

@@ -11,6 +11,7 @@
 #include <string.h>
 
 #define UNITS "llvm.dbg.cu"
+#define PLAIN_MARK "halter.plain"
 
 /* The operand of a subprogram that holds its unit. The C API has no other way to set it. */
 #define SUBPROGRAM_UNIT 5
@@ -18,6 +19,16 @@
 bool debug_has_lines(void)
 {
 	return LLVMGetNamedMetadataNumOperands(ir.module, UNITS);
+}
+
+void debug_set_plain(void)
+{
+	LLVMGetOrInsertNamedMetadata(ir.module, PLAIN_MARK, strlen(PLAIN_MARK));
+}
+
+bool debug_is_plain(void)
+{
+	return LLVMGetNamedMetadata(ir.module, PLAIN_MARK, strlen(PLAIN_MARK));
 }
 
 /* gdb looks for the places where a function was inlined only in that function's own unit. */

@@ -5,8 +5,12 @@
 
 #include "kernel.h"
 
-/* Whether the module has lines. If not, the rest do nothing. */
+/* Whether the module has lines. If not, debug_begin() and debug_end() do nothing. */
 bool debug_has_lines(void);
+
+/* Has the module remember -cl-opt-disable. Its code then keeps closer to its lines. */
+void debug_set_plain(void);
+bool debug_is_plain(void);
 
 /* Before the builder's function, which is new, calls the kernel of the program. */
 void debug_begin(struct kernel *kernel);

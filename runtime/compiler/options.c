@@ -28,8 +28,8 @@ static const char *const for_clang[] = {
 
 /* Hints and permissions that change nothing here. */
 static const char *const ignored[] = {
-	"-cl-opt-disable",     "-cl-denorms-are-zero", "-cl-strict-aliasing",
-	"-cl-no-subgroup-ifp", "-create-library",      "-enable-link-options",
+	"-cl-denorms-are-zero", "-cl-strict-aliasing",	"-cl-no-subgroup-ifp",
+	"-create-library",	"-enable-link-options",
 };
 
 static bool is_among(const char *word, const char *const *set, size_t count)
@@ -111,6 +111,8 @@ struct options options_parse(const char *text)
 			add_for_clang(&options, word);
 		else if (!strcmp(word, "-cl-kernel-arg-info"))
 			options.arg_info = true;
+		else if (!strcmp(word, "-cl-opt-disable"))
+			options.unoptimised = true;
 		else if (!strcmp(word, "-g"))
 			options.lines = true;
 		else if (after_prefix(word, "-cl-std="))

@@ -13,6 +13,7 @@ struct options {
 	const char *source_path; /* of the next source, or NULL */
 	bool arg_info;
 	bool lines; /* -g */
+	bool unoptimised; /* which counts only with @lines */
 	bool has_features; /* the language is 2.0 or later, and has macros for features */
 };
 

@@ -25,6 +25,11 @@
 /* Whatever is left in use here is what barriers have to save. */
 #define SIMPLIFY_SUB_GROUP "function(mem2reg,early-cse," INSTCOMBINE ",simplifycfg,adce)"
 
+static void optimise(struct kernel *kernel)
+{
+	target_run_passes(debug_is_plain() ? "function(mem2reg,simplifycfg)" : "default<O2>");
+}
+
 struct pass {
 	const char *name;
 	void (*run)(struct kernel *kernel);
@@ -44,7 +49,8 @@ static const struct pass passes[] = {
 	{ "vectorise", vectorise, SIMPLIFY_SUB_GROUP },
 	{ "local-atomics", lower_local_atomics, NULL },
 	{ "barriers", split_at_barriers, NULL },
-	{ "entry", build_entry, "always-inline,default<O2>" },
+	{ "entry", build_entry, "always-inline" },
+	{ "optimise", optimise, NULL },
 	{ "polls", insert_polls, NULL },
 	{ "lines", debug_end, NULL },
 };

@@ -4,6 +4,7 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
+#include "debug.h"
 #include "tool.h"
 
 #define TRIPLE "x86_64-pc-linux-gnu"
@@ -35,7 +36,9 @@ void target_select(const char *name)
 	LLVMInitializeX86AsmPrinter();
 	if (LLVMGetTargetFromTriple(TRIPLE, &target, &message))
 		die(HALTER_CC_FAILED, "%s", message);
-	machine = LLVMCreateTargetMachine(target, TRIPLE, isa->cpu, "", LLVMCodeGenLevelDefault,
+	machine = LLVMCreateTargetMachine(target, TRIPLE, isa->cpu, "",
+					  debug_is_plain() ? LLVMCodeGenLevelNone :
+							     LLVMCodeGenLevelDefault,
 					  LLVMRelocPIC, LLVMCodeModelDefault);
 	LLVMSetTarget(ir.module, TRIPLE);
 	LLVMSetModuleDataLayout(ir.module, LLVMCreateTargetDataLayout(machine));

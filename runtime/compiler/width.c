@@ -2,6 +2,7 @@
 /* How many work-items a sub-group has. */
 #include "shape.h"
 
+#include "debug.h"
 #include "target.h"
 
 /* A row of this many lanes beats a wider sub-group that spans rows. */
@@ -82,7 +83,7 @@ void choose_width(struct kernel *kernel)
 	if (kernel->sees_sub_groups)
 		return;
 	if (!lanes_meet_at_barriers(&shapes.plan, barrier_ahead) ||
-	    (!kernel->width && !vectors_pay(&shapes)))
+	    (!kernel->width && (debug_is_plain() || !vectors_pay(&shapes))))
 		width = 1;
 	kernel->width = width;
 }

@@ -7,45 +7,49 @@
 #include "core/loader.h"
 
 #include <pthread.h>
-#include <stdbool.h>
-#include <time.h>
+#include <stdatomic.h>
+#include <unistd.h>
 
-#define PATIENCE_SECONDS 2
+#include "device/race.h"
 
-static pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;
-static _Thread_local bool is_held_for_fork;
+#define PATIENCE_MS 2000
+
+static pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+static atomic_uint inside;
 
 void core_loader_enter(void)
 {
-	pthread_rwlock_rdlock(&lock);
+	pthread_mutex_lock(&gate);
+	inside++;
+	pthread_mutex_unlock(&gate);
+	halter_race_hide();
 }
 
 void core_loader_leave(void)
 {
-	pthread_rwlock_unlock(&lock);
+	halter_race_show();
+	inside--;
 }
 
-static void before_fork(void)
+static void close_gate(void)
 {
-	struct timespec deadline;
-
-	clock_gettime(CLOCK_REALTIME, &deadline);
-	deadline.tv_sec += PATIENCE_SECONDS;
-	is_held_for_fork = !pthread_rwlock_timedwrlock(&lock, &deadline);
+	pthread_mutex_lock(&gate);
+	for (unsigned int ms = 0; inside && ms < PATIENCE_MS; ms++)
+		usleep(1000);
 }
 
-static void in_parent(void)
+static void open_gate(void)
 {
-	if (is_held_for_fork)
-		pthread_rwlock_unlock(&lock);
+	pthread_mutex_unlock(&gate);
 }
 
-static void in_child(void)
+static void open_gate_in_child(void)
 {
-	pthread_rwlock_init(&lock, NULL);
+	inside = 0;
+	open_gate();
 }
 
 __attribute__((constructor)) static void watch_forks(void)
 {
-	pthread_atfork(before_fork, in_parent, in_child);
+	pthread_atfork(close_gate, open_gate, open_gate_in_child);
 }

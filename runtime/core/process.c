@@ -26,6 +26,12 @@
 #define STACK_BYTES (64 * KIB)
 #define STREAM_COUNT 3
 
+/*
+ * The C library's clone(), by a name that ThreadSanitizer does not intercept: it would take this for
+ * a fork, and stop checking the application. For the same reason, the children make system calls.
+ */
+int plain_clone(int (*run)(void *data), void *stack, int flags, void *data, ...) __asm__("__clone");
+
 /* A shared mapping, since valgrind and emulators turn these clones into forks. */
 struct launch {
 	const char *const *argv;
@@ -57,19 +63,18 @@ CORE_UNSANITIZED static int follow_parent(struct launch *launch)
 CORE_UNSANITIZED static int start_program(void *data)
 {
 	struct launch *launch = data;
-	sigset_t none;
+	const uint64_t none = 0;
 
 	if (!follow_parent(launch))
 		return EXIT_FAILURE;
 	for (int fd = 0; fd < STREAM_COUNT; fd++) {
-		if (dup2(launch->streams[fd], fd) < 0)
+		if (syscall(SYS_dup3, launch->streams[fd], fd, 0) < 0)
 			return fail(launch);
 	}
 	closefrom(STREAM_COUNT);
-	sigemptyset(&none);
-	sigprocmask(SIG_SETMASK, &none, NULL);
+	syscall(SYS_rt_sigprocmask, SIG_SETMASK, &none, NULL, sizeof(none));
 	setitimer(ITIMER_REAL, &launch->limit, NULL);
-	execv(launch->argv[0], (char *const *)launch->argv);
+	syscall(SYS_execve, launch->argv[0], launch->argv, environ);
 	return fail(launch);
 }
 
@@ -90,8 +95,8 @@ CORE_UNSANITIZED static int keep(void *data)
 	if (!follow_parent(launch))
 		return EXIT_FAILURE;
 	reset_handlers();
-	pid = clone(start_program, launch->program_stack + STACK_BYTES,
-		    CLONE_VM | CLONE_VFORK | SIGCHLD, launch);
+	pid = plain_clone(start_program, launch->program_stack + STACK_BYTES,
+			  CLONE_VM | CLONE_VFORK | SIGCHLD, launch);
 	if (pid < 0)
 		return fail(launch);
 	/* Valgrind flushes the application's buffered output when any process exits, even this. */
@@ -108,7 +113,7 @@ static void *run_keeper(void *data)
 	pid_t pid;
 
 	launch->parent = getpid();
-	pid = clone(keep, launch->keeper_stack + STACK_BYTES, CLONE_VM | CLONE_VFORK, launch);
+	pid = plain_clone(keep, launch->keeper_stack + STACK_BYTES, CLONE_VM | CLONE_VFORK, launch);
 	if (pid < 0) {
 		fail(launch);
 		return NULL;

@@ -7,6 +7,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "device/race.h"
+
 #define core_container_of(pointer, type, member) \
 	((type *)((char *)(pointer) - offsetof(type, member)))
 
@@ -45,6 +47,7 @@ static inline bool core_ref_put_unless_last(struct core_ref *ref)
 {
 	unsigned int count = atomic_load(&ref->count);
 
+	halter_race_release(ref);
 	while (count > 1 && !atomic_compare_exchange_weak(&ref->count, &count, count - 1))
 		;
 	return count > 1;
@@ -52,8 +55,11 @@ static inline bool core_ref_put_unless_last(struct core_ref *ref)
 
 static inline void core_ref_put(struct core_ref *ref)
 {
-	if (atomic_fetch_sub_explicit(&ref->count, 1, memory_order_acq_rel) == 1)
-		ref->release(ref);
+	halter_race_release(ref);
+	if (atomic_fetch_sub_explicit(&ref->count, 1, memory_order_acq_rel) != 1)
+		return;
+	halter_race_acquire(ref);
+	ref->release(ref);
 }
 
 /* NULL entries are skipped. */

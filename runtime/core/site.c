@@ -140,7 +140,7 @@ void core_describe_source(char *text, size_t size, const void *address, uint64_t
 	struct search search = { .text = text, .size = size, .path = path };
 
 	if (find(&search, address))
-		core_source_line(text, size, path, search.offset, spent_ns);
+		core_source_line(text, size, path, search.offset, false, spent_ns);
 }
 
 bool core_describe_line(char *text, size_t size, const char *code, uint64_t *spent_ns)
@@ -151,6 +151,6 @@ bool core_describe_line(char *text, size_t size, const char *code, uint64_t *spe
 	if (!find(&search, code + 1))
 		return false;
 	*text = '\0';
-	core_source_line(text, size, path, search.offset, spent_ns);
+	core_source_line(text, size, path, search.offset, true, spent_ns);
 	return *text;
 }

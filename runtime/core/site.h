@@ -13,7 +13,7 @@ void core_describe_site(char *text, size_t size, const void *address);
 /* The same, with the file and the line if core_source_line() finds them. */
 void core_describe_source(char *text, size_t size, const void *address, uint64_t *spent_ns);
 
-/* Only the function, the file and the line, of the instruction at @code. Returns if it has them. */
+/* The file and the line of a kernel's instruction at @code. Returns whether it has them. */
 bool core_describe_line(char *text, size_t size, const char *code, uint64_t *spent_ns);
 
 #endif

@@ -34,6 +34,7 @@ struct place {
 	dev_t device;
 	ino_t inode;
 	size_t offset;
+	bool is_kernel;
 	char text[256]; /* "" if it has no line */
 };
 
@@ -90,7 +91,11 @@ static void parse(char *output, struct place *place)
 		return;
 	while (next_frame(&output, &outer))
 		;
-	if (outer.line)
+	/* addr2line does not trust OpenCL C's names, and gives the symbol of a kernel's code. */
+	if (place->is_kernel)
+		snprintf(place->text, sizeof(place->text), "%.100s%s%.100s", inner.line,
+			 outer.line ? ", called from " : "", outer.line ?: "");
+	else if (outer.line)
 		snprintf(place->text, sizeof(place->text), "%.80s (%s) in %.80s (%s)",
 			 inner.function, inner.line, outer.function, outer.line);
 	else
@@ -148,14 +153,18 @@ static void look_up(const char *path, struct place *place, uint64_t limit_ns)
 	free(result.errors.data);
 }
 
-void core_source_line(char *text, size_t size, const char *path, size_t offset, uint64_t *spent_ns)
+void core_source_line(char *text, size_t size, const char *path, size_t offset, bool is_kernel,
+		      uint64_t *spent_ns)
 {
 	struct place place;
 	struct stat file;
 
 	if (stat(path, &file) || !S_ISREG(file.st_mode) || (size_t)file.st_size > MAX_OBJECT_SIZE)
 		return;
-	place = (struct place){ .device = file.st_dev, .inode = file.st_ino, .offset = offset };
+	place = (struct place){ .device = file.st_dev,
+				.inode = file.st_ino,
+				.offset = offset,
+				.is_kernel = is_kernel };
 	if (!recall(&place)) {
 		const uint64_t start_ns = core_device_time();
 

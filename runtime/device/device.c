@@ -191,11 +191,19 @@ const char *halter_device_node(const struct halter_device *device)
 	return device->embedded ? NULL : device->node;
 }
 
+const char halter_race_device;
+
 int halter_device_call(struct halter_device *device, unsigned long request, void *args)
 {
+	int ret;
+
+	halter_race_release(&halter_race_device);
 	if (device->embedded)
-		return halter_embedded_ioctl(device->embedded, request, args);
-	return drmIoctl(device->fd, request, args) ? -errno : 0;
+		ret = halter_embedded_ioctl(device->embedded, request, args);
+	else
+		ret = drmIoctl(device->fd, request, args) ? -errno : 0;
+	halter_race_acquire(&halter_race_device);
+	return ret;
 }
 
 int halter_device_map(struct halter_device *device, uint64_t offset, size_t size,

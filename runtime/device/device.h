@@ -11,6 +11,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "device/race.h"
 #include "halter_accel.h"
 
 #define HALTER_DEVICE_REASON_SIZE 256
@@ -108,7 +109,10 @@ int halter_device_queue_wait(struct halter_device *device, const struct halter_d
 
 static inline uint64_t halter_device_queue_retired(const struct halter_device_queue *queue)
 {
-	return __atomic_load_n(&queue->status->retired, __ATOMIC_ACQUIRE);
+	uint64_t retired = __atomic_load_n(&queue->status->retired, __ATOMIC_ACQUIRE);
+
+	halter_race_acquire(&halter_race_device);
+	return retired;
 }
 
 struct halter_device_pool {
@@ -129,7 +133,10 @@ int halter_device_pool_import(struct halter_device *device, int fd, struct halte
 /* For HALTER_FENCE_STATE(), HALTER_FENCE_ERROR() and HALTER_FENCE_COUNT(). */
 static inline uint64_t halter_device_fence_word(const struct drm_halter_fence_status *fence)
 {
-	return __atomic_load_n(&fence->word, __ATOMIC_ACQUIRE);
+	uint64_t word = __atomic_load_n(&fence->word, __ATOMIC_ACQUIRE);
+
+	halter_race_acquire(&halter_race_device);
+	return word;
 }
 
 /* Zero until the fence's job has begun to run. */

@@ -21,8 +21,8 @@ kernel void k(global int *p)
 test_a_breakpoint_and_a_backtrace() {
 	enter_empty_directory
 	expect 0 halter run gdb -nx -batch -ex 'set breakpoint pending on' -ex 'break fetch' -ex run \
-		-ex backtrace -ex delete -ex continue --args "$probe" -o '-g -DOFFSET=get_group_id(0)' \
-		"${source/global int \*p, long/global volatile int *p, long}"
+		-ex backtrace -ex delete -ex continue --args "$probe" -o \
+		'-g -cl-opt-disable -DOFFSET=get_group_id(0)' "$source"
 	expect_match "$out" '^3\s+return p\[i\];$'
 	expect_match "$out" '^#0 +fetch \(\) at .*\.cl:3$'
 	expect_match "$out" '^#1 +k \(\) at .*\.cl:10$'
@@ -32,7 +32,7 @@ test_a_breakpoint_and_a_backtrace() {
 
 test_a_fault_has_its_line_also_from_a_binary() {
 	expect 0 halter run "$probe" -b -o '-g -DOFFSET=-(1L<<30)' $'#line 1 "mine.cl"\n'"$source"
-	expect_match "$out" '^halter: fault: .*; at fetch \(mine.cl:3\)'
+	expect_match "$out" '^halter: fault: .*; at mine.cl:3, called from mine.cl:10; enq'
 	expect 0 halter run "$probe" -o '-DOFFSET=-(1L<<30)' "$source"
 	expect_match "$out" "^halter: fault: .*'p' \(4 bytes at 0x[0-9a-f]+\); enqueued by"
 }
