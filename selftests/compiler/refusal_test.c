@@ -91,6 +91,8 @@ TEST(options_of_clang_itself)
 	EXPECT_TRUE(bad_options("-fplugin=evil.so", "unknown build option '-fplugin=evil.so'"));
 	EXPECT_TRUE(bad_options("-o file", "unknown build option '-o'"));
 	EXPECT_TRUE(bad_options("@file", "unknown build option '@file'"));
+	EXPECT_TRUE(bad_options("-D@file", "'@file' is not the name of a macro"));
+	EXPECT_TRUE(bad_options("-U @file", "'@file' is not the name of a macro"));
 }
 
 TEST(malformed_options)
