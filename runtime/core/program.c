@@ -127,6 +127,8 @@ static int read_records(struct core_program *program)
 	parts.ir = request.ir = core_record_payload(ir);
 	parts.ir_size = request.ir_size = ir->size;
 	program->kind = parts.kind = *(const uint32_t *)core_record_payload(kind);
+	if (parts.kind > HALTER_PROGRAM_LIBRARY)
+		return -EIO;
 	core_key_add(&request.ir_key, request.ir, request.ir_size);
 	program->kernels = calloc(core_record_count(records, HALTER_RECORD_KERNEL) + 1,
 				  sizeof(*program->kernels));

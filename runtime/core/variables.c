@@ -34,7 +34,8 @@ static int place(struct core_variables *variables, const struct halter_record *r
 	variables->global_bytes += from->is_global ? from->size : 0;
 	if (!origins || from->input == HALTER_NO_INPUT)
 		return allocate(&variables->all[number], &variables->addresses[number]);
-	if (from->input >= input_count || from->input_number >= origins[from->input]->count)
+	if (from->input >= input_count || from->input_number >= origins[from->input]->count ||
+	    from->size > origins[from->input]->all[from->input_number].record->size)
 		return -EIO;
 	variables->addresses[number] = origins[from->input]->addresses[from->input_number];
 	return 0;
