@@ -89,9 +89,6 @@ static void add_valued(struct options *options, const char *word, char **cursor)
 			value = format("./%s", value);
 		list_add(&options->include_dirs, value);
 	}
-	/* clang would read further options from the file that this names, joined or not. */
-	if (*value == '@')
-		die(HALTER_CC_BAD_OPTIONS, "'%s' is not the name of a macro", value);
 	list_add(&options->clang_args, format("-%c%s", word[1], value));
 }
 
