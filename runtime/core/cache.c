@@ -243,6 +243,17 @@ bool core_cache_put(const struct core_key *key, const void *data, size_t size)
 	return written;
 }
 
+static bool holds(const char *path, const void *data, size_t size)
+{
+	struct core_blob file = {};
+	bool same = path && !core_read_file(path, &file) && file.size == size &&
+		    !memcmp(file.data, data, size);
+
+	free(file.data);
+	return same;
+}
+
+/* A debugger complains of a source that is newer than its code, so one that is there stays. */
 char *core_cache_put_source(const void *text, size_t size)
 {
 	struct core_key key = {};
@@ -252,7 +263,7 @@ char *core_cache_put_source(const void *text, size_t size)
 	stem = core_cache_path(&key);
 	path = stem ? core_format("%s" SOURCE_SUFFIX, stem) : NULL;
 	free(stem);
-	if (put(path, text, size, NULL))
+	if (holds(path, text, size) || put(path, text, size, NULL))
 		return path;
 	free(path);
 	return NULL;

@@ -11,6 +11,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Valgrind warns of each switch to a stack that it has not been told of. */
+#if __has_include(<valgrind/valgrind.h>)
+#include <valgrind/valgrind.h>
+#else
+#define VALGRIND_STACK_REGISTER(start, end) 0
+#endif
+
 #include "core/fault.h"
 #include "core/ragged.h"
 #include "core/util.h"
@@ -103,6 +110,8 @@ static struct core_lane *create(void)
 		free(lane);
 		return NULL;
 	}
+	(void)VALGRIND_STACK_REGISTER(lane->catcher.stack.start,
+				      lane->catcher.stack.start + STACK_BYTES);
 	lane->catcher.escape = escape;
 	core_catcher_add(&lane->catcher);
 	return lane;

@@ -8,7 +8,7 @@ source selftests/cli/common.sh
 
 source='int fetch(global int *p, long i)
 {
-	return p[i];
+	return p[i] * 7;
 }
 kernel void k(global int *p)
 {
@@ -23,7 +23,7 @@ test_a_breakpoint_and_a_backtrace() {
 	expect 0 halter run gdb -nx -batch -ex 'set breakpoint pending on' -ex 'break fetch' -ex run \
 		-ex backtrace -ex delete -ex continue --args "$probe" -o \
 		'-g -cl-opt-disable -DOFFSET=get_group_id(0)' "$source"
-	expect_match "$out" '^3\s+return p\[i\];$'
+	expect_match "$out" '^3\s+return p\[i\] \* 7;$'
 	expect_match "$out" '^#0 +fetch \(\) at .*\.cl:3$'
 	expect_match "$out" '^#1 +k \(\) at .*\.cl:10$'
 	expect_match "$out" '^#[0-9]+ .*core_context_enter'

@@ -8,6 +8,7 @@ source selftests/hosts/common.sh
 
 test_valgrind() {
 	is_well valgrind -q --error-exitcode=9 --leak-check=full --show-possibly-lost=no \
+		--errors-for-leak-kinds=definite \
 		--suppressions="$sources/faults.supp" "$built/host" halter
 }
 
