@@ -193,11 +193,16 @@ void ir_set_metadata(LLVMValueRef inst, const char *kind, unsigned int count,
 		LLVMGlobalSetMetadata(inst, ir_metadata_kind(kind), node);
 }
 
-void ir_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name,
+void ir_add_attribute(LLVMValueRef function_or_call, LLVMAttributeIndex index, const char *name,
 		      uint64_t value)
 {
-	LLVMAddAttributeAtIndex(function, index,
-				LLVMCreateEnumAttribute(ir.context, attribute_kind(name), value));
+	LLVMAttributeRef attribute =
+		LLVMCreateEnumAttribute(ir.context, attribute_kind(name), value);
+
+	if (LLVMIsAFunction(function_or_call))
+		LLVMAddAttributeAtIndex(function_or_call, index, attribute);
+	else
+		LLVMAddCallSiteAttribute(function_or_call, index, attribute);
 }
 
 void ir_remove_attribute(LLVMValueRef function_or_call, LLVMAttributeIndex index, const char *name)

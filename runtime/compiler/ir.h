@@ -100,7 +100,7 @@ LLVMValueRef ir_const(LLVMTypeRef type, int64_t value);
 /* Attaches a node of @count @values to an instruction, a function or a variable. */
 void ir_set_metadata(LLVMValueRef inst, const char *kind, unsigned int count,
 		     const LLVMValueRef *values);
-void ir_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name,
+void ir_add_attribute(LLVMValueRef function_or_call, LLVMAttributeIndex index, const char *name,
 		      uint64_t value);
 void ir_remove_attribute(LLVMValueRef function_or_call, LLVMAttributeIndex index, const char *name);
 

@@ -9,6 +9,8 @@
 #include "program.h"
 #include "target.h"
 
+#define INLINE_MARK "halter.inline"
+
 LLVMValueRef own_param(enum param index)
 {
 	return LLVMGetParam(LLVMGetBasicBlockParent(LLVMGetInsertBlock(ir.builder)), index);
@@ -73,7 +75,7 @@ static void prepare_to_inline(LLVMValueRef function)
 	if (LLVMIsDeclaration(function))
 		return;
 	LLVMSetLinkage(function, LLVMInternalLinkage);
-	ir_add_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
+	ir_remove_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline");
 	for_each_block(block, function)
 		for_each_inst(inst, block)
 			if (LLVMIsACallInst(inst))
@@ -114,6 +116,26 @@ static void call_source_kernel(LLVMValueRef source)
 	LLVMBuildRetVoid(ir.builder);
 }
 
+/* Returns whether @function has any call to inline. */
+static bool mark_calls(LLVMValueRef function)
+{
+	bool found = false;
+
+	for_each_block(block, function) {
+		for_each_inst(inst, block) {
+			if (!ir_callee(inst) || LLVMIsDeclaration(ir_callee(inst)))
+				continue;
+			if (ir_has_metadata(inst, INLINE_MARK))
+				die(HALTER_CC_BAD_PROGRAM, "'%s' cannot be inlined",
+				    ir_source_name(ir_callee(inst)));
+			ir_set_metadata(inst, INLINE_MARK, 0, NULL);
+			ir_add_attribute(inst, LLVMAttributeFunctionIndex, "alwaysinline", 0);
+			found = true;
+		}
+	}
+	return found;
+}
+
 void inline_item(struct kernel *kernel)
 {
 	LLVMValueRef source = kernel->function;
@@ -125,7 +147,9 @@ void inline_item(struct kernel *kernel)
 	kernel->function = kernel_new_function("halter.item");
 	debug_begin(kernel);
 	call_source_kernel(source);
-	target_run_passes("always-inline");
+	/* From the top down: in LLVM's own order, a chain of calls is copied once for each link. */
+	while (mark_calls(kernel->function))
+		target_run_passes("always-inline");
 	place_locals(kernel, &locals);
 	place_variables(kernel);
 	target_run_passes("globaldce");

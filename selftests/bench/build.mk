@@ -2,7 +2,7 @@
 # Only cltimeout links against Halter. The others run on any implementation.
 
 BENCH := $(O)/selftests/bench
-BENCH_PROGRAMS := $(BENCH)/clbench $(BENCH)/cllatency $(BENCH)/clslicing $(BENCH)/cltimeout
+BENCH_PROGRAMS := $(addprefix $(BENCH)/,clbench clbuild cllatency clslicing cltimeout)
 
 TEST_CFLAGS_bench = $(OPENCL_APP_CFLAGS)
 BENCH_LIBS = -lOpenCL
