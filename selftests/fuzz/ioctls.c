@@ -18,6 +18,9 @@
 #define RACE_NS (20 * US)
 #define MAX_REPEATS 128
 
+/* The default lets a client hold more than libFuzzer lets the process. */
+#define MEMORY_CAP (16 << 20)
+
 /* A thread is woken promptly, or so late that it loses its turn. */
 #define PROMPT_NS (50 * US)
 #define TARDY_NS (50 * MS)
@@ -48,6 +51,18 @@ static int shared_eventfd(void)
 	return fd;
 }
 
+static void cap_memory(struct user *user)
+{
+	struct call *call = call_new(user, DRM_IOCTL_HALTER_CLIENT_CAP);
+
+	call->args->client_cap = (struct drm_halter_client_cap){
+		.resource = HALTER_RESOURCE_MEMORY,
+		.flags = HALTER_CAP_LOWER,
+		.cap = MEMORY_CAP,
+	};
+	call_make(call);
+}
+
 /* A client starts with what a job needs, so that even a short input gets somewhere. */
 static void user_open(struct user *user, struct halter_embedded_file *device, unsigned int nr_cus)
 {
@@ -57,6 +72,7 @@ static void user_open(struct user *user, struct halter_embedded_file *device, un
 		abort();
 	user->nr_cus = nr_cus;
 	user->eventfd = shared_eventfd();
+	cap_memory(user);
 	call_make(call_new(user, DRM_IOCTL_HALTER_QUEUE_CREATE));
 	call = call_new(user, DRM_IOCTL_HALTER_POOL_CREATE);
 	call->args->pool_create.count = 4;
