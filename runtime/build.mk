@@ -17,9 +17,12 @@ RUNTIME_CFLAGS = -Iruntime -Iruntime/include -pthread -DHALTER_SONAME='"$(SONAME
 CORE_LIBS = $(DEVICE_LIBS) -lxxhash -lm -pthread
 RUNTIME_MAP := $(wildcard runtime/halter.map)
 
+CANCELLATION_POINTS := $(shell grep -oP '^SHIELD.\K\w+' runtime/core/cancel.c)
+
 # -Bsymbolic: the dispatch table must hold this library's entry points, not the loader's of the
 # same names. -z nodelete: its threads outlive a dlclose().
 LIBRARY_LDFLAGS = -shared -Wl,-soname,$(SONAME) -Wl,-Bsymbolic -Wl,-z,nodelete -Wl,--build-id \
+	$(CANCELLATION_POINTS:%=-Wl,--wrap=%) \
 	$(if $(SANITIZE),,-Wl,-z,defs) $(RUNTIME_MAP:%=-Wl,--version-script=%)
 
 # What halter-cc runs and loads, for the cache's keys. The libraries are named by their own paths,
@@ -50,7 +53,7 @@ $(O)/libhalter.so: $(O)/$(SONAME)
 	$(call say,LN)ln -sf $(SONAME) $@
 
 # For programs that use a part of core: the command and the unit tests.
-$(O)/runtime/libcore.a: $(CORE_OBJS) $(DEVICE_OBJS)
+$(O)/runtime/libcore.a: $(filter-out %/cancel.o,$(CORE_OBJS)) $(DEVICE_OBJS)
 	$(call say,AR)rm -f $@; $(AR) rcs $@ $^
 
 $(O)/halter: $(CLI_OBJS) $(O)/runtime/libcore.a

@@ -10,25 +10,29 @@
  * A barrier's memory scope, which in an unoptimised module is no constant, becomes its execution
  * scope. No scope asks more of a CPU than another.
  *
- * Ids and sizes are vectors in built-in variables, and the translator knows only a few ways to read
- * one. DPC++ takes an element by casting the pointer. So the translator is shown plain variables, and
- * afterwards each function has a private copy of those, which it may read as it likes.
+ * A composite that is made of values, a sum with its carry and a product with its high half are
+ * spelled out in simpler instructions.
+ *
+ * The built-in variables of ids and sizes become imports, which ids.c defines.
  */
 #include "program.h"
 
+#define SPV_ENABLE_UTILITY_CODE
+#include <spirv/unified1/OpenCL.std.h>
 #include <spirv/unified1/spirv.h>
 #include <string.h>
 
 #define WORD sizeof(uint32_t)
 #define HEADER_WORDS 5
-#define DIMENSIONS 3
+#define BOUND_WORD 3
+#define MAX_COMPONENTS 16
+
+/* This has the header's inline function defined here. */
+extern void SpvHasResultAndType(SpvOp opcode, bool *has_result, bool *has_type);
 
 /* Of SPV_INTEL_global_variable_decorations, which Khronos's header lacks, and of its successor. */
 #define HOST_ACCESS_FIRST 6147
 #define HOST_ACCESS 6188
-
-/* Followed by the name of the function that gives an element. */
-#define INPUT_PREFIX "halter.input."
 
 static const char *const element_functions[] = {
 	[SpvBuiltInNumWorkgroups] = "_Z14get_num_groupsj",
@@ -44,6 +48,9 @@ static const char *const element_functions[] = {
 struct edit {
 	/* Sets of ids. */
 	struct map inputs, linked, ignored_sets;
+	struct map definitions; /* from an id to its instruction */
+	uint32_t library; /* the id of OpenCL's extended instructions, or 0 */
+	uint32_t bound; /* the next free id */
 	uint32_t *words;
 	size_t count;
 };
@@ -91,6 +98,13 @@ static const char *element_function(const uint32_t *inst)
 
 static void survey(struct edit *edit, const uint32_t *inst)
 {
+	bool has_result, has_type;
+
+	SpvHasResultAndType(opcode_of(inst), &has_result, &has_type);
+	if (has_result)
+		map_put(&edit->definitions, key(operand(inst, 1 + has_type)), (void *)inst);
+	if (opcode_of(inst) == SpvOpExtInstImport && string_starts(inst, 2, "OpenCL.std"))
+		edit->library = inst[1];
 	if (element_function(inst))
 		map_put(&edit->inputs, key(inst[1]), edit);
 	else if (decorates(inst, SpvDecorationLinkageAttributes))
@@ -146,6 +160,107 @@ static bool needs_export(const struct edit *edit, const uint32_t *inst)
 	       length_of(inst) > 4 && !map_get(&edit->linked, key(inst[1]));
 }
 
+/* Word @index of the instruction that defines @id, or 0. */
+static uint32_t word_of(const struct edit *edit, uint32_t id, size_t index)
+{
+	const uint32_t *inst = map_get(&edit->definitions, key(id));
+
+	return inst ? operand(inst, index) : 0;
+}
+
+static uint32_t add_value(struct edit *edit, const uint32_t *words, size_t count)
+{
+	copy(edit,
+	     (uint32_t[]){ (count + 1) << SpvWordCountShift | words[0], words[1], edit->bound }, 3);
+	copy(edit, words + 2, count - 2);
+	return edit->bound++;
+}
+
+/* Adds an instruction, given its opcode, type and operands, and returns its new id. */
+#define VALUE(edit, ...) \
+	add_value(edit, (uint32_t[]){ __VA_ARGS__ }, ARRAY_SIZE(((uint32_t[]){ __VA_ARGS__ })))
+
+/* Gives the result of @inst the value @id. */
+static void finish_with(struct edit *edit, const uint32_t *inst, uint32_t id)
+{
+	copy(edit, (uint32_t[]){ 4 << SpvWordCountShift | SpvOpCopyObject, inst[1], inst[2], id },
+	     4);
+}
+
+/* How many components @type has, or 0 if it is no vector. */
+static uint32_t components(const struct edit *edit, uint32_t type)
+{
+	if ((word_of(edit, type, 0) & SpvOpCodeMask) != SpvOpTypeVector)
+		return 0;
+	return MIN(word_of(edit, type, 3), MAX_COMPONENTS);
+}
+
+/* A vector may be made of shorter vectors. */
+static void spell_out_composite(struct edit *edit, const uint32_t *inst)
+{
+	uint32_t type = inst[1], whole = VALUE(edit, SpvOpUndef, type), place = 0;
+
+	for (size_t i = 3; i < length_of(inst); i++) {
+		uint32_t count =
+			components(edit, type) ? components(edit, word_of(edit, inst[i], 1)) : 0;
+
+		for (uint32_t k = 0; k < MAX(count, 1); k++) {
+			uint32_t part = inst[i];
+
+			if (count)
+				part = VALUE(edit, SpvOpCompositeExtract, word_of(edit, type, 2),
+					     part, k);
+			whole = VALUE(edit, SpvOpCompositeInsert, type, part, whole, place++);
+		}
+	}
+	finish_with(edit, inst, whole);
+}
+
+/* The carry out of @a + @b, whose sum is @sum. This needs no type or constant of its own. */
+static uint32_t carry_of(struct edit *edit, uint32_t type, uint32_t a, uint32_t b, uint32_t sum)
+{
+	uint32_t both = VALUE(edit, SpvOpBitwiseAnd, type, a, b);
+	uint32_t either = VALUE(edit, SpvOpBitwiseOr, type, a, b);
+	uint32_t cleared = VALUE(edit, SpvOpNot, type, sum);
+	uint32_t passed = VALUE(edit, SpvOpBitwiseAnd, type, either, cleared);
+	uint32_t carries = VALUE(edit, SpvOpBitwiseOr, type, both, passed);
+	uint32_t minus_one = VALUE(edit, SpvOpBitwiseOr, type, sum, cleared);
+	uint32_t bits = VALUE(edit, SpvOpBitCount, type, minus_one);
+	uint32_t top = VALUE(edit, SpvOpIAdd, type, bits, minus_one);
+
+	return VALUE(edit, SpvOpShiftRightLogical, type, carries, top);
+}
+
+static bool has_two_halves(const struct edit *edit, const uint32_t *inst)
+{
+	uint32_t opcode = length_of(inst) == 5 ? opcode_of(inst) : SpvOpNop;
+
+	return opcode == SpvOpIAddCarry || opcode == SpvOpISubBorrow ||
+	       (edit->library && (opcode == SpvOpUMulExtended || opcode == SpvOpSMulExtended));
+}
+
+static void spell_out_halves(struct edit *edit, const uint32_t *inst)
+{
+	uint32_t type = word_of(edit, inst[1], 2), a = inst[3], b = inst[4], low, high, whole;
+
+	if (opcode_of(inst) == SpvOpIAddCarry) {
+		low = VALUE(edit, SpvOpIAdd, type, a, b);
+		high = carry_of(edit, type, a, b, low);
+	} else if (opcode_of(inst) == SpvOpISubBorrow) {
+		low = VALUE(edit, SpvOpISub, type, a, b);
+		high = carry_of(edit, type, low, b, a);
+	} else {
+		low = VALUE(edit, SpvOpIMul, type, a, b);
+		high = VALUE(edit, SpvOpExtInst, type, edit->library,
+			     opcode_of(inst) == SpvOpUMulExtended ? OpenCLstd_UMul_hi :
+								    OpenCLstd_SMul_hi,
+			     a, b);
+	}
+	whole = VALUE(edit, SpvOpUndef, inst[1]);
+	whole = VALUE(edit, SpvOpCompositeInsert, inst[1], low, whole, 0);
+	finish_with(edit, inst, VALUE(edit, SpvOpCompositeInsert, inst[1], high, whole, 1));
+}
+
 static void rewrite(struct edit *edit, const uint32_t *inst)
 {
 	if (element_function(inst))
@@ -159,6 +274,10 @@ static void rewrite(struct edit *edit, const uint32_t *inst)
 			    SpvLinkageTypeExport);
 	else if (opcode_of(inst) == SpvOpControlBarrier && length_of(inst) == 4)
 		copy(edit, (uint32_t[]){ inst[0], inst[1], inst[1], inst[3] }, 4);
+	else if (opcode_of(inst) == SpvOpCompositeConstruct && length_of(inst) > 3)
+		spell_out_composite(edit, inst);
+	else if (has_two_halves(edit, inst))
+		spell_out_halves(edit, inst);
 	else if (!is_left_out(edit, inst))
 		copy(edit, inst, length_of(inst));
 }
@@ -184,75 +303,8 @@ struct bytes adapt_spirv(struct bytes module)
 	each_instruction(&edit, module, rewrite);
 	edit.words = memcpy(zalloc(edit.count + 1, WORD), module.data, HEADER_WORDS * WORD);
 	edit.count = HEADER_WORDS;
+	edit.bound = edit.words[BOUND_WORD];
 	each_instruction(&edit, module, rewrite);
+	edit.words[BOUND_WORD] = edit.bound;
 	return (struct bytes){ (const char *)edit.words, edit.count * WORD };
-}
-
-static LLVMValueRef private_copy(LLVMValueRef input)
-{
-	const char *name = after_prefix(ir_name(input), INPUT_PREFIX);
-	LLVMValueRef function =
-		ir_declare(format("%.*s", (int)strcspn(name, "."), name), ir.i64, 1, &ir.i32);
-	LLVMTypeRef type = LLVMVectorType(ir.i64, DIMENSIONS);
-	LLVMValueRef place = ir_variable(type);
-
-	if (LLVMGlobalGetValueType(input) != type)
-		die(HALTER_CC_BAD_PROGRAM, "a built-in variable is not three integers of 64 bits");
-	LLVMSetFunctionCallConv(function, LLVMSPIRFUNCCallConv);
-	for (unsigned int i = 0; i < DIMENSIONS; i++) {
-		LLVMValueRef dimension = ir_const(ir.i32, i), call = ir_call(function, &dimension);
-
-		LLVMSetInstructionCallConv(call, LLVMSPIRFUNCCallConv);
-		LLVMBuildStore(ir.builder, call, ir_field(place, i * sizeof(uint64_t)));
-	}
-	return LLVMBuildPointerCast(ir.builder, place, LLVMTypeOf(input), "");
-}
-
-/* Lists, once each, the functions whose instructions use @value, alone or in a constant. */
-static void find_readers(LLVMValueRef value, struct map *seen, struct list *readers)
-{
-	for_each_use(use, value) {
-		LLVMValueRef user = LLVMGetUser(use), function;
-
-		if (LLVMIsAConstantExpr(user))
-			find_readers(user, seen, readers);
-		if (!LLVMIsAInstruction(user))
-			continue;
-		function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(user));
-		if (!map_get(seen, function))
-			list_add(readers, function);
-		map_put(seen, function, function);
-	}
-}
-
-static void replace_input(LLVMValueRef input)
-{
-	struct list readers = {};
-
-	find_readers(input, &(struct map){}, &readers);
-	for (unsigned int i = 0; i < readers.count; i++) {
-		struct list insts = ir_instructions(readers.item[i]);
-		unsigned int first = 0;
-		struct map places = {};
-
-		/* The inliner takes only the allocas at the very start for those of the frame. */
-		while (LLVMIsAAllocaInst(insts.item[first]))
-			first++;
-		ir_before(insts.item[first]);
-		map_put(&places, input, private_copy(input));
-		ir_move_variables(&insts, &places);
-	}
-	LLVMReplaceAllUsesWith(input, LLVMConstNull(LLVMTypeOf(input)));
-	LLVMDeleteGlobal(input);
-}
-
-void finish_adapting(void)
-{
-	struct list inputs = {};
-
-	for_each_variable(variable, ir.module)
-		if (after_prefix(ir_name(variable), INPUT_PREFIX))
-			list_add(&inputs, variable);
-	for (unsigned int i = 0; i < inputs.count; i++)
-		replace_input(inputs.item[i]);
 }

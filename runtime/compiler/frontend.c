@@ -12,13 +12,14 @@
 
 #define ENABLE(name) ",+" #name
 
-static const char extensions[] =
-	"-cl-ext=-all" HALTER_C_EXTENSIONS(ENABLE) HALTER_C_FEATURES(ENABLE);
+static const char extensions[] = "-cl-ext=-all" HALTER_C_EXTENSIONS(ENABLE)
+	HALTER_C_SUB_GROUP_EXTENSIONS(ENABLE) HALTER_C_FEATURES(ENABLE);
 
 /* Before clang 21, some of these macros are left to its header, which would define too many. */
 #define DEFINE(name) "-D" #name "=1",
 
-static const char *const features[] = { HALTER_C_FEATURES(DEFINE) };
+static const char *const features[] = { HALTER_C_FEATURES(DEFINE)
+						HALTER_C_SUB_GROUP_EXTENSIONS(DEFINE) };
 
 static const char *const clang[] = {
 	CLANG_PATH,

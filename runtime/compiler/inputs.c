@@ -57,7 +57,7 @@ static void load_input(uint32_t type, struct bytes payload, const struct options
 	ir_verify(HALTER_CC_BAD_PROGRAM, "the program's IR is malformed");
 	lower_opaque_types();
 	if (type == HALTER_INPUT_SPIRV)
-		finish_adapting();
+		define_id_variables();
 }
 
 static void keep_if_defined(LLVMValueRef own, LLVMValueRef earlier)

@@ -3,22 +3,25 @@
 #ifndef HALTER_COMPILER_LANGUAGE_H
 #define HALTER_COMPILER_LANGUAGE_H
 
-#define HALTER_C_EXTENSIONS(X)                    \
-	X(cl_ext_float_atomics)                   \
-	X(cl_intel_required_subgroup_size)        \
-	X(cl_khr_3d_image_writes)                 \
-	X(cl_khr_byte_addressable_store)          \
-	X(cl_khr_depth_images)                    \
-	X(cl_khr_fp16)                            \
-	X(cl_khr_fp64)                            \
-	X(cl_khr_global_int32_base_atomics)       \
-	X(cl_khr_global_int32_extended_atomics)   \
-	X(cl_khr_image2d_from_buffer)             \
-	X(cl_khr_int64_base_atomics)              \
-	X(cl_khr_int64_extended_atomics)          \
-	X(cl_khr_local_int32_base_atomics)        \
-	X(cl_khr_local_int32_extended_atomics)    \
-	X(cl_khr_srgb_image_writes)               \
+#define HALTER_C_EXTENSIONS(X)                  \
+	X(cl_ext_float_atomics)                 \
+	X(cl_intel_required_subgroup_size)      \
+	X(cl_khr_3d_image_writes)               \
+	X(cl_khr_byte_addressable_store)        \
+	X(cl_khr_depth_images)                  \
+	X(cl_khr_fp16)                          \
+	X(cl_khr_fp64)                          \
+	X(cl_khr_global_int32_base_atomics)     \
+	X(cl_khr_global_int32_extended_atomics) \
+	X(cl_khr_image2d_from_buffer)           \
+	X(cl_khr_int64_base_atomics)            \
+	X(cl_khr_int64_extended_atomics)        \
+	X(cl_khr_local_int32_base_atomics)      \
+	X(cl_khr_local_int32_extended_atomics)  \
+	X(cl_khr_srgb_image_writes)
+
+/* These are of no use before OpenCL C 2.0, which has no sub-groups. */
+#define HALTER_C_SUB_GROUP_EXTENSIONS(X)          \
 	X(cl_khr_subgroup_ballot)                 \
 	X(cl_khr_subgroup_clustered_reduce)       \
 	X(cl_khr_subgroup_extended_types)         \

@@ -29,7 +29,7 @@ static const char *const for_clang[] = {
 /* Hints and permissions that change nothing here. */
 static const char *const ignored[] = {
 	"-cl-denorms-are-zero", "-cl-strict-aliasing",	"-cl-no-subgroup-ifp",
-	"-create-library",	"-enable-link-options",
+	"-create-library",	"-enable-link-options", "-cl-no-signed-zeroes",
 };
 
 static bool is_among(const char *word, const char *const *set, size_t count)

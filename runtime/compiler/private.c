@@ -121,6 +121,7 @@ static void place(const struct kernel *kernel, const struct array *array)
 void place_private_arrays(struct kernel *kernel)
 {
 	struct list insts = ir_instructions(kernel->function), arrays = {};
+	unsigned int align = 1;
 
 	for (unsigned int i = 0; i < insts.count; i++) {
 		LLVMValueRef inst = insts.item[i];
@@ -135,12 +136,15 @@ void place_private_arrays(struct kernel *kernel)
 				      LLVMConstIntGetZExtValue(LLVMGetOperand(inst, 0));
 			array->size =
 				round_up(MIN(array->size, MOST_BYTES), LLVMGetAlignment(inst));
-			array->offset = kernel->private_bytes;
-			kernel->private_bytes +=
+			array->offset = round_up(kernel->private_bytes, LLVMGetAlignment(inst));
+			kernel->private_bytes =
+				array->offset +
 				round_up(array->size * kernel->width, HALTER_KERNEL_ALIGN);
+			align = MAX(align, LLVMGetAlignment(inst));
 			list_add(&arrays, array);
 		}
 	}
+	kernel->private_bytes = round_up(kernel->private_bytes, align);
 	for (unsigned int i = 0; i < arrays.count; i++)
 		place(kernel, arrays.item[i]);
 }

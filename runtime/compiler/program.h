@@ -21,9 +21,12 @@ void add_header_args(const struct options *options, struct list *argv);
 /* spirv.c: SPIR-V to spir64 bitcode. */
 struct bytes translate_spirv(struct bytes module);
 
-/* adapt.c: edits @module for the translator, and then the IR that the translator has made of it. */
+/* adapt.c: edits @module for the translator. */
 struct bytes adapt_spirv(struct bytes module);
-void finish_adapting(void);
+
+/* ids.c: defines the variables whose names are this and the function that gives an element. */
+#define INPUT_PREFIX "halter.input."
+void define_id_variables(void);
 
 /* opaque.c: makes plain pointers of the module's images, samplers and events. */
 void lower_opaque_types(void);

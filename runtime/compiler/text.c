@@ -7,14 +7,18 @@
 #define UTF8_MARK "\xef\xbb\xbf"
 #define DOS_END '\x1a'
 
-/* By its byte-order mark, or by its first two characters, which are ASCII. */
+/* By its byte-order mark, or by ASCII with NULs between, which any of its strings may have. */
 static bool is_wide(struct bytes source)
 {
 	const char *text = source.data;
 
 	if (source.size >= 2 && (!memcmp(text, "\xff\xfe", 2) || !memcmp(text, "\xfe\xff", 2)))
 		return true;
-	return source.size >= 4 && ((!text[0] && !text[2]) || (!text[1] && !text[3]));
+	for (size_t at = 0; at + 4 < source.size; at++) {
+		if (!text[at] && text[at + 1] && !text[at + 2] && !text[at + 4])
+			return true;
+	}
+	return false;
 }
 
 static char *put_line_directive(char *out, const char *path)
@@ -29,7 +33,7 @@ static char *put_line_directive(char *out, const char *path)
 	return stpcpy(out, "\"\n");
 }
 
-/* A mark may start any line, since programs join files and put their definitions in front. */
+/* A mark, or DOS's end of file, may start any line, since programs join files and put their definitions in front. */
 struct bytes prepare_text(struct bytes source, const char *path)
 {
 	const size_t mark = strlen(UTF8_MARK);
@@ -39,12 +43,14 @@ struct bytes prepare_text(struct bytes source, const char *path)
 		die(HALTER_CC_BAD_PROGRAM, "the source is in UTF-16 or UTF-32; save it as UTF-8");
 	if (path)
 		out = put_line_directive(out, path);
-	if (source.size && source.data[source.size - 1] == DOS_END)
-		source.size--;
 	for (size_t at = 0; at < source.size;) {
-		if ((out == text || out[-1] == '\n' || out[-1] == '\r') &&
-		    source.size - at >= mark && !memcmp(source.data + at, UTF8_MARK, mark))
+		bool is_line_start = out == text || out[-1] == '\n' || out[-1] == '\r';
+
+		if (is_line_start && source.size - at >= mark &&
+		    !memcmp(source.data + at, UTF8_MARK, mark))
 			at += mark;
+		else if (source.data[at] == DOS_END && (is_line_start || at + 1 == source.size))
+			at++;
 		else
 			*out++ = source.data[at++];
 	}

@@ -147,6 +147,7 @@ struct core_event {
 	_Atomic uint64_t units_seen; /* the most that a query has found done */
 	bool claimed; /* a thread is retiring it */
 	bool is_brief; /* it is one slice, which a thread that waits for it may as well run */
+	atomic_bool has_printed;
 	bool logged; /* its failure is in the log; the session's log_lock guards this */
 	char *report; /* for the listener */
 	struct core_fault *_Atomic fault; /* or NULL; it goes when the command retires */

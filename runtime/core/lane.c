@@ -19,6 +19,7 @@
 #endif
 
 #include "core/fault.h"
+#include "core/print.h"
 #include "core/ragged.h"
 #include "core/util.h"
 
@@ -176,6 +177,8 @@ int core_lane_run(struct core_event *command, struct core_slice *slice)
 	if (!lane || (!slice->resumes && start_afresh(lane, &command->plan.launch, slice->first)))
 		return -ENOMEM;
 	resume(lane, slice);
+	if (core_print_was_called())
+		command->has_printed = true;
 	if (lane->catcher.trap.kind)
 		return note_fault(command, lane);
 	slice->done = lane->next_group - slice->first;

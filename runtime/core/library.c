@@ -7,6 +7,7 @@
 #include "core/library.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -49,16 +50,18 @@ static void close_discarded(void)
 /*
  * dlopen() answers a name that it knows with the object that it has, and descriptors' numbers come
  * round again. So each path is spelled differently, with a serial number in "./" and "/". It names
- * the process by number, because a debugger that opened /proc/self would read its own files.
+ * the process by number, because a debugger that opened /proc/self would read its own files. And it
+ * leads through a second descriptor, of a @directory, so that it leads nowhere once both are closed:
+ * a debugger that came later would otherwise read whatever had the number, perhaps a pipe.
  */
-static void spell_path(char path[PATH_MAX], int fd)
+static void spell_path(char path[PATH_MAX], int directory, int fd)
 {
 	static atomic_ulong next_serial = 1;
 	char process[16] = "";
 
 	if (readlink("/proc/self", process, sizeof(process) - 1) < 0)
 		snprintf(process, sizeof(process), "self");
-	path += sprintf(path, "/proc/%s/fd/", process);
+	path += sprintf(path, "/proc/%s/fd/%d/", process, directory);
 	for (unsigned long bits = atomic_fetch_add(&next_serial, 1); bits; bits >>= 1)
 		path = stpcpy(path, bits & 1 ? "./" : "/");
 	sprintf(path, "%d", fd);
@@ -69,15 +72,19 @@ static void *load_from_memory(const struct core_blob *object, char **log)
 	int fd = core_memory_file("halter-kernel", object->data, object->size);
 	char path[PATH_MAX];
 	void *library;
+	int directory;
 
 	if (fd < 0) {
 		*log = core_format("cannot hold its code: %s", strerror(-fd));
 		return NULL;
 	}
-	spell_path(path, fd);
+	directory = open("/proc/self/fd", O_PATH | O_CLOEXEC);
+	spell_path(path, directory, fd);
 	library = dlopen(path, LOAD_FLAGS);
 	if (!library)
 		*log = core_format("cannot load its code: %s", dlerror());
+	if (directory >= 0)
+		close(directory);
 	close(fd);
 	return library;
 }

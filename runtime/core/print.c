@@ -5,6 +5,7 @@
  */
 #include "core/print.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
 #include <pthread.h>
@@ -12,11 +13,16 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "core/conversion.h"
 #include "core/file.h"
 #include "core/util.h"
+
+#define EXIT_PATIENCE_MS 1000
 
 static struct {
 	pthread_mutex_t flush_lock; /* held while a thread waits for the output; taken first */
@@ -26,6 +32,8 @@ static struct {
 	bool flushing; /* earlier text is on its way, so nothing may overtake it */
 	atomic_bool has_text;
 } backlog = { .flush_lock = PTHREAD_MUTEX_INITIALIZER, .lock = PTHREAD_MUTEX_INITIALIZER };
+
+static _Thread_local bool has_printed;
 
 static bool append(const char *text, size_t size)
 {
@@ -46,15 +54,39 @@ static bool append(const char *text, size_t size)
 	return true;
 }
 
+/* A terminal that is ready may still make a writer wait, unless it has been opened not to. */
+static ssize_t write_to_terminal(const char *text, size_t size)
+{
+	int fd = open("/proc/self/fd/1", O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+	ssize_t done = fd < 0 ? -1 : write(fd, text, size);
+
+	if (fd >= 0)
+		close(fd);
+	return done;
+}
+
 /* A pipe that is ready takes PIPE_BUF bytes without a wait. */
-static void write_what_fits(void)
+static ssize_t write_now(const char *text, size_t size)
+{
+	struct stat status;
+
+	if (fstat(STDOUT_FILENO, &status))
+		return -1;
+	if (S_ISSOCK(status.st_mode))
+		return send(STDOUT_FILENO, text, size, MSG_DONTWAIT | MSG_NOSIGNAL);
+	if (S_ISCHR(status.st_mode) && isatty(STDOUT_FILENO))
+		return write_to_terminal(text, size);
+	return write(STDOUT_FILENO, text, core_min(size, PIPE_BUF));
+}
+
+/* It gives up once the output has taken nothing for @patience_ms. */
+static void write_what_fits(int patience_ms)
 {
 	struct pollfd output = { .fd = STDOUT_FILENO, .events = POLLOUT };
 
-	while (backlog.start < backlog.end && poll(&output, 1, 0) == 1 &&
+	while (backlog.start < backlog.end && poll(&output, 1, patience_ms) == 1 &&
 	       output.revents == POLLOUT) {
-		ssize_t done = write(output.fd, backlog.text + backlog.start,
-				     core_min(backlog.end - backlog.start, PIPE_BUF));
+		ssize_t done = write_now(backlog.text + backlog.start, backlog.end - backlog.start);
 
 		if (done <= 0)
 			return;
@@ -74,13 +106,22 @@ CORE_UNSANITIZED int core_print(const char *format, const struct halter_print_ar
 
 	if (size < 0)
 		return -1;
+	has_printed = true;
 	pthread_mutex_lock(&backlog.lock);
 	taken = append(text, size);
 	if (!backlog.flushing)
-		write_what_fits();
+		write_what_fits(0);
 	backlog.has_text = backlog.flushing || backlog.end;
 	pthread_mutex_unlock(&backlog.lock);
 	return taken ? 0 : -1;
+}
+
+bool core_print_was_called(void)
+{
+	bool was = has_printed;
+
+	has_printed = false;
+	return was;
 }
 
 void core_print_flush(void)
@@ -124,7 +165,16 @@ __attribute__((constructor)) static void watch_forks(void)
 	pthread_atfork(NULL, NULL, forget_in_child);
 }
 
+/* Nothing has waited for this text, so a reader that takes none of it does not hold up the exit. */
 __attribute__((destructor)) static void flush_at_exit(void)
 {
-	core_print_flush();
+	struct timespec deadline = { .tv_sec = time(NULL) + 2 };
+
+	if (!backlog.has_text || pthread_mutex_timedlock(&backlog.flush_lock, &deadline))
+		return;
+	if (!pthread_mutex_timedlock(&backlog.lock, &deadline)) {
+		write_what_fits(EXIT_PATIENCE_MS);
+		pthread_mutex_unlock(&backlog.lock);
+	}
+	pthread_mutex_unlock(&backlog.flush_lock);
 }

@@ -13,6 +13,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -35,6 +36,7 @@ int plain_clone(int (*run)(void *data), void *stack, int flags, void *data, ...)
 /* A shared mapping, since valgrind and emulators turn these clones into forks. */
 struct launch {
 	const char *const *argv;
+	char **environment;
 	int streams[STREAM_COUNT];
 	struct itimerval limit;
 	pid_t parent;
@@ -74,7 +76,7 @@ CORE_UNSANITIZED static int start_program(void *data)
 	closefrom(STREAM_COUNT);
 	syscall(SYS_rt_sigprocmask, SIG_SETMASK, &none, NULL, sizeof(none));
 	setitimer(ITIMER_REAL, &launch->limit, NULL);
-	syscall(SYS_execve, launch->argv[0], launch->argv, environ);
+	syscall(SYS_execve, launch->argv[0], launch->argv, launch->environment);
 	return fail(launch);
 }
 
@@ -94,6 +96,8 @@ CORE_UNSANITIZED static int keep(void *data)
 
 	if (!follow_parent(launch))
 		return EXIT_FAILURE;
+	/* A signal to the application's group is for the application to act on. */
+	setpgid(0, 0);
 	reset_handlers();
 	pid = plain_clone(start_program, launch->program_stack + STACK_BYTES,
 			  CLONE_VM | CLONE_VFORK | SIGCHLD, launch);
@@ -125,17 +129,36 @@ static void *run_keeper(void *data)
 	return NULL;
 }
 
+/* What is preloaded into the application, a sanitizer say, is not meant for its tools. */
+static char **copy_environment(void)
+{
+	size_t count = 0;
+	char **copy;
+
+	while (environ && environ[count])
+		count++;
+	copy = calloc(count + 1, sizeof(*copy));
+	for (size_t i = 0, kept = 0; copy && i < count; i++) {
+		if (strncmp(environ[i], "LD_PRELOAD=", strlen("LD_PRELOAD=")) != 0)
+			copy[kept++] = environ[i];
+	}
+	return copy;
+}
+
 static int run(struct launch *launch, struct core_process_result *result)
 {
 	pthread_t thread;
 	int err;
 
+	launch->environment = copy_environment();
+	if (!launch->environment)
+		return -ENOMEM;
 	err = core_thread_start(&thread, "halter-build", run_keeper, launch);
-	if (err)
-		return err;
-	pthread_join(thread, NULL);
-	if (launch->error)
-		return -launch->error;
+	if (!err)
+		pthread_join(thread, NULL);
+	free((void *)launch->environment);
+	if (err || launch->error)
+		return err ?: -launch->error;
 	result->status = launch->status;
 	err = core_read_fd(launch->streams[STDOUT_FILENO], &result->output);
 	if (err)

@@ -26,7 +26,7 @@ static _Thread_local unsigned int retiring;
 /* Drops those of an ended command's holds that release nothing. Returns whether that was all. */
 static bool let_go_quietly(struct core_event *command, uint64_t before)
 {
-	if (command->item || command->fence->end_ns >= before)
+	if (command->item || command->has_printed || command->fence->end_ns >= before)
 		return false;
 	if (core_failure_is_reportable(core_fence_status(command)))
 		return false;
@@ -88,10 +88,13 @@ static void finish(struct core_queue *queue, const struct claims *claims)
 	if (!claims->first)
 		return;
 	pthread_mutex_unlock(&queue->lock);
-	core_print_flush();
 	core_findings_deliver(queue->session);
 	for (command = claims->first; command; command = SLIST_NEXT(command, next))
 		core_failure_log(command);
+	for (command = claims->first; command; command = SLIST_NEXT(command, next)) {
+		if (command->has_printed)
+			core_print_flush();
+	}
 	retiring++;
 	for (command = claims->first; command; command = SLIST_NEXT(command, next))
 		let_go(command);

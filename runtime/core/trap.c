@@ -99,26 +99,52 @@ static bool was_sent(const siginfo_t *info)
 }
 
 /* A real fault comes again when the handler returns, and so leaves a true core dump. */
-static void take_default(const siginfo_t *info)
+static void take_default(int number, const siginfo_t *info)
 {
-	sigaction(info->si_signo, &(struct sigaction){ .sa_handler = SIG_DFL }, NULL);
+	sigaction(number, &(struct sigaction){ .sa_handler = SIG_DFL }, NULL);
 	if (was_sent(info))
-		raise(info->si_signo);
+		raise(number);
 }
 
-static void pass_on(struct layers *layers, unsigned int layer, siginfo_t *info, void *state)
+static bool is_function(const struct sigaction *action)
 {
-	const struct sigaction *below = &layers->below[layer];
+	return action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN;
+}
 
+/*
+ * A handler that is installed again, over its own layer, may pass a signal back to that. So the signal
+ * remembers the layers that it has been through, in a field that Linux clears and never reads.
+ */
+static bool has_been_through(ucontext_t *state, unsigned int layer)
+{
+	unsigned char *marks = (unsigned char *)&state->uc_link;
+	bool has = *marks & 1U << layer;
+
+	*marks |= 1U << layer;
+	return has;
+}
+
+static void pass_on(struct layers *layers, unsigned int layer, int number, siginfo_t *info,
+		    void *state)
+{
+	const struct sigaction *below;
+
+	while (has_been_through(state, layer)) {
+		if (!layer--) {
+			take_default(number, info);
+			return;
+		}
+	}
+	below = &layers->below[layer];
 	if (below->sa_handler == SIG_IGN && was_sent(info))
 		return;
-	if (below->sa_handler == SIG_DFL || below->sa_handler == SIG_IGN ||
+	if (!is_function(below) ||
 	    (below->sa_flags & SA_RESETHAND && atomic_exchange(&layers->is_spent[layer], true)))
-		take_default(info);
+		take_default(number, info);
 	else if (below->sa_flags & SA_SIGINFO)
-		below->sa_sigaction(info->si_signo, info, state);
+		below->sa_sigaction(number, info, state);
 	else
-		below->sa_handler(info->si_signo);
+		below->sa_handler(number);
 }
 
 static void handle(unsigned int layer, int number, siginfo_t *info, void *state)
@@ -137,18 +163,21 @@ static void handle(unsigned int layer, int number, siginfo_t *info, void *state)
 	}
 	for (size_t i = 0; i < CORE_COUNT(signals); i++) {
 		if (signals[i] == number && layer < layers_by_signal[i].count)
-			pass_on(&layers_by_signal[i], layer, info, state);
+			pass_on(&layers_by_signal[i], layer, number, info, state);
 	}
 }
 
-/* Returns the layer to put over @now. There is none if that is ours, or if all are taken. */
+/*
+ * Returns the layer to put over @now. There is none if that is ours, or if all are taken.
+ * One of ours that was saved and restored by signal() has lost its flags.
+ */
 static unsigned int choose_layer(struct layers *layers, const struct sigaction *now)
 {
 	const unsigned int count = layers->count;
 
 	for (unsigned int i = 0; i < count; i++) {
 		if (now->sa_sigaction == handlers[i])
-			return CORE_COUNT(handlers);
+			return now->sa_flags & SA_SIGINFO ? CORE_COUNT(handlers) : i;
 	}
 	for (unsigned int i = 0; i < count; i++) {
 		if (now->sa_sigaction == layers->below[i].sa_sigaction &&
@@ -174,8 +203,10 @@ static void install(int number, struct layers *layers)
 	if (layer == CORE_COUNT(handlers))
 		return;
 	layers->is_spent[layer] = false;
+	action = layers->below[layer];
+	action.sa_flags &= SA_NODEFER | SA_RESTART | SA_ONSTACK;
+	action.sa_flags |= SA_SIGINFO | (is_function(&action) ? 0 : SA_ONSTACK);
 	action.sa_sigaction = handlers[layer];
-	action.sa_flags = (action.sa_flags & (SA_NODEFER | SA_RESTART)) | SA_SIGINFO | SA_ONSTACK;
 	sigaction(number, &action, NULL);
 }
 

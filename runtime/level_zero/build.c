@@ -10,7 +10,7 @@
 #define FLAG_SEPARATORS " \t\n,"
 
 /*
- * All are hints, or ask for what is always so. A flag matches if it starts with one of these. The
+ * These are hints, or ask for what is always so. A flag matches if it starts with one of these. The
  * specification has any other ignored with a warning.
  */
 static const char *const known_flags[] = {
@@ -33,6 +33,7 @@ struct build {
 	const ze_module_program_exp_desc_t *desc;
 	struct core_input *inputs;
 	void **copies; /* of the inputs whose constants have been set */
+	bool lines, unoptimised;
 };
 
 static bool is_known_flag(const char *word, size_t length)
@@ -52,6 +53,8 @@ static void read_flags(struct build *build, const char *flags)
 		if (*flags == '-' && !is_known_flag(flags, length))
 			fprintf(build->log->stream, "warning: the unknown flag '%.*s' is ignored\n",
 				(int)length, flags);
+		build->lines |= length == strlen("-g") && !strncmp(flags, "-g", length);
+		build->unoptimised |= !strncmp(flags, "-ze-opt-disable", strlen("-ze-opt-disable"));
 		flags += length + strspn(flags + length, FLAG_SEPARATORS);
 	}
 }
@@ -153,6 +156,8 @@ static ze_result_t make(struct build *build, struct core_program **program)
 	for (uint32_t i = 0; i < count && !err; i++)
 		err = read_input(build, i);
 	recipe.inputs = build->inputs;
+	if (build->lines)
+		recipe.options = build->unoptimised ? "-g -cl-opt-disable" : "-g";
 	if (!err)
 		err = lz_make_program(build->call, &recipe, ZE_RESULT_ERROR_MODULE_BUILD_FAILURE,
 				      build->log, program);

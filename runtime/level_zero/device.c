@@ -18,6 +18,9 @@
 	 ZE_DEVICE_FP_ATOMIC_EXT_FLAG_##space##_ADD |        \
 	 ZE_DEVICE_FP_ATOMIC_EXT_FLAG_##space##_MIN_MAX)
 #define ALL_ATOMICS (ATOMICS_IN(GLOBAL) | ATOMICS_IN(LOCAL))
+/* Not every SPIR-V translator knows these for halves. */
+#define ATOMIC_SUMS \
+	(ZE_DEVICE_FP_ATOMIC_EXT_FLAG_GLOBAL_ADD | ZE_DEVICE_FP_ATOMIC_EXT_FLAG_LOCAL_ADD)
 
 /* The clock is signed, and programs make a mask by shifting a 1 this far. */
 #define TIMESTAMP_BITS 63
@@ -160,7 +163,8 @@ ze_result_t zeDeviceGetModuleProperties(ze_device_handle_t device,
 	       .maxArgumentsSize = core->max_arg_bytes, .printfBufferSize = CORE_PRINT_BYTES);
 	lz_make_uuid(properties->nativeKernelSupported.id, LZ_DRIVER_NAME, strlen(LZ_DRIVER_NAME));
 	ANSWER_NEXT(properties, ze_float_atomic_ext_properties_t, FLOAT_ATOMIC_EXT_PROPERTIES,
-		    .fp16Flags = ALL_ATOMICS, .fp32Flags = ALL_ATOMICS, .fp64Flags = ALL_ATOMICS);
+		    .fp16Flags = ALL_ATOMICS & ~ATOMIC_SUMS, .fp32Flags = ALL_ATOMICS,
+		    .fp64Flags = ALL_ATOMICS);
 	return ZE_RESULT_SUCCESS;
 }
 

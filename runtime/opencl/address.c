@@ -69,9 +69,8 @@ cl_int ocl_free(const struct ocl_call *call, void *address, enum ocl_free_mode m
 	return err;
 }
 
-/* Whatever the result, *@hold is NULL or a reference to the range's allocation. */
-static cl_int hold_bytes(const struct ocl_call *call, const void *address, size_t size,
-			 struct core_ref **hold)
+cl_int ocl_hold_bytes(const struct ocl_call *call, const void *address, size_t size,
+		      struct core_ref **hold)
 {
 	struct core_allocation *allocation = core_allocation_find(address);
 	const size_t offset = allocation ? (const char *)address - allocation->address : 0;
@@ -91,7 +90,7 @@ static cl_int hold_bytes(const struct ocl_call *call, const void *address, size_
 cl_int ocl_check_bytes(const struct ocl_call *call, const void *address, size_t size)
 {
 	struct core_ref *hold;
-	cl_int err = hold_bytes(call, address, size, &hold);
+	cl_int err = ocl_hold_bytes(call, address, size, &hold);
 
 	core_refs_put(&hold, 1);
 	return err;
@@ -100,10 +99,10 @@ cl_int ocl_check_bytes(const struct ocl_call *call, const void *address, size_t 
 static cl_int enqueue_copy(struct ocl_command command, const struct core_copy *copy)
 {
 	struct core_ref *holds[2] = {};
-	cl_int err = hold_bytes(&command.call, copy->to, copy->size[0], &holds[0]);
+	cl_int err = ocl_hold_bytes(&command.call, copy->to, copy->size[0], &holds[0]);
 
 	if (!err)
-		err = hold_bytes(&command.call, copy->from, copy->size[0], &holds[1]);
+		err = ocl_hold_bytes(&command.call, copy->from, copy->size[0], &holds[1]);
 	if (!err && core_copy_overlaps(copy))
 		err = ocl_refuse(&command.call, CL_MEM_COPY_OVERLAP,
 				 "the source overlaps the destination");
@@ -130,7 +129,7 @@ cl_int ocl_copy_bytes(struct ocl_command *command, bool blocking, void *to, cons
 static cl_int enqueue_fill(struct ocl_command command, const struct ocl_fill *fill)
 {
 	struct core_ref *hold;
-	cl_int err = hold_bytes(&command.call, fill->to, fill->size, &hold);
+	cl_int err = ocl_hold_bytes(&command.call, fill->to, fill->size, &hold);
 
 	command.holds = &hold;
 	command.hold_count = 1;

@@ -28,6 +28,10 @@ cl_int ocl_free(const struct ocl_call *call, void *address, enum ocl_free_mode m
 /* Checks a range that may be anywhere but at NULL, or past the end of its allocation. */
 cl_int ocl_check_bytes(const struct ocl_call *call, const void *address, size_t size);
 
+/* The same. Whatever the result, *@hold is NULL or a reference to the range's allocation. */
+cl_int ocl_hold_bytes(const struct ocl_call *call, const void *address, size_t size,
+		      struct core_ref **hold);
+
 /* Each of these checks the command too. */
 cl_int ocl_copy_bytes(struct ocl_command *command, bool blocking, void *to, const void *from,
 		      size_t size);

@@ -167,6 +167,8 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *dev
 		return err;
 	if (program->format == CORE_PROGRAM_BINARY && !program->input_size)
 		return ocl_refuse(&call, CL_INVALID_OPERATION, "the program was made by linking");
+	if (options && strstr(options, "-create-library"))
+		return ocl_refuse(&call, codes.options, "-create-library is only for linking");
 	input = input_of(program);
 	return make(&call, program, &recipe, &codes, notify, data);
 }

@@ -7,8 +7,9 @@
 #include "opencl/platform.h"
 #include "opencl/query.h"
 
-#define EXTENSIONS(X)          \
-	HALTER_C_EXTENSIONS(X) \
+#define EXTENSIONS(X)                    \
+	HALTER_C_EXTENSIONS(X)           \
+	HALTER_C_SUB_GROUP_EXTENSIONS(X) \
 	OCL_API_EXTENSIONS(X) X(cl_ti_kernel_timeout_compute_unit)
 #define FEATURE_VERSION(name) { CL_MAKE_VERSION(3, 0, 0), #name },
 

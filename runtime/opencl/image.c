@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "opencl/address.h"
 #include "opencl/context.h"
 #include "opencl/image.h"
 
@@ -201,8 +202,14 @@ static cl_int make(const struct ocl_call *call, const struct request *request,
 	cl_int err =
 		find_layout(call, request, &layout) ?: describe(call, request, &layout, &given);
 
+	if (!err && request->host)
+		err = ocl_check_bytes(call, request->host, given.bytes);
 	if (err)
 		return err;
+	if (given.descriptor.pitch[1] % given.descriptor.pitch[0])
+		return ocl_refuse(call, CL_INVALID_IMAGE_DESCRIPTOR,
+				  "slice pitch %lu is not whole rows of %lu",
+				  given.descriptor.pitch[1], given.descriptor.pitch[0]);
 	/* A copy leaves out the gaps between the host's rows. */
 	if (request->flags & CL_MEM_COPY_HOST_PTR)
 		memset(layout.pitch, 0, sizeof(layout.pitch));

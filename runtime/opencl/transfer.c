@@ -2,6 +2,7 @@
 /* Reads, writes, copies and fills. A plain range is a rectangle of one row. */
 #include <string.h>
 
+#include "opencl/address.h"
 #include "opencl/transfer.h"
 
 #define ONE_ROW(size) ((const size_t[]){ size, 1, 1 })
@@ -122,20 +123,33 @@ cl_int ocl_submit_copy(const struct ocl_call *call, const struct core_submit *su
 	return ocl_from_core(call, core_enqueue_copy(submit, work));
 }
 
+/* The host's bytes may be in an allocation, which must then outlast the command. */
+static cl_int hold_span(const struct ocl_call *call, const struct ocl_span *span,
+			struct core_ref **hold)
+{
+	if (!span->buffer)
+		return ocl_hold_bytes(call, span->start, span->length, hold);
+	*hold = &span->buffer->object.ref;
+	core_ref_get(*hold);
+	return CL_SUCCESS;
+}
+
 static cl_int enqueue_copy(struct ocl_command command, const struct ocl_span *to,
 			   const struct ocl_span *from, const size_t *region)
 {
-	struct core_ref *const holds[] = {
-		to->buffer ? &to->buffer->object.ref : NULL,
-		from->buffer ? &from->buffer->object.ref : NULL,
-	};
 	const struct core_copy copy = copy_of(to, from, region);
+	struct core_ref *holds[2] = {};
+	cl_int err = hold_span(&command.call, to, &holds[0]) ?:
+			     hold_span(&command.call, from, &holds[1]);
 
 	command.holds = holds;
 	command.hold_count = ARRAY_SIZE(holds);
-	if (!region[0] || is_in_place(to, from, region))
-		return ocl_enqueue_nop(&command, 0);
-	return ocl_enqueue(&command, ocl_submit_copy, &copy);
+	if (!err && (!region[0] || is_in_place(to, from, region)))
+		err = ocl_enqueue_nop(&command, 0);
+	else if (!err)
+		err = ocl_enqueue(&command, ocl_submit_copy, &copy);
+	core_refs_put(holds, ARRAY_SIZE(holds));
+	return err;
 }
 
 /* Only a plain range may be empty. */

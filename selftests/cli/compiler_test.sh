@@ -125,6 +125,30 @@ test_f5_machine_code_that_is_never_finished() {
 	expect_match "$out" '^launch: -5$'
 }
 
+test_neither_a_preload_nor_a_signal_to_the_group_reaches_the_compiler() {
+	copy_halter
+	write_compiler "[ -z \"\$LD_PRELOAD\" ] && kill -HUP -\$(cut -d ' ' -f 6 /proc/self/stat) &&
+		exec '$BUILD_DIR/halter-cc' \"\$@\""
+	trap '' HUP
+	LD_PRELOAD=libm.so.6 expect_output 42 setsid -w halter run "$probe" "$answer"
+}
+
+test_private_arrays_keep_their_alignment() {
+	expect_output 0 halter run "$probe" 'kernel void k(global int *p) {
+		volatile int a[3], b[3] __attribute__((aligned(4096))), c[3];
+		a[*p] = b[*p] = c[*p] = 0;
+		volatile ulong address = (ulong)b;
+		*p = address % 4096; }'
+}
+
+test_sub_group_extensions_come_with_their_basic_functions() {
+	local source=$'#ifdef cl_khr_subgroup_shuffle\n#define N get_sub_group_size()\n#else\n'
+
+	source+=$'#define N 0\n#endif\n'${answer/42/N}
+	expect_output 0 halter run "$probe" "$source"
+	expect_output 1 halter run "$probe" -o -cl-std=CL3.0 "$source"
+}
+
 test_f5_a_front_end_that_crashes() {
 	expect 1 halter run "$probe" '#pragma clang __debug crash'
 	expect_match "$out" '^error: .*clang'

@@ -44,6 +44,9 @@ test_utf_16_is_named() {
 		expect 1 halter run "$probe" -f k.cl
 		expect_match "$out" '^error: the source is in UTF-16 or UTF-32; save it as UTF-8$'
 	done
+	echo 'int first;' >a
+	expect 1 halter run "$probe" -f a,k.cl
+	expect_match "$out" '^error: the source is in UTF-16'
 	# As a C string, it ends at its first character.
 	expect 1 halter run "$probe" $'\xff\xfek'
 	expect_match "$out" '^error: the source is in UTF-16'

@@ -64,27 +64,29 @@ static int ballot(const struct place *at)
 }
 
 /* What a kernel computes from x and lane, and what it should get. */
-#define EVERYWHERE(X)                                                                \
-	X(get_sub_group_id(), at->id / at->width)                                    \
-	X(lane, at->id - at->first)                                                  \
-	X(get_sub_group_size(), at->end - at->first)                                 \
-	X(get_max_sub_group_size(), at->width)                                       \
-	X(get_num_sub_groups(), (at->size + at->width - 1) / at->width)              \
-	X(sub_group_reduce_add(x), sum(at->first, at->end, false))                   \
-	X(sub_group_reduce_max((double)x), most(at->first, at->end))                 \
-	X(sub_group_scan_inclusive_add((float)x), sum(at->first, at->id + 1, false)) \
-	X(sub_group_scan_exclusive_max(x), most(at->first, at->id))                  \
-	X(sub_group_broadcast((char)x, 0), value(at->first))                         \
-	X(sub_group_shuffle((long)x, get_sub_group_size() - 1 - lane),               \
-	  value(at->end - 1 - (at->id - at->first)))                                 \
-	X(sub_group_any(x > 11), most(at->first, at->end) > 11)                      \
-	X(sub_group_clustered_reduce_add(x, 1), value(at->id))                       \
-	X(sub_group_ballot_find_msb(~0u), at->width - 1)                             \
-	X(sub_group_ballot_bit_count(~0u), at->end - at->first)                      \
-	X(work_group_reduce_add(x), sum(0, at->size, false))                         \
-	X(work_group_scan_exclusive_add((long)x), sum(0, at->id, false))             \
-	X(work_group_scan_inclusive_max((float)x), most(0, at->id + 1))              \
-	X(work_group_broadcast(x, get_local_size(0) - 1), value(at->size - 1))       \
+#define EVERYWHERE(X)                                                                             \
+	X(get_sub_group_id(), at->id / at->width)                                                 \
+	X(lane, at->id - at->first)                                                               \
+	X(get_sub_group_size(), at->end - at->first)                                              \
+	X(get_max_sub_group_size(), at->width)                                                    \
+	X(get_num_sub_groups(), (at->size + at->width - 1) / at->width)                           \
+	X(sub_group_reduce_add(x), sum(at->first, at->end, false))                                \
+	X(sub_group_reduce_max((double)x), most(at->first, at->end))                              \
+	X(sub_group_scan_inclusive_add((float)x), sum(at->first, at->id + 1, false))              \
+	X(sub_group_scan_exclusive_max(x), most(at->first, at->id))                               \
+	X(sub_group_broadcast((char)x, 0), value(at->first))                                      \
+	X(sub_group_shuffle((long)x, get_sub_group_size() - 1 - lane),                            \
+	  value(at->end - 1 - (at->id - at->first)))                                              \
+	X(get_sub_group_size() < WIDTH ? x : sub_group_rotate(x, 1),                              \
+	  value(at->end - at->first < at->width ? at->id : at->first + (at->id + 1) % at->width)) \
+	X(sub_group_any(x > 11), most(at->first, at->end) > 11)                                   \
+	X(sub_group_clustered_reduce_add(x, 1), value(at->id))                                    \
+	X(sub_group_ballot_find_msb(~0u), at->width - 1)                                          \
+	X(sub_group_ballot_bit_count(~0u), at->end - at->first)                                   \
+	X(work_group_reduce_add(x), sum(0, at->size, false))                                      \
+	X(work_group_scan_exclusive_add((long)x), sum(0, at->id, false))                          \
+	X(work_group_scan_inclusive_max((float)x), most(0, at->id + 1))                           \
+	X(work_group_broadcast(x, get_local_size(0) - 1), value(at->size - 1))                    \
 	X(work_group_all(x > -9), least(at->size) > -9)
 
 #define DIVERGENT(X)                                                                        \

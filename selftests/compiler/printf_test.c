@@ -2,6 +2,8 @@
 /* printf() in kernels. */
 #include <fcntl.h>
 #include <poll.h>
+#include <pty.h>
+#include <sys/socket.h>
 
 #define QUEUE_PROPERTIES LIMITED
 #include "fixture.h"
@@ -46,16 +48,15 @@ static const char *output_of(struct rig *rig, const char *source, size_t items)
 
 TEST_F(cl, conversions)
 {
-	EXPECT_STREQ(
-		"-1 4294967295 ff -8589934592 A|+1.50 |1e-07 0x1p+1 [  ab] 100%\n"
-		"1,2,3 0xff,0x01 -1.0,0.5,2.0,4.0 65535,1\n",
-		output_of(&self->rig,
-			  "kernel void k() {"
-			  "printf(\"%d %u %hhx %ld %c|%-+6.2f|%g %a [%4.2s] 100%%\\n\","
-			  "	-1, -1, -1, -1L << 33, 'A', 1.5f, 1e-7, 2.0f, \"abc\");"
-			  "printf(\"%v3hld %#04v2hhx %.1v4hlf %v2hu\\n\", (int3)(1, 2, 3),"
-			  "	(char2)(-1, 1), (float4)(-1, .5f, 2, 4), (short2)(-1, 1)); }",
-			  1));
+	EXPECT_STREQ("-1 4294967295 ff -8589934592 A|+1.50 |1e-07 0x1p+1 [  ab] 100%\n"
+		     "1,2,3 0xff,0x01 -1.0,0.5,2.0,4.0 65535,1\n",
+		     output_of(&self->rig,
+			       "kernel void k() {"
+			       "printf(\"%d %u %hhx %ld %c|%-+6.2f|%g %a [%4.2s] 100%%\\n\","
+			       "	-1, -1, -1, -1L << 33, 'A', 1.5f, 1e-7, 2.0f, \"abc\");"
+			       "printf(\"%v3hld %#04v2hhx %.1v4hlf %v2hu\\n\", (int3)(1, 2, 3),"
+			       "	(char2)(-1, 1), (float4)(-1, .5f, 2, 4), (short2)(-1, 1)); }",
+			       1));
 }
 
 TEST_F(cl, each_work_item_that_calls_prints)
@@ -79,30 +80,57 @@ TEST_F(cl, a_format_that_does_not_fit_fails)
 			  1));
 }
 
-TEST_F(cl, a_full_pipe_does_not_keep_a_kernel_from_stopping)
+/* Standard output becomes @ends[1], and nothing reads @ends[0] until the kernel has ended. */
+static bool stops_and_holds_up_no_other(struct rig *rig, const int ends[2])
 {
-	struct rig *rig = &self->rig;
-	cl_kernel kernel = rig_kernel(
-		rig, "kernel void k() { printf(\"%8192d\", 1); for (;;) printf(\"x\"); }", "k",
-		NULL);
+	cl_kernel kernel = rig_kernel(rig, "kernel void k() { for (;;) printf(\"%3000d\\n\", 1); }",
+				      "k", NULL);
+	int fd, old = dup(STDOUT_FILENO), sink = open("/dev/null", O_WRONLY);
+	cl_command_queue other = rig_queue(rig, 0);
 	cl_event *event = rig_event(rig);
-	int fd, sink = open("/dev/null", O_WRONLY);
-	struct capture capture;
 	char text[PIPE_BYTES];
+	cl_int status;
 
 	CHECK(__ti_set_kernel_timeout_ms(kernel, 20));
-	capture_start(&capture);
+	fflush(stdout);
+	dup2(ends[1], STDOUT_FILENO);
+	close(ends[1]);
 	CHECK(clEnqueueTask(rig->queue, kernel, 0, NULL, event));
 	CHECK(clCreateEventFdHALTER(*event, &fd));
 	poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, -1);
+	CHECK(clEnqueueMarkerWithWaitList(other, 0, NULL, NULL));
+	CHECK(clFinish(other));
 
-	/* The kernel has ended. What it printed can now go. */
 	dup2(sink, STDOUT_FILENO);
-	while (read(capture.ends[0], text, sizeof(text)) > 0)
+	while (read(ends[0], text, sizeof(text)) > 0)
 		;
-	self->status = final_status(*event);
-	capture_end(&capture);
-	EXPECT_EQ(CL_ERROR_KERNEL_TIMEOUT_TI, self->status);
+	status = final_status(*event);
+	dup2(old, STDOUT_FILENO);
+	return status == CL_ERROR_KERNEL_TIMEOUT_TI;
+}
+
+TEST_F(cl, a_full_pipe_does_not_keep_a_kernel_from_stopping)
+{
+	int ends[2];
+
+	ASSERT_EQ(0, pipe(ends));
+	EXPECT_TRUE(stops_and_holds_up_no_other(&self->rig, ends));
+}
+
+TEST_F(cl, nor_does_a_socket)
+{
+	int ends[2];
+
+	ASSERT_EQ(0, socketpair(AF_UNIX, SOCK_STREAM, 0, ends));
+	EXPECT_TRUE(stops_and_holds_up_no_other(&self->rig, ends));
+}
+
+TEST_F(cl, nor_does_a_terminal)
+{
+	int ends[2];
+
+	ASSERT_EQ(0, openpty(&ends[0], &ends[1], NULL, NULL, NULL));
+	EXPECT_TRUE(stops_and_holds_up_no_other(&self->rig, ends));
 }
 
 TEST_HARNESS_MAIN

@@ -110,6 +110,34 @@ TEST_F(cl, specialisation_constants)
 	CHECK(clReleaseProgram(program));
 }
 
+TEST_F(cl, composites_carries_and_high_halves)
+{
+	const cl_uint a = 0xfffffff0, b = 0x35;
+	const cl_long product = (cl_long)(cl_int)a * b;
+	const cl_uint want[] = { a,	b,
+				 b,	a,
+				 a + b, 1,
+				 b - a, 1,
+				 a - b, 0,
+				 b + b, 0,
+				 a * b, (cl_ulong)a * b >> 32,
+				 a * b, product >> 32 };
+	cl_program program = create(&self->rig, read_module("composites"));
+	cl_uint got[ARRAY_SIZE(want)] = { a, b };
+	cl_mem buffer = rig_buffer(&self->rig, sizeof(got), got);
+	cl_kernel kernel;
+
+	ASSERT_EQ(CL_SUCCESS, clBuildProgram(program, 0, NULL, NULL, NULL, NULL))
+	TH_LOG("%s", rig_build_log(&self->rig, program));
+	kernel = rig_kernel_of(&self->rig, program, "k");
+	SET_ARG(kernel, 0, buffer);
+	rig_run(&self->rig, kernel, 1, 1);
+	rig_read(&self->rig, buffer, got, sizeof(got));
+	for (size_t i = 0; i < ARRAY_SIZE(want); i++)
+		EXPECT_EQ(want[i], got[i]);
+	CHECK(clReleaseProgram(program));
+}
+
 TEST_F(cl, what_is_not_a_module_is_refused)
 {
 	cl_context context = self->rig.context;

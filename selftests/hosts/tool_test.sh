@@ -18,6 +18,11 @@ test_an_application_with_asan() {
 	expect_match "$out" 'ERROR: AddressSanitizer: '
 }
 
+test_asan_preloaded() {
+	HALTER_CACHE_DIR=$(mktemp -d) is_well env LD_PRELOAD="$(cc -print-file-name=libasan.so)" \
+		"$built/host" halter
+}
+
 test_an_application_with_tsan() {
 	is_well "$built/host_thread" -t 8 halter
 }

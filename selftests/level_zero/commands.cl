@@ -37,6 +37,16 @@ kernel void follow(global ulong *address, global int *out)
 	*out = *(global int *)*address;
 }
 
+/* Has 4 MiB of private memory for each work-item. */
+kernel void hoard(global int *words)
+{
+	int hoard[1 << 20];
+
+	hoard[words[0]] = 1;
+	barrier(CLK_GLOBAL_MEM_FENCE);
+	words[1] = hoard[words[0]] + hoard[words[2]];
+}
+
 /* Counts its turns in words[1] until the host sets words[0], and then stores in words[2] its own. */
 kernel void tally(global volatile int *words)
 {

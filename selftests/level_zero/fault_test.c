@@ -78,6 +78,38 @@ TEST_F(ze, f1_one_group_too_many)
 			      "'data' (65536 bytes at"));
 }
 
+TEST_F(ze, f6_a_private_array_runs_or_is_refused)
+{
+	ze_kernel_handle_t kernel = rig_kernel(&self->rig, "commands", "hoard");
+	int *words = rig_memory(&self->rig, 3 * sizeof(int));
+
+	SET_ARG(kernel, 0, words);
+	rig_run(&self->rig, kernel, 1);
+	EXPECT_EQ(2, words[1]);
+	CHECK(zeKernelSetGroupSize(kernel, 256, 1, 1));
+	EXPECT_EQ(ZE_RESULT_ERROR_UNSUPPORTED_SIZE,
+		  zeCommandListAppendLaunchKernel(rig_list(&self->rig, 0), kernel, GROUPS(1, 1, 1),
+						  NULL, 0, NULL));
+	EXPECT_TRUE(rig_heard("more than 256 MiB of private memory"));
+}
+
+static volatile sig_atomic_t handled;
+
+static void count(int number)
+{
+	handled++;
+}
+
+TEST_F(ze, f7_handlers_come_with_the_first_launch_and_pass_on)
+{
+	signal(SIGSEGV, count);
+	rig_kernel(&self->rig, "commands", "add");
+	EXPECT_EQ(&count, signal(SIGSEGV, count));
+	EXPECT_TRUE(is_contained(&self->rig));
+	raise(SIGSEGV);
+	EXPECT_EQ(1, handled);
+}
+
 /* The child leaves without the checks at exit: what its parent's threads held is lost to it. */
 TEST_F(ze, f8_a_child_makes_a_context_and_runs_while_the_parent_does)
 {

@@ -22,6 +22,19 @@ test_exports_are_the_api_and_no_more() {
 		<(sed -n 's/^\t\(\w*\);$/\1@@HALTER_0.1/p' runtime/halter.map | LC_ALL=C sort)
 }
 
+# Only Halter's own threads, which nothing cancels, call waitpid() and pthread_cond_clockwait().
+test_every_cancellation_point_is_shielded() {
+	local points='accept4?|close|connect|creat|fdatasync|fsync|msync|open(at)?|p?poll|p?select|pause'
+	local name
+
+	points+='|p?(read|write)v?|recv(from|msg)?|send(to|msg)?|(clock_)?nanosleep|u?sleep|getrandom'
+	points+='|pthread_(join|cond_wait|cond_timedwait)|sem_(timed)?wait|sig(timed)?wait|epoll_wait'
+	points+='|eventfd_(read|write)|fopen|fclose|fgets|fread|getline|mko?stemp'
+	for name in $(nm -Du "$BUILD_DIR/libhalter.so" | grep -Eo " ($points)@" | tr -d @); do
+		expect_match "$(nm "$BUILD_DIR/libhalter.so")" " __wrap_$name$"
+	done
+}
+
 test_all_that_the_loader_offers_is_exported() {
 	local loader missing
 

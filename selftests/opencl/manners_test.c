@@ -86,6 +86,31 @@ TEST(no_descriptor_takes_a_standard_place_or_passes_an_exec)
 	}
 }
 
+static void *be_cancelled(void *went_through)
+{
+	struct rig rig;
+
+	pthread_cancel(pthread_self());
+	do_everything(&rig);
+	*(bool *)went_through = true;
+	pthread_testcancel();
+	return NULL;
+}
+
+TEST(no_call_is_a_cancellation_point)
+{
+	bool went_through = false;
+	pthread_t thread;
+	void *result;
+
+	/* The system's loader has cancellation points of its own, the first time. */
+	CHECK(clGetPlatformIDs(0, NULL, &(cl_uint){ 0 }));
+	ASSERT_EQ(0, pthread_create(&thread, NULL, be_cancelled, &went_through));
+	pthread_join(thread, &result);
+	EXPECT_EQ(PTHREAD_CANCELED, result);
+	EXPECT_TRUE(went_through);
+}
+
 /* A thread that polled or spun would be switched in, or out, in every such while. */
 TEST_F(cl, no_thread_wakes_once_all_is_idle)
 {

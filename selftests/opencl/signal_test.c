@@ -87,6 +87,39 @@ TEST_F(cl, a_later_handler_may_pass_on_to_ours)
 	}
 }
 
+TEST_F(cl, a_handler_that_is_saved_and_restored_by_signal_is_repaired)
+{
+	EXPECT_TRUE(mishap_runs(&self->rig));
+	signal(SIGSEGV, signal(SIGSEGV, SIG_DFL));
+	EXPECT_TRUE(mishap_is_contained(&self->rig));
+}
+
+TEST_F(cl, a_handler_that_is_installed_twice_gets_each_fault_once)
+{
+	install(SIGSEGV, open_guard, 0);
+	for (int i = 0; i < 2; i++) {
+		EXPECT_TRUE(mishap_runs(&self->rig));
+		earlier = install(SIGSEGV, pass_on, 0);
+	}
+	EXPECT_TRUE(mishap_is_contained(&self->rig));
+	touch_guard();
+	EXPECT_EQ(1, passed_on);
+	EXPECT_EQ(1, handled);
+}
+
+TEST_F(cl, a_handler_keeps_its_choice_of_stack)
+{
+	struct sigaction now;
+
+	install(SIGSEGV, open_guard, 0);
+	install(SIGBUS, open_guard, SA_ONSTACK);
+	EXPECT_TRUE(mishap_is_contained(&self->rig));
+	sigaction(SIGSEGV, NULL, &now);
+	EXPECT_FALSE(now.sa_flags & SA_ONSTACK);
+	sigaction(SIGBUS, NULL, &now);
+	EXPECT_TRUE(now.sa_flags & SA_ONSTACK);
+}
+
 static void touch_guard_in_handler(int number, siginfo_t *info, void *state)
 {
 	touch_guard();

@@ -67,6 +67,27 @@ TEST_F(cl, commands_and_a_blocking_free)
 	EXPECT_EQ(CL_COMMAND_MEMCPY_INTEL, QUERY(cl_uint, Event, *copy, CL_EVENT_COMMAND_TYPE));
 }
 
+TEST_F(cl, a_transfer_holds_its_host_memory_and_keeps_within_it)
+{
+	const cl_image_desc desc = { CL_MEM_OBJECT_IMAGE1D, .image_width = 65 };
+	struct rig *rig = &self->rig;
+	char *host = USM(HostMemAlloc)(rig->context, NULL, 256, 0, NULL);
+	cl_mem buffer = rig_buffer(rig, 512, NULL);
+	cl_event gate = rig_user_event(rig);
+
+	EXPECT_REFUSED(
+		CL_INVALID_VALUE, "do not fit in an allocation of 256",
+		clEnqueueReadBuffer(rig->queue, buffer, CL_TRUE, 0, 257, host, 0, NULL, NULL));
+	EXPECT_NOT_MADE(CL_INVALID_VALUE, "do not fit in an allocation of 256",
+			clCreateImage(rig->context, CL_MEM_USE_HOST_PTR,
+				      &(cl_image_format){ CL_R, CL_FLOAT }, &desc, host,
+				      &self->status));
+	CHECK(clEnqueueReadBuffer(rig->queue, buffer, CL_FALSE, 0, 256, host, 1, &gate, NULL));
+	CHECK(USM(MemFree)(rig->context, host));
+	EXPECT_NE(host, USM(HostMemAlloc)(rig->context, NULL, 256, 0, NULL));
+	CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+}
+
 TEST_F(cl, bad_calls)
 {
 	const cl_mem_properties_intel *placed = FLAGS(CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL);
