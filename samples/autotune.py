@@ -8,6 +8,7 @@ some do not compile. Each of those costs one command. Run it with: halter run --
 
 import ctypes
 import itertools
+from typing import Any
 
 import numpy as np
 import pyopencl as cl
@@ -49,8 +50,8 @@ set_timeout.argtypes = (ctypes.c_void_p, ctypes.c_uint)
 class Tuner:
     def __init__(self) -> None:
         self.context = cl.create_some_context(interactive=False)
-        profiling = cl.command_queue_properties.PROFILING_ENABLE
-        self.queue = cl.CommandQueue(self.context, properties=profiling | QUEUE_KERNEL_TIMEOUT)
+        properties: Any = cl.command_queue_properties.PROFILING_ENABLE | QUEUE_KERNEL_TIMEOUT
+        self.queue = cl.CommandQueue(self.context, properties=properties)
         self.a, self.b = np.random.default_rng(1).random((2, N, N), dtype=np.float32)
 
     def buffers(self) -> list[cl.Buffer]:

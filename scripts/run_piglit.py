@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: MIT
 """Runs piglit's OpenCL tests under "halter run", and judges the results.
 
-With --guest it runs only the API tests and a sample of the others: on the embedded device, and then on
-the module in a guest. The results must be the same.
+With --guest it runs only the API tests and a sample of the others: on the embedded device, and then
+on the module in a guest. The results must be the same.
 """
 
 import argparse
@@ -41,7 +41,7 @@ Results = dict[str, str]
 
 
 def read_results(path: Path) -> Results:
-    results = {}
+    results: Results = {}
     for name, test in json.loads(path.read_text())["tests"].items():
         parts = {f"{name}@{k}": v for k, v in test["subtests"].items() if k != "__type__"}
         results |= parts
@@ -68,7 +68,8 @@ def show(title: str, results: Results) -> bool:
         if result not in ("pass", "skip"):
             print(f"{result}: {name}")
     counts = Counter(results.values())
-    print(f"{title}: {', '.join(f'{n} {result}' for result, n in counts.most_common())}", flush=True)
+    totals = ", ".join(f"{n} {result}" for result, n in counts.most_common())
+    print(f"{title}: {totals}", flush=True)
     return not any(counts[result] for result in BREAKDOWNS)
 
 

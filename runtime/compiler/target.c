@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "target.h"
 
+#include <llvm-c/Object.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
@@ -95,6 +96,24 @@ struct bytes target_assembly(void)
 	return emit(LLVMAssemblyFile);
 }
 
+static bool has_imports(struct bytes object)
+{
+	LLVMMemoryBufferRef buffer =
+		LLVMCreateMemoryBufferWithMemoryRange(object.data, object.size, "", false);
+	LLVMBinaryRef binary = LLVMCreateBinary(buffer, NULL, &(char *){ NULL });
+	LLVMSectionIteratorRef section = LLVMObjectFileCopySectionIterator(binary);
+	LLVMSymbolIteratorRef symbol = LLVMObjectFileCopySymbolIterator(binary);
+	unsigned int placeless = 0;
+
+	for (; !LLVMObjectFileIsSymbolIteratorAtEnd(binary, symbol); LLVMMoveToNextSymbol(symbol)) {
+		LLVMMoveToContainingSection(section, symbol);
+		placeless += LLVMObjectFileIsSectionIteratorAtEnd(binary, section);
+	}
+	/* The first of those is the name of the source file. */
+	return placeless > 1;
+}
+
+/* The linker spends most of its time in reading the libraries, and most kernels need none. */
 struct bytes target_shared_object(void)
 {
 	static const char *const linker[] = {
@@ -110,17 +129,21 @@ struct bytes target_shared_object(void)
 		"--as-needed",
 		"-L",
 		SYSTEM_LIB_DIR,
-		"-l:libsleef.so.3",
-		"-l:libm.so.6",
-		"-l:libgcc_s.so.1",
-		"-l:libc.so.6",
 	};
-	struct list argv = {};
+	static const char *const libraries[] = { "-l:libsleef.so.3", "-l:libm.so.6",
+						 "-l:libgcc_s.so.1", "-l:libc.so.6" };
 	struct bytes object;
+	struct list argv = {};
 
+	LLVMSetSourceFileName(ir.module, "kernel", strlen("kernel"));
+	object = emit(LLVMObjectFile);
 	for (size_t i = 0; i < ARRAY_SIZE(linker); i++)
 		list_add(&argv, linker[i]);
-	object = tool_run(&argv, emit(LLVMObjectFile));
+	if (has_imports(object)) {
+		for (size_t i = 0; i < ARRAY_SIZE(libraries); i++)
+			list_add(&argv, libraries[i]);
+	}
+	object = tool_run(&argv, object);
 	if (!object.data)
 		die(HALTER_CC_FAILED, "cannot link the kernel's machine code");
 	return object;

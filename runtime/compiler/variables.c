@@ -14,7 +14,7 @@ static bool is_shared(LLVMValueRef variable)
 	       (!LLVMIsGlobalConstant(variable) || LLVMGetLinkage(variable) == LLVMExternalLinkage);
 }
 
-static void add(struct map *placed, LLVMValueRef value);
+static void add(struct map *placed, LLVMValueRef variable);
 
 static void add_operands(struct map *placed, LLVMValueRef constant)
 {

@@ -202,7 +202,7 @@ static cl_int make(const struct ocl_call *call, const struct request *request,
 	cl_int err =
 		find_layout(call, request, &layout) ?: describe(call, request, &layout, &given);
 
-	if (!err && request->host)
+	if (!err && request->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR))
 		err = ocl_check_bytes(call, request->host, given.bytes);
 	if (err)
 		return err;

@@ -6,8 +6,6 @@
 # shellcheck source=selftests/cli/common.sh
 source selftests/cli/common.sh
 
-other=${answer/42/43}
-
 count_compilers() {
 	copy_halter
 	write_compiler "echo >>'$PWD/starts'; exec '$BUILD_DIR/halter-cc' \"\$@\""

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: MIT
 # Source and options as people really write them.
-# shellcheck disable=SC2016,SC2317
+# shellcheck disable=SC1003,SC2016,SC2317
 
 # shellcheck source=selftests/cli/common.sh
 source selftests/cli/common.sh

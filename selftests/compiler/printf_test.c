@@ -53,9 +53,9 @@ TEST_F(cl, conversions)
 		     output_of(&self->rig,
 			       "kernel void k() {"
 			       "printf(\"%d %u %hhx %ld %c|%-+6.2f|%g %a [%4.2s] 100%%\\n\","
-			       "	-1, -1, -1, -1L << 33, 'A', 1.5f, 1e-7, 2.0f, \"abc\");"
+			       "-1, -1, -1, -1L << 33, 'A', 1.5f, 1e-7, 2.0f, \"abc\");"
 			       "printf(\"%v3hld %#04v2hhx %.1v4hlf %v2hu\\n\", (int3)(1, 2, 3),"
-			       "	(char2)(-1, 1), (float4)(-1, .5f, 2, 4), (short2)(-1, 1)); }",
+			       "(char2)(-1, 1), (float4)(-1, .5f, 2, 4), (short2)(-1, 1)); }",
 			       1));
 }
 

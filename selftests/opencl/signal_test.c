@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* F7: the application's signals stay its own. */
 #include <signal.h>
-#include <stdatomic.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -12,7 +11,7 @@
 #define PAGE 4096
 
 static char *guard;
-static atomic_int handled, passed_on;
+static volatile sig_atomic_t handled, passed_on;
 static struct sigaction earlier;
 
 static void open_guard(int number, siginfo_t *info, void *state)
