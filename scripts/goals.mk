@@ -38,8 +38,9 @@ ifneq ($(filter $(SETUP_GOALS),$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif
 
+SETUP ?= build
 setup:
-	$(setup) build
+	$(setup) $(SETUP)
 
 demo: setup
 	+@$(submake) all $(O)/samples/demo

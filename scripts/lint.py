@@ -29,12 +29,15 @@ UNWANTED_ADVICE = {
     "STATIC_CONST_CHAR_ARRAY": USER_CODE,
     # clang-format is the judge of layout.
     "SPACING,POINTER_LOCATION,LINE_SPACING,OPEN_BRACE,CODE_INDENT,LEADING_SPACE": USER_CODE,
+    # Its macro defines functions.
+    "MULTISTATEMENT_MACRO_USE_DO_WHILE": ("runtime/core/cancel.c",),
     # These follow Khronos's conventions, define the kernel's, or bridge its versions.
     "NEW_TYPEDEFS": ("runtime/include/", STAND_INS),
     "MEMORY_BARRIER": (STAND_INS,),
     "LINUX_VERSION_CODE,CONSTANT_COMPARISON": (STAND_INS, "kmod/compat.h"),
 }
 OPENCL_C = "runtime/compiler/builtins/"
+CHECKPATCH_BATCH = 20
 
 # Only DPC++ has their headers.
 SYCL = ("samples/sycl.cpp", "selftests/sycl/")
@@ -111,10 +114,16 @@ def clang_tidy(args: argparse.Namespace, files: list[str]) -> Iterator[Check]:
 
 def checkpatch(args: argparse.Namespace, files: list[str]) -> Iterator[Check]:
     script = args.deps / "linux-tools/scripts/checkpatch.pl"
+    batches: dict[tuple[str, ...], list[str]] = {}
     for name in ending(files, ".c", ".h"):
         if not name.startswith(OPENCL_C):
             ignored = [f"--ignore={k}" for k, v in UNWANTED_ADVICE.items() if name.startswith(v)]
-            yield Check(f"checkpatch {name}", ["perl", str(script), *ignored, name])
+            batches.setdefault(tuple(ignored), []).append(name)
+    # It takes as long to start as to check a file.
+    for options, names in batches.items():
+        for start in range(0, len(names), CHECKPATCH_BATCH):
+            batch = names[start : start + CHECKPATCH_BATCH]
+            yield Check("checkpatch", ["perl", str(script), *options, *batch])
 
 
 def sparse(args: argparse.Namespace, files: list[str]) -> Iterator[Check]:

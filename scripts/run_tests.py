@@ -26,8 +26,12 @@ GUEST_TIMEOUT = 480
 # Directories of OpenCL and Level Zero applications, which are started under "halter run".
 APPLICATIONS = ("bench", "builtins", "compiler", "level_zero", "opencl")
 
-# The module adds nothing to these, and they take long under emulation.
+# Prefixes of tests to which the module adds little, and which take long under emulation.
 HOST_ONLY = (
+    "builtins/",
+    "compiler/link",
+    "compiler/refusal",
+    "level_zero/model",
     "opencl/link",
     "level_zero/abi",
     "level_zero/link",
@@ -67,6 +71,10 @@ class Test:
     @property
     def name(self) -> str:
         return f"{self.directory}/{self.source.stem.removesuffix('_test')}"
+
+    @property
+    def suits_guest(self) -> bool:
+        return not self.name.startswith(HOST_ONLY)
 
     @property
     def compiled(self) -> bool:
@@ -286,7 +294,7 @@ def host_stages(args: argparse.Namespace, machine: vm.Machine | None) -> list[St
         stages[isa] = Stage(isa, within(tests, "compiler"), build, environment={"HALTER_ISA": isa})
     if machine and not machine.kvm:
         # Compiling is too slow under emulation. This fills the cache with what the guest will need.
-        needed = [test for test in within(tests, *APPLICATIONS) if test.name not in HOST_ONLY]
+        needed = [test for test in within(tests, *APPLICATIONS) if test.suits_guest]
         stages[vm.EMULATED_ISA] = Stage(
             vm.EMULATED_ISA, needed, build, environment=like_guest(machine)
         )
@@ -299,7 +307,7 @@ def host_stages(args: argparse.Namespace, machine: vm.Machine | None) -> list[St
 
 def main_in_guest(args: argparse.Namespace) -> int:
     tests = within(find_tests(args.prefix), "device", *APPLICATIONS, *GUEST_ONLY)
-    tests = [test for test in tests if test.name not in HOST_ONLY]
+    tests = [test for test in tests if test.suits_guest]
     isa = {name: value for name, value in os.environ.items() if name == "HALTER_ISA"}
     # There is one device, and its tests may count on having it to themselves.
     runner = Runner(args.in_guest, 1, GUEST_TIMEOUT)

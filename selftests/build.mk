@@ -33,6 +33,9 @@ LEAK_CHECK_OBJS := $(O)/selftests/leak_check.o
 LEAK_CHECK_LIBS := -Wl,--wrap=_exit
 endif
 
+# The harness's macros take long to instrument and optimise, and no time to run.
+$(O)/selftests/%_test.o: private CFLAGS += $(if $(SANITIZE),-O0)
+
 # test_flags,PATH: the flags for a source in or below selftests/DIR.
 test_flags = $(TEST_CFLAGS) $(TEST_CFLAGS_$(word 2,$(subst /, ,$(1)))) $(SANITIZERS) $(CPPFLAGS)
 

@@ -89,6 +89,7 @@ void assign_lanes(struct kernel *kernel);
 void vectorise(struct kernel *kernel);
 void split_at_barriers(struct kernel *kernel);
 void build_entry(struct kernel *kernel);
+void compare_halves_as_floats(struct kernel *kernel);
 void insert_polls(struct kernel *kernel);
 
 /* item.c: an empty function with the parameters above, with the builder in its entry block. */

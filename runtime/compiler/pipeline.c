@@ -51,6 +51,7 @@ static const struct pass passes[] = {
 	{ "barriers", split_at_barriers, NULL },
 	{ "entry", build_entry, "always-inline" },
 	{ "optimise", optimise, NULL },
+	{ "halves", compare_halves_as_floats, NULL },
 	{ "polls", insert_polls, NULL },
 	{ "lines", debug_end, NULL },
 };
