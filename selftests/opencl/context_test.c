@@ -7,11 +7,9 @@ TEST_F(cl, device_answers_every_query_of_opencl_3)
 {
 	for (cl_uint name = CL_DEVICE_TYPE; name <= CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED;
 	     name++) {
-		const bool reserved = name == 0x105f;
 		size_t size;
 
-		EXPECT_EQ(reserved ? CL_INVALID_VALUE : CL_SUCCESS,
-			  clGetDeviceInfo(self->rig.device, name, 0, NULL, &size))
+		EXPECT_EQ(CL_SUCCESS, clGetDeviceInfo(self->rig.device, name, 0, NULL, &size))
 		TH_LOG("query %#x", name);
 	}
 }
