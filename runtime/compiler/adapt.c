@@ -28,7 +28,8 @@
 #define MAX_COMPONENTS 16
 
 /* This has the header's inline function defined here. */
-extern void SpvHasResultAndType(SpvOp, bool *, bool *); /* NOLINT: the names are Khronos's */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): they are Khronos's */
+extern void SpvHasResultAndType(SpvOp opcode, bool *has_result, bool *has_type);
 
 /* Of SPV_INTEL_global_variable_decorations, which Khronos's header lacks, and of its successor. */
 #define HOST_ACCESS_FIRST 6147
