@@ -59,7 +59,7 @@ $(O)/runtime/libcore.a: $(filter-out %/cancel.o,$(CORE_OBJS)) $(DEVICE_OBJS)
 $(O)/halter: $(CLI_OBJS) $(O)/runtime/libcore.a
 	$(call say,LD)$(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS) $^ $(CORE_LIBS) -o $@
 
-$(O)/halter.icd: runtime/build.mk
+$(O)/vendors/halter.icd: runtime/build.mk
 	$(call say,GEN)echo '$(abspath $(O))/$(SONAME)' >$@
 
 $(O)/halter.pc: runtime/halter.pc.in Makefile
@@ -68,6 +68,6 @@ $(O)/halter.pc: runtime/halter.pc.in Makefile
 
 $(O)/samples/event_loop: private opencl_app_libs += -luring
 
-all: $(O)/libhalter.so $(O)/halter $(O)/halter.icd $(O)/halter.pc
+all: $(O)/libhalter.so $(O)/halter $(O)/vendors/halter.icd $(O)/halter.pc
 
 -include $(RUNTIME_OBJS:.o=.d)

@@ -28,10 +28,13 @@ char *find_library(void)
 	return NULL;
 }
 
-/* Whether the ICD file beside the command names @library. It does not once the two have moved. */
+/* The ICD file has a directory to itself, since Intel's loader searches all below it. */
+#define VENDORS "vendors/"
+
+/* Whether the ICD file near the command names @library. It does not once the two have moved. */
 static bool has_icd_file(const char *library)
 {
-	char *path = core_format("%s/halter.icd", core_own_directory());
+	char *path = core_format("%s/" VENDORS "halter.icd", core_own_directory());
 	struct core_blob file = {};
 	bool same = false;
 
@@ -62,7 +65,8 @@ static bool set_variable(const char *name, char *value)
 static bool select_for_opencl(const char *library)
 {
 	if (has_icd_file(library))
-		return set_variable("OCL_ICD_VENDORS", core_format("%s/", core_own_directory())) &&
+		return set_variable("OCL_ICD_VENDORS",
+				    core_format("%s/" VENDORS, core_own_directory())) &&
 		       !unsetenv("OCL_ICD_FILENAMES");
 	return set_variable("OCL_ICD_VENDORS", strdup(library)) &&
 	       set_variable("OCL_ICD_FILENAMES", strdup(library));

@@ -37,7 +37,7 @@ expect_error() {
 copy_halter() {
 	enter_empty_directory
 	mkdir copy
-	cp "$BUILD_DIR"/{halter,halter.icd,libhalter.so.0} copy
+	cp -r "$BUILD_DIR"/{halter,vendors,libhalter.so.0} copy
 	PATH=$PWD/copy:$PATH
 	export HALTER_CACHE_DIR=$PWD/cache
 }

@@ -146,4 +146,9 @@ test_a_program_links_with_the_library_alone() {
 	expect_output 42 halter run ./without-path "$answer"
 }
 
+test_a_loader_that_searches_subdirectories_finds_one_driver() {
+	expect_output "$BUILD_DIR/libhalter.so.0" \
+		halter run sh -c 'find "$OCL_ICD_VENDORS" -name "*.icd" -exec cat {} +'
+}
+
 run_cases

@@ -43,7 +43,7 @@ test_another_llvm_and_another_driver_loaded_globally() {
 
 test_another_driver_works_in_the_same_process() {
 	enter_empty_directory
-	cp /etc/OpenCL/vendors/pocl.icd "$BUILD_DIR/halter.icd" .
+	cp /etc/OpenCL/vendors/pocl.icd "$BUILD_DIR/vendors/halter.icd" .
 	XDG_CACHE_HOME=$PWD OCL_ICD_VENDORS=$PWD expect_output 'Halter Portable Computing Language' \
 		/usr/bin/python3 "$sources/two_drivers.py"
 }
