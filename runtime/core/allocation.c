@@ -164,6 +164,18 @@ struct core_allocation *core_allocation_find(const void *address)
 	return allocation;
 }
 
+size_t core_allocation_bytes_from(const void *address)
+{
+	struct core_allocation *allocation = core_allocation_find(address);
+	size_t bytes;
+
+	if (!allocation)
+		return 0;
+	bytes = allocation->address + allocation->size - (const char *)address;
+	core_ref_put(&allocation->ref);
+	return bytes;
+}
+
 struct core_span core_allocation_pages(const struct core_allocation *allocation)
 {
 	size_t offset = (uintptr_t)allocation->address % CORE_PAGE;

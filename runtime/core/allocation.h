@@ -84,6 +84,9 @@ static inline struct core_ref *core_allocation_hold(const void *address)
 	return allocation ? &allocation->ref : NULL;
 }
 
+/* From @address to the end of the allocation that it lies in; or 0 if there is none. */
+size_t core_allocation_bytes_from(const void *address);
+
 /* The pages that it lies in. */
 struct core_span core_allocation_pages(const struct core_allocation *allocation);
 

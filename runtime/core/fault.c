@@ -36,14 +36,7 @@ struct region {
 /* From @address to the end of the buffer that it lies in; or 0 if Halter did not allocate that. */
 static size_t bytes_from(const char *address)
 {
-	struct core_allocation *allocation = core_allocation_find(address);
-	size_t size;
-
-	if (!allocation)
-		return core_memory_bytes_from(address);
-	size = allocation->address + allocation->size - address;
-	core_ref_put(&allocation->ref);
-	return size;
+	return core_allocation_bytes_from(address) ?: core_memory_bytes_from(address);
 }
 
 static bool find_region(const struct core_launch *launch, const struct core_fault *fault,

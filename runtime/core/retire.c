@@ -72,8 +72,8 @@ static void let_go(struct core_event *command)
 		listener->notify(listener, command->report);
 	free(command->report);
 	command->report = NULL;
-	free(command->fault);
-	command->fault = NULL;
+	if (command->fault)
+		free(atomic_exchange(&command->fault, NULL));
 	core_event_close_fd(command);
 	if (command->item)
 		core_item_retire(command);

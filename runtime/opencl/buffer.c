@@ -171,14 +171,9 @@ cl_int ocl_check_size(const struct ocl_call *call, size_t size)
 
 static cl_int check_host_size(const struct ocl_call *call, const char *host, size_t size)
 {
-	struct core_allocation *allocation = host ? core_allocation_find(host) : NULL;
-	size_t room;
+	const size_t room = host ? core_allocation_bytes_from(host) : 0;
 
-	if (!allocation)
-		return CL_SUCCESS;
-	room = allocation->address + allocation->size - host;
-	core_ref_put(&allocation->ref);
-	if (size > room)
+	if (room && size > room)
 		return ocl_refuse(call, CL_INVALID_BUFFER_SIZE,
 				  "the host pointer's allocation has %zu bytes left, not %zu", room,
 				  size);
