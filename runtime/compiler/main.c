@@ -11,7 +11,7 @@
 #include "program.h"
 
 struct command {
-	const char *options, *make, *name, *isa, *local, *dump;
+	const char *options, *make, *name, *isa, *local, *width, *dump;
 	bool from_records;
 };
 
@@ -19,7 +19,8 @@ static _Noreturn void usage(void)
 {
 	die(HALTER_CC_FAILED,
 	    "usage: halter-cc build [--records] [--make=KIND] [--options=STRING] <PROGRAM\n"
-	    "       halter-cc kernel --name=KERNEL --isa=ISA --local=X,Y,Z|row|any [--dump=PASS] <IR");
+	    "       halter-cc kernel --name=KERNEL --isa=ISA --local=X,Y,Z|row|any [--width=N]\n"
+	    "                        [--dump=PASS] <IR");
 }
 
 static struct command parse_command(int argc, char **argv)
@@ -31,6 +32,7 @@ static struct command parse_command(int argc, char **argv)
 		{ "name", required_argument, NULL, 'n' },
 		{ "isa", required_argument, NULL, 'i' },
 		{ "local", required_argument, NULL, 'l' },
+		{ "width", required_argument, NULL, 'w' },
 		{ "dump", required_argument, NULL, 'd' },
 		{},
 	};
@@ -50,6 +52,8 @@ static struct command parse_command(int argc, char **argv)
 			command.isa = optarg;
 		else if (option == 'l')
 			command.local = optarg;
+		else if (option == 'w')
+			command.width = optarg;
 		else if (option == 'd')
 			command.dump = optarg;
 		else
@@ -93,6 +97,16 @@ static void parse_local_size(struct kernel *kernel, const char *text)
 	kernel->x_multiple = kernel->local_size[0];
 }
 
+static unsigned int parse_width(const char *text)
+{
+	char *end;
+	unsigned long width = strtoul(text, &end, 10);
+
+	if (!width || width > MAX_WIDTH || width & (width - 1) || *end)
+		die(HALTER_CC_FAILED, "bad width '%s'", text);
+	return width;
+}
+
 static void generate(const struct command *command)
 {
 	struct kernel kernel = { .name = command->name };
@@ -101,6 +115,8 @@ static void generate(const struct command *command)
 	if (!command->name || !command->isa || !command->local)
 		usage();
 	parse_local_size(&kernel, command->local);
+	if (command->width)
+		kernel.width = parse_width(command->width);
 	ir_load(read_all(STDIN_FILENO));
 	output = compile_kernel(&kernel, command->isa, command->dump);
 	write_all(STDOUT_FILENO, output.data, output.size);

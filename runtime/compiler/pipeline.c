@@ -81,7 +81,7 @@ static void single_out(struct kernel *kernel)
 			LLVMSetLinkage(variable, LLVMPrivateLinkage);
 	LLVMSetLinkage(kernel->function, LLVMExternalLinkage);
 	forget_placement();
-	kernel->width = required_width(kernel->function);
+	kernel->width = required_width(kernel->function) ?: kernel->width;
 	target_run_passes("globaldce");
 }
 
