@@ -22,8 +22,9 @@ static const size_t offsets[] = { 0, 0, 3, 100, 0x7fffffe7, 0xffffffe5 };
 
 /* Left to itself, the compiler would give many of these kernels a width of 1. */
 #define WIDTH(lanes) "-w -DATTRIBUTES=__attribute__((intel_reqd_sub_group_size(" #lanes ")))"
-static const char *const options[] = { WIDTH(16), WIDTH(8), "-w -DATTRIBUTES=", WIDTH(4), WIDTH(16),
-				       WIDTH(32), WIDTH(1) };
+static const char *const options[] = {
+	"-w -DATTRIBUTES=", WIDTH(1), WIDTH(4), WIDTH(8), WIDTH(16), WIDTH(32),
+};
 
 static unsigned long setting(const char *name, unsigned long otherwise)
 {
@@ -81,7 +82,7 @@ static bool dispatch_agrees(struct rig *rig, cl_kernel kernel, const struct stmt
 	return false;
 }
 
-static bool kernel_agrees(uint64_t seed)
+static bool kernel_agrees(uint64_t seed, const char *option)
 {
 	uint64_t state = seed * 0x9e3779b97f4a7c15;
 	struct stmt *body = model_generate(&state);
@@ -97,7 +98,7 @@ static bool kernel_agrees(uint64_t seed)
 	model_print(file, body);
 	fclose(file);
 	rig_open(&rig, 0);
-	kernel = rig_kernel(&rig, source, "model", options[seed % ARRAY_SIZE(options)]);
+	kernel = rig_kernel(&rig, source, "model", option);
 	while (agrees && dispatches--)
 		agrees = dispatch_agrees(&rig, kernel, body, &state);
 	if (!agrees)
@@ -124,8 +125,10 @@ TEST_F_TIMEOUT(random, kernels_agree_with_the_interpreter, TIME_LIMIT_S)
 
 	for (unsigned long seed = first; seed < first + setting("RANDOM_KERNELS", QUICK_KERNELS);
 	     seed++) {
-		EXPECT_TRUE(kernel_agrees(seed))
-		TH_LOG("RANDOM_SEED=%lu", seed);
+		for (size_t i = 0; i < ARRAY_SIZE(options); i++) {
+			EXPECT_TRUE(kernel_agrees(seed, options[i]))
+			TH_LOG("RANDOM_SEED=%lu with %s", seed, options[i]);
+		}
 	}
 }
 
