@@ -2,7 +2,8 @@
 /*
  * Kernel throughput: clbench [KERNEL]...
  *
- * Prints "name best_ms checksum ok|WRONG" for each kernel, and exits with 1 if any is WRONG.
+ * Prints "name best_ms flops bytes checksum ok|WRONG" for each kernel, and exits with 1 if any is
+ * WRONG. flops and bytes are those of declare_work().
  * best_ms is the host's time from the enqueue to the return of clFinish(): the best of CLBENCH_REPS
  * (7) launches after one warm-up. Outputs are restored before every launch, outside the timed span.
  * Integer checksums are hashes and floating-point ones are sums; the verdict comes from the C
@@ -19,13 +20,14 @@ static bool saxpy(struct bench *bench)
 	const int n = SIZE(1 << 24, 1 << 14);
 	const size_t bytes = n * sizeof(float);
 	float *before = random_floats(bench, n, 0, 1);
-	const float *y = arg_buffer(bench, memcpy(zalloc(bytes), before, bytes), bytes, true);
+	const float *y = arg_copy(bench, before, bytes);
 	const float *x = arg_floats(bench, n, 0, 1);
 	bool right;
 
 	arg_float(bench, 2.5f);
 	arg_int(bench, n);
 	run_1d(bench, n, 256);
+	declare_work(bench, 2.0 * n, 3.0 * bytes);
 
 	right = sum_floats(bench, y, n);
 	for (int i = 0; i < n; i++)
@@ -40,20 +42,12 @@ static bool sgemm(struct bench *bench)
 	const float *product = arg_output(bench, n * n * sizeof(float));
 	const float *a = arg_floats(bench, n * n, 0, 1);
 	const float *b = arg_floats(bench, n * n, 0, 1);
-	bool right;
 
 	arg_int(bench, n);
 	run_2d(bench, n, n);
+	declare_work(bench, 2.0 * n * n * n, buffer_bytes(bench));
 
-	right = sum_floats(bench, product, n * n);
-	for (int i = 0; i < n * n; i += 13) {
-		double want = 0;
-
-		for (int k = 0; k < n; k++)
-			want += (double)a[i / n * n + k] * b[k * n + i % n];
-		right &= close_to(product[i], want, 2e-5);
-	}
-	return right;
+	return sum_floats(bench, product, n * n) && is_product(product, a, b, n);
 }
 
 static bool reduce(struct bench *bench)
@@ -66,6 +60,7 @@ static bool reduce(struct bench *bench)
 	arg_local(bench, group * sizeof(float));
 	arg_int(bench, n);
 	run_1d(bench, n, group);
+	declare_work(bench, n, buffer_bytes(bench));
 
 	right = sum_floats(bench, partial, n / group);
 	for (int g = 0; g < n / group; g++) {
@@ -88,6 +83,7 @@ static bool stencil(struct bench *bench)
 	arg_int(bench, w);
 	arg_int(bench, h);
 	run_2d(bench, w, h);
+	declare_work(bench, 6.0 * w * h, buffer_bytes(bench));
 
 	right = sum_floats(bench, out, w * h);
 	for (int i = 0; i < w * h; i++) {
@@ -122,6 +118,7 @@ static bool mandelbrot(struct bench *bench)
 	const float left = -2.125f, top = -1.0f, step = 1.0f / scale;
 	const int *out = arg_output(bench, w * h * sizeof(int));
 	bool right = true;
+	double steps = 0;
 	int differing = 0;
 
 	arg_float(bench, left);
@@ -132,8 +129,12 @@ static bool mandelbrot(struct bench *bench)
 	run_2d(bench, w, h);
 
 	hash_words(bench, out, w * h);
-	for (int i = 0; i < w * h; i++)
+	for (int i = 0; i < w * h; i++) {
 		right &= out[i] >= 1 && out[i] <= limit;
+		steps += out[i];
+	}
+	/* A step's test and its update share their two squares. */
+	declare_work(bench, 8 * steps, buffer_bytes(bench));
 	for (int i = 0; i < w * h; i += stride) {
 		int x = i % w, y = i / w;
 
@@ -157,6 +158,8 @@ static bool blackscholes(struct bench *bench)
 	arg_float(bench, rate);
 	arg_float(bench, vol);
 	run_1d(bench, n, 256);
+	/* As the source has them, with 1 for a division, a root, a logarithm or an exponential. */
+	declare_work(bench, 54.0 * n, buffer_bytes(bench));
 
 	right = sum_floats(bench, put, n);
 	right &= sum_floats(bench, call, n);
@@ -208,6 +211,7 @@ static bool nbody(struct bench *bench)
 	arg_int(bench, n);
 	arg_float(bench, softening);
 	run_1d(bench, n, group);
+	declare_work(bench, 19.0 * n * n, buffer_bytes(bench));
 
 	right = sum_floats(bench, accel, 4 * n);
 	for (int i = 0; i < n; i += 5)
@@ -224,6 +228,7 @@ static bool histogram(struct bench *bench)
 
 	arg_int(bench, n);
 	run_1d(bench, n / 16, 256);
+	declare_work(bench, 0, buffer_bytes(bench));
 
 	hash_words(bench, bins, ARRAY_SIZE(want));
 	for (int i = 0; i < n; i++)
@@ -254,6 +259,7 @@ static bool spmv(struct bench *bench)
 
 	arg_int(bench, rows);
 	run_1d(bench, rows, 128);
+	declare_work(bench, 2.0 * start[rows], buffer_bytes(bench));
 
 	right = sum_floats(bench, y, rows);
 	for (int row = 0; row < rows; row++) {
@@ -281,5 +287,5 @@ static const struct bench_case cases[] = {
 
 int main(int argc, char **argv)
 {
-	return run_cases(cases, ARRAY_SIZE(cases), argc, argv);
+	return run_cases(cases, ARRAY_SIZE(cases), "kernels", argc, argv);
 }

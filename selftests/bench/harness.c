@@ -10,13 +10,21 @@
 #define POISON 0xff
 #define MAX_SOURCE (1 << 16)
 
+static void *arg_memory(struct bench *bench, cl_mem mem, void *host, size_t bytes, bool written)
+{
+	bench->buffers[bench->buffer_count++] = (struct buffer){ mem, host, bytes, written };
+	SET_ARG(bench->kernel, bench->arg_count++, mem);
+	return host;
+}
+
 void *arg_buffer(struct bench *bench, void *host, size_t bytes, bool written)
 {
-	struct buffer *buffer = &bench->buffers[bench->buffer_count++];
+	return arg_memory(bench, new_buffer(bench->target, bytes, host), host, bytes, written);
+}
 
-	*buffer = (struct buffer){ new_buffer(bench->target, bytes, host), host, bytes, written };
-	SET_ARG(bench->kernel, bench->arg_count++, buffer->mem);
-	return host;
+void *arg_copy(struct bench *bench, const void *before, size_t bytes)
+{
+	return arg_buffer(bench, memcpy(zalloc(bytes), before, bytes), bytes, true);
 }
 
 void *arg_output(struct bench *bench, size_t bytes)
@@ -56,13 +64,34 @@ const float *arg_floats(struct bench *bench, size_t count, float low, float high
 	return arg_buffer(bench, values, count * sizeof(*values), false);
 }
 
-const void *arg_words(struct bench *bench, size_t count)
+uint32_t *random_words(struct bench *bench, size_t count)
 {
 	uint32_t *words = zalloc(count * sizeof(*words));
 
 	for (size_t i = 0; i < count; i++)
 		words[i] = next_random(&bench->random);
-	return arg_buffer(bench, words, count * sizeof(*words), false);
+	return words;
+}
+
+const void *arg_words(struct bench *bench, size_t count)
+{
+	return arg_buffer(bench, random_words(bench, count), count * sizeof(uint32_t), false);
+}
+
+const void *arg_rgba_image(struct bench *bench, size_t width, size_t height)
+{
+	const cl_image_format format = { CL_RGBA, CL_UNORM_INT8 };
+	const cl_image_desc shape = { .image_type = CL_MEM_OBJECT_IMAGE2D,
+				      .image_width = width,
+				      .image_height = height };
+	uint32_t *pixels = random_words(bench, width * height);
+	cl_int status;
+	cl_mem image;
+
+	image = clCreateImage(bench->target->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+			      &format, &shape, pixels, &status);
+	CHECK(status);
+	return arg_memory(bench, image, pixels, width * height * sizeof(*pixels), false);
 }
 
 const int *arg_row_starts(struct bench *bench, int rows, int longest)
@@ -117,21 +146,64 @@ static void run(struct bench *bench, cl_uint dimensions, const size_t *global, c
 	fetch_outputs(bench);
 }
 
+static size_t whole_groups(size_t global, size_t local)
+{
+	return local == ANY_SIZE ? global : (global + local - 1) / local * local;
+}
+
 void run_1d(struct bench *bench, size_t global, size_t local)
 {
-	run(bench, 1, &global, &local);
+	global = whole_groups(global, local);
+	run(bench, 1, &global, local == ANY_SIZE ? NULL : &local);
+}
+
+void run_tiles(struct bench *bench, size_t width, size_t height, size_t tile_width,
+	       size_t tile_height)
+{
+	const size_t global[] = { whole_groups(width, tile_width),
+				  whole_groups(height, tile_height) };
+	const size_t local[] = { tile_width, tile_height };
+
+	run(bench, 2, global, tile_width == ANY_SIZE ? NULL : local);
 }
 
 void run_2d(struct bench *bench, size_t width, size_t height)
 {
-	const size_t global[] = { width, height }, local[] = { 16, 16 };
+	run_tiles(bench, width, height, 16, 16);
+}
 
-	run(bench, 2, global, local);
+void declare_work(struct bench *bench, double flops, double bytes)
+{
+	bench->flops = flops;
+	bench->bytes = bytes;
+}
+
+double buffer_bytes(const struct bench *bench)
+{
+	size_t bytes = 0;
+
+	for (int i = 0; i < bench->buffer_count; i++)
+		bytes += bench->buffers[i].bytes;
+	return bytes;
 }
 
 bool close_to(double got, double want, double tolerance)
 {
 	return fabs(got - want) <= tolerance * fmax(1.0, fabs(want));
+}
+
+bool is_product(const float *product, const float *a, const float *b, int n)
+{
+	bool right = true;
+
+	for (int i = 0; i < n * n; i += n > 512 ? 211 : 13) {
+		double want = 0;
+
+		for (int k = 0; k < n; k++)
+			want += (double)a[i / n * n + k] * b[k * n + i % n];
+		right &= close_to(product[i], want, 2e-5);
+	}
+	return right;
 }
 
 bool sum_floats(struct bench *bench, const float *values, size_t count)
@@ -154,7 +226,7 @@ void hash_words(struct bench *bench, const void *words, size_t count)
 	snprintf(bench->checksum, sizeof(bench->checksum), "%08x", hash);
 }
 
-static char *read_source(const char *program, const char *name)
+static char *read_source(const char *program, const char *folder, const char *name)
 {
 	const char *directory = getenv("CLBENCH_KERNELS"), *slash = strrchr(program, '/');
 	int prefix = slash ? slash + 1 - program : 0;
@@ -165,7 +237,7 @@ static char *read_source(const char *program, const char *name)
 	if (directory)
 		snprintf(path, sizeof(path), "%s/%s.cl", directory, name);
 	else
-		snprintf(path, sizeof(path), "%.*skernels/%s.cl", prefix, program, name);
+		snprintf(path, sizeof(path), "%.*s%s/%s.cl", prefix, program, folder, name);
 	file = fopen(path, "r");
 	if (!file || !fread(source, 1, MAX_SOURCE, file) || !feof(file)) {
 		fprintf(stderr, "cannot read %s (set CLBENCH_KERNELS to its directory)\n", path);
@@ -183,16 +255,16 @@ static int repetitions(void)
 }
 
 static bool run_case(const struct target *target, const struct bench_case *entry,
-		     const char *program)
+		     const char *program, const char *folder)
 {
 	struct bench bench = { .target = target, .reps = repetitions(), .random = 1 };
-	char *source = read_source(program, entry->name);
+	char *source = read_source(program, folder, entry->name);
 	bool right;
 
 	bench.kernel = build_kernel(target, source, entry->name);
 	right = entry->measure(&bench);
-	printf("%s %.3f %s %s\n", entry->name, bench.best_ms, bench.checksum,
-	       right ? "ok" : "WRONG");
+	printf("%s %.3f %.0f %.0f %s %s\n", entry->name, bench.best_ms, bench.flops, bench.bytes,
+	       bench.checksum, right ? "ok" : "WRONG");
 	fflush(stdout);
 
 	for (int i = 0; i < bench.buffer_count; i++) {
@@ -213,16 +285,17 @@ static int times_named(const char *name, int argc, char **argv)
 	return times;
 }
 
-static int usage(const struct bench_case *cases, size_t count)
+static int usage(const struct bench_case *cases, size_t count, const char *program)
 {
-	fputs("usage: clbench [NAME...], with NAME one of:", stderr);
+	fprintf(stderr, "usage: %s [NAME...], with NAME one of:", program);
 	for (size_t i = 0; i < count; i++)
 		fprintf(stderr, " %s", cases[i].name);
 	fputc('\n', stderr);
 	return EXIT_SETUP;
 }
 
-int run_cases(const struct bench_case *cases, size_t count, int argc, char **argv)
+int run_cases(const struct bench_case *cases, size_t count, const char *folder, int argc,
+	      char **argv)
 {
 	struct target target;
 	bool right = true;
@@ -231,12 +304,12 @@ int run_cases(const struct bench_case *cases, size_t count, int argc, char **arg
 	for (size_t i = 0; i < count; i++)
 		known += times_named(cases[i].name, argc, argv);
 	if (known != argc - 1)
-		return usage(cases, count);
+		return usage(cases, count, argv[0]);
 
 	open_target(&target);
 	for (size_t i = 0; i < count; i++)
 		if (argc == 1 || times_named(cases[i].name, argc, argv))
-			right &= run_case(&target, &cases[i], argv[0]);
+			right &= run_case(&target, &cases[i], argv[0], folder);
 	close_target(&target);
 	return right ? EXIT_SUCCESS : EXIT_FAILURE;
 }
