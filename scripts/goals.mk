@@ -113,10 +113,16 @@ lint:
 	+@$(submake) $(O)/runtime/level_zero/entry_points.h
 	@$(python) scripts/lint.py --build $(O) --deps $(DEPS) $(FILES)
 
+POCL := $(abspath $(DEPS)/pocl)
+INTEL := $(abspath $(DEPS)/intel)
 bench:
+	$(call need_conda,$(POCL))
+	$(call need_conda,$(INTEL))
 	$(setup) build bench
-	+@$(submake) all bench-programs
-	@selftests/bench/run.sh $(O) $(ROUNDS) $(INTEL_ICD)
+	$(call from_conda,$(POCL),pocl-cpu=7.1)
+	$(call from_conda,$(INTEL),intel-opencl-rt)
+	+@$(submake) all bench-programs $(O)/selftests/bench/clgemm
+	@selftests/bench/run.sh $(O) $(POCL) $(INTEL) $(ROUNDS) $(PARTS)
 
 fuzz:
 	$(setup) build fuzz

@@ -29,6 +29,7 @@ APPLICATIONS = ("bench", "builtins", "compiler", "level_zero", "opencl")
 # Prefixes of tests to which the module adds little, and which take long under emulation.
 HOST_ONLY = (
     "bench/mix",
+    "bench/tools",
     "builtins/",
     "compiler/link",
     "compiler/refusal",

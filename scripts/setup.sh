@@ -23,11 +23,11 @@ declare -rA packages=(
 	[vm]="qemu-system-x86:qemu-system-x86_64 python3-venv file:file"
 	[debug]="flex:flex bison:bison bc:bc libelf-dev"
 	[lint]="clang-format-19 clang-tidy-19 shellcheck:shellcheck sparse:sparse perl python3-venv
-		git:git"
+		git:git libclblast-dev"
 	[hosts]="valgrind:valgrind default-jdk-headless:javac golang-go:go python3-pyopencl
 		pocl-opencl-icd"
 	[piglit]="python3:python3 piglit"
-	[bench]="python3:python3 pocl-opencl-icd"
+	[bench]="python3:python3 pocl-opencl-icd clpeak:clpeak libclblast-dev"
 	[fuzz]="libclang-rt-$llvm-dev spirv-tools"
 )
 declare -rA python_tools=(

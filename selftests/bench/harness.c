@@ -226,6 +226,13 @@ void hash_words(struct bench *bench, const void *words, size_t count)
 	snprintf(bench->checksum, sizeof(bench->checksum), "%08x", hash);
 }
 
+void print_result(const struct bench *bench, const char *name, bool right)
+{
+	printf("%s %.3f %.0f %.0f %s %s\n", name, bench->best_ms, bench->flops, bench->bytes,
+	       bench->checksum, right ? "ok" : "WRONG");
+	fflush(stdout);
+}
+
 static char *read_source(const char *program, const char *folder, const char *name)
 {
 	const char *directory = getenv("CLBENCH_KERNELS"), *slash = strrchr(program, '/');
@@ -263,9 +270,7 @@ static bool run_case(const struct target *target, const struct bench_case *entry
 
 	bench.kernel = build_kernel(target, source, entry->name);
 	right = entry->measure(&bench);
-	printf("%s %.3f %.0f %.0f %s %s\n", entry->name, bench.best_ms, bench.flops, bench.bytes,
-	       bench.checksum, right ? "ok" : "WRONG");
-	fflush(stdout);
+	print_result(&bench, entry->name, right);
 
 	for (int i = 0; i < bench.buffer_count; i++) {
 		CHECK(clReleaseMemObject(bench.buffers[i].mem));

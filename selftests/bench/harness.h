@@ -85,6 +85,8 @@ bool is_product(const float *product, const float *a, const float *b, int n);
 bool sum_floats(struct bench *bench, const float *values, size_t count);
 void hash_words(struct bench *bench, const void *words, size_t count);
 
+void print_result(const struct bench *bench, const char *name, bool right);
+
 /* The sources lie in @folder, beside the program. Returns the program's exit status. */
 int run_cases(const struct bench_case *cases, size_t count, const char *folder, int argc,
 	      char **argv);

@@ -102,7 +102,6 @@ bool crc32(struct bench *bench)
 	arg_buffer(bench, table, 256 * sizeof(*table), false);
 	arg_int(bench, length);
 	run_1d(bench, n, 1);
-	declare_work(bench, 0, buffer_bytes(bench));
 
 	hash_words(bench, out, n);
 	for (int packet = 0; packet < n; packet++) {
@@ -138,7 +137,6 @@ bool philox(struct bench *bench)
 
 	arg_int(bench, seed);
 	run_1d(bench, n, ANY_SIZE);
-	declare_work(bench, 0, buffer_bytes(bench));
 
 	hash_words(bench, out, 4 * n);
 	for (int i = 0; i < n; i++)

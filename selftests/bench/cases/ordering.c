@@ -48,7 +48,6 @@ bool bitonic_local(struct bench *bench)
 
 	arg_local(bench, sizeof(block));
 	run_1d(bench, n / 2, size / 2);
-	declare_work(bench, 0, buffer_bytes(bench));
 
 	hash_words(bench, out, n);
 	for (int base = 0; base < n; base += size) {
