@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Random kernels that are free of races, as trees that can be both printed as OpenCL C and
- * interpreted, one work-item after another. All arithmetic is on uint.
+ * interpreted, one work-item after another. model_forms.h has what they are made of.
  */
 #ifndef HALTER_SELFTESTS_COMPILER_MODEL_H
 #define HALTER_SELFTESTS_COMPILER_MODEL_H
@@ -10,101 +10,69 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#ifndef ARRAY_SIZE
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#endif
+
 enum {
-	VARIABLES = 5,
-	MAX_DEPTH = 4, /* of statements; each level has a loop counter */
-	ARRAY_WORDS = 8, /* in a work-item's private array, and in the local and global sums */
-	INPUT_WORDS = 512,
-	OUTPUT_WORDS = 9 + VARIABLES, /* for each work-item */
-	MAX_GROUP = 128,
+	MAX_GROUP = 256,
+	MAX_ITEMS = 2048,
+	INPUT_WORDS = 4096, /* whole pages, so that both ends can touch a guard */
+	SUM_WORDS = 64,
 };
 
-/* What a work-item can read. Those before FIRST_VARYING are the same in a whole group. */
-enum name {
-	NAME_ARGUMENT,
-	NAME_GROUP,
-	NAME_GROUP_SIZE,
-	NAME_GLOBAL_X,
-	FIRST_VARYING = NAME_GLOBAL_X,
-	NAME_LOCAL_X,
-	NAME_LOCAL_Y,
-	NAME_LOCAL, /* linear */
-	NAME_ITEM, /* linear in the whole dispatch */
-	NAME_VARIABLE,
-	NAME_COUNTER = NAME_VARIABLE + VARIABLES,
-	NAME_COUNT = NAME_COUNTER + MAX_DEPTH,
+/* Which local sizes the dispatches of a kernel have. */
+enum sizes {
+	ONE_SIZE,
+	ROW_SIZES,
+	ANY_SIZES
 };
 
-struct item {
-	uint32_t value[NAME_COUNT];
-	uint32_t array[ARRAY_WORDS];
-	const uint32_t *input;
-	bool returned;
+struct model {
+	uint64_t seed;
+	struct stmt *body;
+	enum sizes sizes;
+	bool has_offset;
+	bool sees_groups; /* or else its results do not depend on the local size */
 };
 
-/* In @text, A and B stand for the operands. */
-struct operation {
-	const char *text;
-	uint32_t (*apply)(uint32_t a, uint32_t b, const struct item *item);
-	bool reads_private;
-};
-
-extern const struct operation operations[];
-extern const unsigned int operation_count;
-
-/* An operation, or else a name, or else a constant. */
-struct expr {
-	const struct operation *operation;
-	struct expr *a, *b;
-	int name; /* negative for none */
-	uint32_t constant;
-};
-
-enum kind {
-	ASSIGN,
-	SET_ARRAY,
-	STORE,
-	ADD_GLOBAL,
-	BREAK,
-	CONTINUE,
-	RETURN,
-	IF,
-	SWITCH,
-	LOOP,
-	TWO_ENTRY_LOOP,
-	/* These hold barriers, so whole groups run them. */
-	EXCHANGE,
-	FIRST_COLLECTIVE = EXCHANGE,
-	ADD_LOCAL,
-	GROUP_IF,
-	GROUP_LOOP,
-	KIND_COUNT,
-};
-
-struct stmt {
-	enum kind kind;
-	unsigned int choice; /* which variable, or which way to store */
-	unsigned int depth;
-	struct expr *a, *b;
-	struct stmt *first, *second; /* its bodies */
-	struct stmt *next;
+/* The buffers that a kernel writes. */
+struct results {
+	uint32_t *out, *sums;
 };
 
 struct dispatch {
-	size_t offset[2], global[2], local[2];
-	uint32_t argument;
-	uint32_t input[INPUT_WORDS];
-	uint32_t sums[ARRAY_WORDS];
-	uint32_t *output;
+	unsigned int dimensions;
+	size_t offset[3], global[3], local[3];
+	uint32_t items;
+	uint32_t scalars[4]; /* n, w, few and edge */
+	uint32_t in[INPUT_WORDS];
+	size_t out_bytes;
+	struct results want;
 };
 
+/* A state for each @purpose, so that no choice shifts those of another. */
+uint64_t model_state(uint64_t seed, uint64_t purpose);
 uint32_t model_random(uint64_t *state);
+void *model_alloc(size_t size);
 
-struct stmt *model_generate(uint64_t *state);
-void model_free(struct stmt *stmt);
+void model_generate(struct model *model, uint64_t seed);
+void model_free(struct model *model);
 
-/* The kernel is "model(output, sums, input, argument)", after the macro ATTRIBUTES. */
-void model_print(FILE *file, const struct stmt *body);
-void model_run(const struct stmt *body, struct dispatch *dispatch);
+/* Takes from @model whatever it can lose while @fails still holds. */
+void model_reduce(struct model *model, bool (*fails)(const struct model *model));
+
+/* The kernel "model(out, sums, in, n, w, few, edge)", which requires @width unless that is 0. */
+char *model_source(const struct model *model, unsigned int width);
+
+/* Its dispatch number @index, with the interpreter's results. */
+struct dispatch *model_dispatch(const struct model *model, unsigned int index);
+void dispatch_free(struct dispatch *dispatch);
+
+/* Gives @results what a kernel finds in them. The first word of each work-item in out is 0. */
+void results_start(const struct dispatch *dispatch, struct results results);
+
+/* If they do not, it prints the first difference. */
+bool results_agree(const struct dispatch *dispatch, struct results got);
 
 #endif

@@ -1,65 +1,58 @@
 // SPDX-License-Identifier: MIT
-/*
- * In the texts, A and B are a node's expressions, F and S its bodies, V its variable, K its loop
- * counter, and Z a number of its own for labels.
- */
-#include "model.h"
+#include "model_forms.h"
 
-static const char *const names[NAME_VARIABLE] = {
-	[NAME_ARGUMENT] = "argument",
-	[NAME_GROUP] = "(uint)get_group_id(0)",
-	[NAME_GROUP_SIZE] = "size",
-	[NAME_GLOBAL_X] = "(uint)get_global_id(0)",
-	[NAME_LOCAL_X] = "(uint)get_local_id(0)",
-	[NAME_LOCAL_Y] = "(uint)get_local_id(1)",
-	[NAME_LOCAL] = "mine",
-	[NAME_ITEM] = "item",
+#include <stdlib.h>
+#include <string.h>
+
+/* It is printed only for a kernel that has its @word. */
+struct declaration {
+	const char *word, *text;
 };
 
-/* model_run.c has the same places. */
-static const char *const stores[VARIABLES] = {
-	"out[item] = A;\n",
-	"out[2 * items - 1 - item] = A;\n",
-	"out[2 * items + 3 * item + 1] = A;\n",
-	"out[2 * items + 3 * item + B % 3] = A;\n",
-	"vstore4((uint4)(A, B, 1, item), item, out + 5 * items);\n",
+static const struct declaration helpers[] = {
+	{ "meet(", "void meet(void) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }\n" },
+	{ "fold(", "uint fold(uint4 q) { return q.x + 3 * q.y + 5 * q.z + 7 * q.w; }\n" },
+	{ "signed_at(", "#define SIGNED_AT(space) __attribute__((overloadable)) \\\n"
+			"space int *signed_at(space uint *p) { return (space int *)p; }\n"
+			"SIGNED_AT(global) SIGNED_AT(local)\n" },
 };
 
-static const char *const statements[KIND_COUNT] = {
-	[ASSIGN] = "V = A;\n",
-	[SET_ARRAY] = "array[A % 8] = B;\n",
-	[ADD_GLOBAL] = "atomic_add(&sums[A % 8], B);\n",
-	[BREAK] = "if (A % 2) break;\n",
-	[CONTINUE] = "if (A % 2) continue;\n",
-	[RETURN] = "if (A % 8 == 5) return;\n",
-	[IF] = "if (A % 2) {\nF} else {\nS}\n",
-	[SWITCH] =
-		"switch (A % 5) {\ncase 0: case 3: {\nF}\ncase 1: {\nS} break;\ncase 4: V++; }\n",
-	[LOOP] = "for (K = A % 5; K--;) {\nF}\n",
-	[TWO_ENTRY_LOOP] =
-		"K = B % 3; if (A % 2) goto sZ;\nfZ: {\nF}\nsZ: {\nS}\nif (K--) goto fZ;\n",
-	[EXCHANGE] = "tile[mine] = B; meet(); V = tile[A % size]; meet();\n",
-	[ADD_LOCAL] = "atomic_add(&shared[A % 8], B); meet(); V = shared[mine % 8]; meet();\n",
-	[GROUP_IF] = "if (A % 2) {\nF} else {\nS}\n",
-	[GROUP_LOOP] = "for (K = A % 4; K--;) {\nF}\n",
+static const struct declaration variables[] = {
+	{ "array[", "uint array[8] = { 0, 1, 2, 3, 4, 5, 6, item };\n" },
+	{ "quad", "uint4 quad = 0;\n" },
+	{ "wide", "ulong wide = 0;\n" },
+	{ "real", "float real = 0;\n" },
+	{ "small", "uchar small = 0;\n" },
+	{ "flag", "bool flag = false;\n" },
+	{ "board[", "global uint *board = out + 4 * items;\n" },
+	{ "tile[", "local uint tile[256];\ntile[mine] = item;\n" },
+	{ "shared", "local uint shared[64];\nfor (s = mine; s < 64; s += size) shared[s] = 0;\n" },
+};
+
+/* model_run.c has the same sum. */
+static const struct declaration results[] = {
+	{ "quad", " + fold(quad)" }, { "wide", " + (uint)(wide ^ wide >> 32)" },
+	{ "real", " + (uint)real" }, { "small", " + small" },
+	{ "flag", " + flag" },
 };
 
 static const char prologue[] =
-	"void meet(void) { barrier(CLK_LOCAL_MEM_FENCE); }\n"
-	"ATTRIBUTES kernel void model(global uint *out, global uint *sums, global uint *in, uint argument) {\n"
-	"uint size = get_local_size(0) * get_local_size(1);\n"
-	"uint mine = get_local_id(1) * get_local_size(0) + get_local_id(0);\n"
-	"uint items = get_global_size(0) * get_global_size(1);\n"
-	"uint item = (get_global_id(1) - get_global_offset(1)) * get_global_size(0) +\n"
-	"	get_global_id(0) - get_global_offset(0);\n"
-	"uint v0 = item, v1 = mine, v2 = argument, v3 = 0, v4 = in[item % 512];\n"
-	"uint k0 = 0, k1 = 0, k2 = 0, k3 = 0, array[8];\n"
-	"for (int i = 0; i < 8; i++) array[i] = i;\n";
+	"kernel void model(global uint *out, global uint *sums, global const uint *in,\n"
+	"	uint n, uint w, uint few, uint edge) {\n"
+	"size_t id = get_global_id(0);\n"
+	"uint gx = id, gy = get_global_id(1), gz = get_global_id(2);\n"
+	"uint width = get_global_size(0), rows = get_global_size(1) * get_global_size(2);\n"
+	"uint x = gx - OFFSET(0), y = (gz - OFFSET(2)) * get_global_size(1) + gy - OFFSET(1);\n"
+	"uint items = width * rows, item = (int)y * (int)width + (int)x;\n"
+	"uint v0 = item, v1 = in[item], v2 = w, u = n, s, t, l0, l1, l2, l3;\n"
+	"uint k0 = 0, k1 = 0, k2 = 0, k3 = 0, g0 = 0, g1 = 0, g2 = 0, g3 = 0;\n";
 
-static const char local_prologue[] = "local uint tile[128], shared[8];\n"
-				     "tile[mine] = 0;\n"
-				     "for (uint i = mine; i < 8; i += size) shared[i] = 0;\n"
-				     "meet();\n";
+static const char group_prologue[] =
+	"uint lx = get_local_id(0), ly = get_local_id(1);\n"
+	"uint mine = (get_local_id(2) * get_local_size(1) + ly) * get_local_size(0) + lx;\n"
+	"uint size = get_local_size(0) * get_local_size(1) * get_local_size(2);\n"
+	"uint group = (get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) +\n"
+	"	get_group_id(0);\n";
 
 static void print_expr(FILE *file, const struct expr *expr)
 {
@@ -72,50 +65,115 @@ static void print_expr(FILE *file, const struct expr *expr)
 				fputc(*c, file);
 		}
 		fputc(')', file);
-	} else if (expr->name >= NAME_COUNTER) {
-		fprintf(file, "k%d", expr->name - NAME_COUNTER);
-	} else if (expr->name >= NAME_VARIABLE) {
-		fprintf(file, "v%d", expr->name - NAME_VARIABLE);
-	} else if (expr->name >= 0) {
-		fputs(names[expr->name], file);
+	} else if (expr->name) {
+		fputs(expr->name->text, file);
 	} else {
 		fprintf(file, "%uu", expr->constant);
 	}
 }
 
-static void print_list(FILE *file, const struct stmt *stmt, unsigned int *labels)
+static void print_letter(FILE *file, const struct stmt *stmt, char letter, unsigned int label)
 {
-	unsigned int label = (*labels)++;
+	const char *memory = stmt->is_local ? "shared" : "sums";
 
-	if (!stmt)
-		return;
-	for (const char *c = statements[stmt->kind] ?: stores[stmt->choice]; *c; c++) {
-		if (*c == 'A' || *c == 'B')
-			print_expr(file, *c == 'A' ? stmt->a : stmt->b);
-		else if (*c == 'F' || *c == 'S')
-			print_list(file, *c == 'F' ? stmt->first : stmt->second, labels);
-		else if (*c == 'V')
-			fprintf(file, "v%u", stmt->choice);
-		else if (*c == 'K')
-			fprintf(file, "k%u", stmt->depth);
-		else if (*c == 'Z')
-			fprintf(file, "%u", label);
-		else
-			fputc(*c, file);
-	}
-	print_list(file, stmt->next, labels);
+	if (letter == 'A' || letter == 'B')
+		print_expr(file, letter == 'A' ? stmt->a : stmt->b);
+	else if (letter == 'V')
+		fprintf(file, "v%u", stmt->variable);
+	else if (letter == 'K')
+		fprintf(file, "%c%u", stmt->kind >= COLLECTIVE ? 'g' : 'k', stmt->depth);
+	else if (letter == 'L')
+		fprintf(file, "l%u", stmt->depth);
+	else if (letter == 'P')
+		fprintf(file, "(out + %u * items)", stmt->place * REGION_WORDS);
+	else if (letter == 'M' || letter == 'W')
+		fprintf(file, "%s + %u", memory, letter == 'M' ? stmt->place : WITNESS);
+	else if (letter == 'Z')
+		fprintf(file, "%u", label);
+	else
+		fputc(letter, file);
 }
 
-void model_print(FILE *file, const struct stmt *body)
+static void print_list(FILE *file, const struct stmt *stmt, unsigned int *labels)
 {
-	const struct stmt *collective = body;
-	unsigned int labels = 0;
+	for (; stmt; stmt = stmt->next) {
+		unsigned int label = (*labels)++;
 
-	while (collective && collective->kind < FIRST_COLLECTIVE)
-		collective = collective->next;
-	fprintf(file, "%s%s", prologue, collective ? local_prologue : "");
-	print_list(file, body, &labels);
-	for (int i = 0; i < VARIABLES; i++)
-		fprintf(file, "out[%d * items + item] = v%d;\n", OUTPUT_WORDS - VARIABLES + i, i);
-	fputs("}\n", file);
+		for (const char *c = stmt->form->text; *c; c++) {
+			if (*c == 'F' || *c == 'S')
+				print_list(file, *c == 'F' ? stmt->first : stmt->second, labels);
+			else
+				print_letter(file, stmt, *c, label);
+		}
+		fputc('\n', file);
+	}
+}
+
+static void print_needed(FILE *file, const struct declaration *list, size_t count, const char *text)
+{
+	for (size_t i = 0; i < count; i++)
+		if (strstr(text, list[i].word))
+			fputs(list[i].text, file);
+}
+
+static void print_table(FILE *file, const char *type, const char *name, unsigned int size,
+			const char *text)
+{
+	if (!strstr(text, name))
+		return;
+	fprintf(file, "constant %s %s] = {", type, name);
+	for (unsigned int i = 0; i < size; i++)
+		fprintf(file, " %u,", TABLE_ENTRY(i));
+	fputs(" };\n", file);
+}
+
+static FILE *open_text(char **text, size_t *size)
+{
+	FILE *file = open_memstream(text, size);
+
+	if (!file)
+		abort();
+	return file;
+}
+
+static char *kernel_text(const struct model *model)
+{
+	char *body, *text;
+	size_t size;
+	FILE *file = open_text(&body, &size);
+
+	print_list(file, model->body, &(unsigned int){ 0 });
+	fclose(file);
+
+	file = open_text(&text, &size);
+	fprintf(file, "%s%s", prologue, model->sees_groups ? group_prologue : "");
+	print_needed(file, variables, ARRAY_SIZE(variables), body);
+	if (strstr(body, "tile[") || strstr(body, "shared"))
+		fputs("meet();\n", file);
+	fprintf(file, "\n%s\nout[item] = v0 + 3 * v1 + 5 * v2 + 7 * u", body);
+	print_needed(file, results, ARRAY_SIZE(results), body);
+	fputs(";\n}\n", file);
+	fclose(file);
+	free(body);
+	return text;
+}
+
+char *model_source(const struct model *model, unsigned int width)
+{
+	char *kernel = kernel_text(model), *source;
+	size_t size;
+	FILE *file = open_text(&source, &size);
+
+	fprintf(file, "#define OFFSET(d) %s\n",
+		model->has_offset ? "(uint)get_global_offset(d)" : "0");
+	print_needed(file, helpers, ARRAY_SIZE(helpers), kernel);
+	print_table(file, "uint", "words[", 8, kernel);
+	print_table(file, "float", "reals[", 16, kernel);
+	print_table(file, "uchar", "bytes[", 32, kernel);
+	if (width)
+		fprintf(file, "__attribute__((intel_reqd_sub_group_size(%u)))\n", width);
+	fputs(kernel, file);
+	fclose(file);
+	free(kernel);
+	return source;
 }

@@ -1,214 +1,217 @@
 // SPDX-License-Identifier: MIT
 /* The reference: no vectors and no masks, and a barrier is the end of a loop over work-items. */
-#include "model.h"
+#include "model_forms.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-struct group {
-	struct dispatch *dispatch;
-	uint32_t size, total; /* work-items in the group, and in the dispatch */
-	struct item items[MAX_GROUP];
-	uint32_t tile[MAX_GROUP], shared[ARRAY_WORDS];
-};
-
-#define for_each_item(item, group)                                                              \
-	for (struct item *item = (group)->items; item < (group)->items + (group)->size; item++) \
-		if (!item->returned)
-
-static uint32_t evaluate(const struct expr *expr, const struct item *item)
+static uint32_t evaluate(const struct expr *expr, struct item *it)
 {
+	if (!expr)
+		return 0;
 	if (expr->operation)
-		return expr->operation->apply(evaluate(expr->a, item), evaluate(expr->b, item),
-					      item);
-	return expr->name >= 0 ? item->value[expr->name] : expr->constant;
+		return expr->operation->apply(it, NULL, evaluate(expr->a, it),
+					      evaluate(expr->b, it));
+	return expr->name ? *value_of(it, expr->name) : expr->constant;
 }
 
-static void store(const struct group *group, unsigned int way, uint32_t item, uint32_t a,
-		  uint32_t b)
+static uint32_t apply(struct item *it, const struct stmt *stmt)
 {
-	uint32_t *out = group->dispatch->output, total = group->total;
-	uint32_t place[VARIABLES] = { item, 2 * total - 1 - item, 2 * total + 3 * item + 1,
-				      2 * total + 3 * item + b % 3, 5 * total + 4 * item };
-
-	out[place[way]] = a;
-	if (way == VARIABLES - 1) {
-		out[place[way] + 1] = b;
-		out[place[way] + 2] = 1;
-		out[place[way] + 3] = item;
-	}
+	return stmt->form->apply(it, stmt, evaluate(stmt->a, it), evaluate(stmt->b, it));
 }
 
-/* These return BREAK, CONTINUE or RETURN if one is under way, and else ASSIGN. */
-static enum kind run_list(struct group *group, struct item *item, const struct stmt *stmt);
+/* These return BREAK, CONTINUE or RETURN if one is under way, and else ACTION. */
+static enum kind run_list(struct item *it, const struct stmt *stmt);
 
-static enum kind run_loop(struct group *group, struct item *item, const struct stmt *stmt,
-			  uint32_t trips)
+static enum kind run_loop(struct item *it, const struct stmt *stmt)
 {
-	uint32_t *counter = &item->value[NAME_COUNTER + stmt->depth];
-
-	for (*counter = trips; (*counter)--;) {
-		enum kind jump = run_list(group, item, stmt->first);
+	for (bool more = apply(it, stmt); more; more = stmt->form->next(it, stmt)) {
+		enum kind jump = run_list(it, stmt->first);
 
 		if (jump == BREAK || jump == RETURN)
-			return jump == RETURN ? RETURN : ASSIGN;
+			return jump == RETURN ? RETURN : ACTION;
 	}
-	return ASSIGN;
+	return ACTION;
 }
 
-static enum kind run_two_entries(struct group *group, struct item *item, const struct stmt *stmt,
-				 uint32_t trips)
+static enum kind run_two_entries(struct item *it, const struct stmt *stmt)
 {
-	uint32_t *counter = &item->value[NAME_COUNTER + stmt->depth];
-	bool skip;
+	uint32_t *counter = counter_of(it, stmt);
+	bool skip = evaluate(stmt->a, it);
 
-	*counter = trips;
-	skip = evaluate(stmt->a, item) % 2;
+	*counter = evaluate(stmt->b, it) & it->few & 3;
 	do {
-		if ((!skip && run_list(group, item, stmt->first) == RETURN) ||
-		    run_list(group, item, stmt->second) == RETURN)
+		if ((!skip && run_list(it, stmt->first) == RETURN) ||
+		    run_list(it, stmt->second) == RETURN)
 			return RETURN;
 		skip = false;
 	} while ((*counter)--);
-	return ASSIGN;
+	return ACTION;
 }
 
-static enum kind run_switch(struct group *group, struct item *item, const struct stmt *stmt,
-			    uint32_t key)
+static enum kind run_switch(struct item *it, const struct stmt *stmt)
 {
-	item->value[NAME_VARIABLE + stmt->choice] += key == 4;
-	if ((key == 0 || key == 3) && run_list(group, item, stmt->first) == RETURN)
+	uint32_t key = evaluate(stmt->a, it) % 5;
+
+	it->v[stmt->variable] += key == 4;
+	if ((key == 0 || key == 3) && run_list(it, stmt->first) == RETURN)
 		return RETURN;
-	return key == 2 || key == 4 ? ASSIGN : run_list(group, item, stmt->second);
+	return key == 2 || key == 4 ? ACTION : run_list(it, stmt->second);
 }
 
-static enum kind run_statement(struct group *group, struct item *item, const struct stmt *stmt)
+static enum kind run_statement(struct item *it, const struct stmt *stmt)
 {
-	uint32_t a = evaluate(stmt->a, item), b = evaluate(stmt->b, item);
-
 	switch (stmt->kind) {
-	case ASSIGN:
-		item->value[NAME_VARIABLE + stmt->choice] = a;
-		return ASSIGN;
-	case SET_ARRAY:
-		item->array[a % ARRAY_WORDS] = b;
-		return ASSIGN;
-	case STORE:
-		store(group, stmt->choice, item->value[NAME_ITEM], a, b);
-		return ASSIGN;
-	case ADD_GLOBAL:
-		group->dispatch->sums[a % ARRAY_WORDS] += b;
-		return ASSIGN;
+	case ACTION:
+		apply(it, stmt);
+		return ACTION;
 	case BREAK:
 	case CONTINUE:
-		return a % 2 ? stmt->kind : ASSIGN;
 	case RETURN:
-		return a % 8 == 5 ? RETURN : ASSIGN;
+		return evaluate(stmt->a, it) ? stmt->kind : ACTION;
 	case IF:
-		return run_list(group, item, a % 2 ? stmt->first : stmt->second);
+		return run_list(it, evaluate(stmt->a, it) ? stmt->first : stmt->second);
 	case SWITCH:
-		return run_switch(group, item, stmt, a % 5);
+		return run_switch(it, stmt);
 	case LOOP:
-		return run_loop(group, item, stmt, a % 5);
+		return run_loop(it, stmt);
 	case TWO_ENTRY_LOOP:
-		return run_two_entries(group, item, stmt, b % 3);
+		return run_two_entries(it, stmt);
 	default:
 		abort();
 	}
 }
 
-static enum kind run_list(struct group *group, struct item *item, const struct stmt *stmt)
+static enum kind run_list(struct item *it, const struct stmt *stmt)
 {
-	enum kind jump = ASSIGN;
+	enum kind jump = ACTION;
 
-	for (; stmt && jump == ASSIGN; stmt = stmt->next)
-		jump = run_statement(group, item, stmt);
+	for (; stmt && jump == ACTION; stmt = stmt->next)
+		jump = run_statement(it, stmt);
 	return jump;
 }
 
-static void share(struct group *group, const struct stmt *stmt)
+static void run_together(struct group *group, const struct stmt *stmt);
+
+static void run_collective(struct group *group, const struct stmt *stmt)
 {
-	for_each_item(item, group) {
-		if (stmt->kind == EXCHANGE)
-			group->tile[item->value[NAME_LOCAL]] = evaluate(stmt->b, item);
-		else
-			group->shared[evaluate(stmt->a, item) % ARRAY_WORDS] +=
-				evaluate(stmt->b, item);
+	for_each_item(it, group) {
+		it->s = evaluate(stmt->a, it);
+		it->t = evaluate(stmt->b, it);
 	}
-	for_each_item(item, group)
-		item->value[NAME_VARIABLE + stmt->choice] =
-			stmt->kind == EXCHANGE ?
-				group->tile[evaluate(stmt->a, item) % group->size] :
-				group->shared[item->value[NAME_LOCAL] % ARRAY_WORDS];
+	stmt->form->apply(group->items, stmt, 0, 0);
 }
 
-static void set_counter(struct group *group, const struct stmt *stmt, uint32_t value)
+static void run_group_if(struct group *group, const struct stmt *stmt)
 {
-	for_each_item(item, group)
-		item->value[NAME_COUNTER + stmt->depth] = value;
+	bool holds = false;
+
+	for_each_item(it, group)
+		holds = evaluate(stmt->a, it);
+	run_together(group, holds ? stmt->first : stmt->second);
+}
+
+static void run_group_loop(struct group *group, const struct stmt *stmt)
+{
+	bool more = false;
+
+	for_each_item(it, group)
+		more = apply(it, stmt);
+	while (more) {
+		run_together(group, stmt->first);
+		more = false;
+		for_each_item(it, group)
+			more = stmt->form->next(it, stmt);
+	}
 }
 
 static void run_together(struct group *group, const struct stmt *stmt)
 {
 	for (; stmt; stmt = stmt->next) {
-		uint32_t a = evaluate(stmt->a, group->items);
-
 		if (stmt->kind == GROUP_IF) {
-			run_together(group, a % 2 ? stmt->first : stmt->second);
+			run_group_if(group, stmt);
 		} else if (stmt->kind == GROUP_LOOP) {
-			for (a %= 4; set_counter(group, stmt, a - 1), a; a--)
-				run_together(group, stmt->first);
-		} else if (stmt->kind >= FIRST_COLLECTIVE) {
-			share(group, stmt);
+			run_group_loop(group, stmt);
+		} else if (stmt->kind == COLLECTIVE) {
+			run_collective(group, stmt);
 		} else {
-			for_each_item(item, group)
-				item->returned = run_statement(group, item, stmt) == RETURN;
+			for_each_item(it, group)
+				it->returned = run_statement(it, stmt) == RETURN;
 		}
 	}
 }
 
-static void start_item(const struct group *group, struct item *item, size_t left, size_t top)
+static void set_ids(struct item *it, const struct dispatch *dispatch)
 {
-	const struct dispatch *dispatch = group->dispatch;
-	uint32_t mine = item - group->items, *value = item->value;
+	size_t group = it->group, mine = it->mine, at[3];
 
-	item->input = dispatch->input;
-	value[NAME_ARGUMENT] = dispatch->argument;
-	value[NAME_GROUP] = left / dispatch->local[0];
-	value[NAME_GROUP_SIZE] = group->size;
-	value[NAME_LOCAL] = mine;
-	value[NAME_LOCAL_X] = mine % dispatch->local[0];
-	value[NAME_LOCAL_Y] = mine / dispatch->local[0];
-	value[NAME_GLOBAL_X] = dispatch->offset[0] + left + value[NAME_LOCAL_X];
-	value[NAME_ITEM] =
-		(top + value[NAME_LOCAL_Y]) * dispatch->global[0] + left + value[NAME_LOCAL_X];
-	value[NAME_VARIABLE] = value[NAME_ITEM];
-	value[NAME_VARIABLE + 1] = mine;
-	value[NAME_VARIABLE + 2] = dispatch->argument;
-	value[NAME_VARIABLE + 4] = dispatch->input[value[NAME_ITEM] % INPUT_WORDS];
-	for (int i = 0; i < ARRAY_WORDS; i++)
-		item->array[i] = i;
+	for (int i = 0; i < 3; i++) {
+		size_t size = dispatch->local[i], groups = dispatch->global[i] / size;
+
+		at[i] = group % groups * size + mine % size;
+		group /= groups;
+		mine /= size;
+	}
+	it->id = dispatch->offset[0] + at[0];
+	it->gx = it->id;
+	it->gy = dispatch->offset[1] + at[1];
+	it->gz = dispatch->offset[2] + at[2];
+	it->lx = at[0] % dispatch->local[0];
+	it->ly = at[1] % dispatch->local[1];
+	it->x = at[0];
+	it->y = at[2] * dispatch->global[1] + at[1];
+	it->item = it->y * it->width + it->x;
 }
 
-static void run_group(const struct stmt *body, struct dispatch *dispatch, size_t left, size_t top)
+static void start_item(struct group *group, const struct dispatch *dispatch, uint32_t number,
+		       uint32_t mine)
 {
-	struct group group = {
-		.dispatch = dispatch,
-		.size = dispatch->local[0] * dispatch->local[1],
-		.total = dispatch->global[0] * dispatch->global[1],
+	struct item *it = &group->items[mine];
+
+	*it = (struct item){
+		.n = dispatch->scalars[0],
+		.w = dispatch->scalars[1],
+		.few = dispatch->scalars[2],
+		.edge = dispatch->scalars[3],
+		.items = dispatch->items,
+		.width = dispatch->global[0],
+		.rows = dispatch->global[1] * dispatch->global[2],
+		.group = number,
+		.size = group->size,
+		.mine = mine,
+		.array = { 0, 1, 2, 3, 4, 5, 6 },
+		.in = dispatch->in,
+		.team = group,
 	};
-
-	for_each_item(item, &group)
-		start_item(&group, item, left, top);
-	run_together(&group, body);
-	for_each_item(item, &group)
-		for (int i = 0; i < VARIABLES; i++)
-			dispatch->output[(OUTPUT_WORDS - VARIABLES + i) * group.total +
-					 item->value[NAME_ITEM]] = item->value[NAME_VARIABLE + i];
+	set_ids(it, dispatch);
+	it->v[0] = it->item;
+	it->v[1] = it->in[it->item];
+	it->v[2] = it->w;
+	it->u = it->n;
+	it->array[ARRAY_WORDS - 1] = it->item;
+	group->tile[mine] = it->item;
 }
 
-void model_run(const struct stmt *body, struct dispatch *dispatch)
+static uint32_t result_of(const struct item *it)
 {
-	for (size_t top = 0; top < dispatch->global[1]; top += dispatch->local[1])
-		for (size_t left = 0; left < dispatch->global[0]; left += dispatch->local[0])
-			run_group(body, dispatch, left, top);
+	return it->v[0] + 3 * it->v[1] + 5 * it->v[2] + 7 * it->u + it->quad[0] + 3 * it->quad[1] +
+	       5 * it->quad[2] + 7 * it->quad[3] + (it->wide ^ it->wide >> 32) +
+	       (uint32_t)it->real + it->small + it->flag;
+}
+
+void model_run(const struct model *model, const struct dispatch *dispatch)
+{
+	struct group *group = model_alloc(sizeof(*group));
+
+	group->results = dispatch->want;
+	group->size = dispatch->local[0] * dispatch->local[1] * dispatch->local[2];
+	for (uint32_t number = 0; number * group->size < dispatch->items; number++) {
+		memset(group->shared, 0, sizeof(group->shared));
+		for (uint32_t mine = 0; mine < group->size; mine++)
+			start_item(group, dispatch, number, mine);
+		run_together(group, model->body);
+		for_each_item(it, group)
+			region_of(it, RESULT_REGION)[it->item] = result_of(it);
+	}
+	free(group);
 }

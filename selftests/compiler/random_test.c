@@ -1,112 +1,165 @@
 // SPDX-License-Identifier: MIT
-/*
- * Random kernels against an interpreter. For a longer run, set RANDOM_KERNELS to their number and
- * RANDOM_SEED to the first one's seed.
- */
+/* Random kernels against an interpreter. Documentation/compiler.md has the settings. */
 #include "kselftest_harness.h"
 
-#include "model.h"
-#include "support.h"
+#include <sys/mman.h>
 
-#define QUICK_KERNELS 10
-#define TIME_LIMIT_S 86400
+#include "trial.h"
 
-/* Rows, flat groups, groups that fill no vector, and a lone work-item. */
-static const size_t local_sizes[][2] = {
-	{ 16, 1 }, { 64, 1 }, { 32, 2 }, { 16, 3 }, { 8, 8 }, { 4, 4 }, { 128, 1 },
-	{ 37, 1 }, { 20, 3 }, { 5, 7 },	 { 1, 32 }, { 3, 1 }, { 1, 1 }, { 24, 1 },
-};
+#define QUICK_KERNELS 8
+#define OPENCL_ONE_IN 49
+#define PROGRESS_KERNELS 100
+#define TIME_LIMIT_S 864000
 
-/* Some put the end of the range of a char, an int or a uint inside a sub-group. */
-static const size_t offsets[] = { 0, 0, 3, 100, 0x7fffffe7, 0xffffffe5 };
-
-/* Left to itself, the compiler would give many of these kernels a width of 1. */
-#define WIDTH(lanes) "-w -DATTRIBUTES=__attribute__((intel_reqd_sub_group_size(" #lanes ")))"
-static const char *const options[] = {
-	"-w -DATTRIBUTES=", WIDTH(1), WIDTH(4), WIDTH(8), WIDTH(16), WIDTH(32),
+struct campaign {
+	unsigned long first, next, end; /* seeds */
+	unsigned long done, failed, through_opencl, codes, narrowed;
+	struct preemptions preemptions;
+	struct trial *trials;
+	unsigned long jobs;
 };
 
 static unsigned long setting(const char *name, unsigned long otherwise)
 {
 	const char *text = getenv(name);
 
-	return text ? strtoul(text, NULL, 0) : otherwise;
+	return text && *text ? strtoul(text, NULL, 0) : otherwise;
 }
 
-static void random_dispatch(struct dispatch *dispatch, uint64_t *state)
+/* The driver uses no device and no cache, and a guest compiles very slowly. */
+static bool on_module(void)
 {
-	const size_t *local = local_sizes[model_random(state) % ARRAY_SIZE(local_sizes)];
-
-	for (int i = 0; i < 2; i++) {
-		dispatch->offset[i] = offsets[model_random(state) % ARRAY_SIZE(offsets)];
-		dispatch->local[i] = local[i];
-		dispatch->global[i] = local[i] * (3 - i);
-	}
-	dispatch->argument = model_random(state) % 40;
-	for (int i = 0; i < INPUT_WORDS; i++)
-		dispatch->input[i] = model_random(state) >> model_random(state) % 32;
+	return !strcmp(getenv("HALTER_DEVICE") ?: "", "module");
 }
 
-static bool same_words(const uint32_t *got, const uint32_t *want, size_t count, const char *what)
+static void start(struct trial *trial, const struct model *model, bool is_quiet)
 {
-	for (size_t i = 0; i < count; i++) {
-		if (got[i] != want[i]) {
-			printf("# %s[%zu] is %#x, not %#x\n", what, i, got[i], want[i]);
-			return false;
-		}
-	}
-	return true;
+	*trial = (struct trial){
+		.model = *model,
+		.at_every_width = !on_module(),
+		.through_opencl = on_module() || model->seed <= QUICK_KERNELS ||
+				  model->seed % OPENCL_ONE_IN == 0,
+	};
+	trial_start(trial, is_quiet);
 }
 
-static bool dispatch_agrees(struct rig *rig, cl_kernel kernel, const struct stmt *body,
-			    uint64_t *state)
+static struct trial *map_trials(size_t count)
 {
-	uint32_t want[6 * MAX_GROUP * OUTPUT_WORDS] = {}, got[ARRAY_SIZE(want)], sums[ARRAY_WORDS];
-	cl_mem output = rig_buffer(rig, sizeof(got), NULL);
-	cl_mem sum_buffer = rig_buffer(rig, sizeof(sums), NULL);
-	struct dispatch dispatch = { .output = want };
+	struct trial *trials = mmap(NULL, count * sizeof(*trials), PROT_READ | PROT_WRITE,
+				    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 
-	random_dispatch(&dispatch, state);
-	model_run(body, &dispatch);
-	SET_ARG(kernel, 0, output);
-	SET_ARG(kernel, 1, sum_buffer);
-	SET_ARG(kernel, 2, rig_buffer(rig, sizeof(dispatch.input), dispatch.input));
-	SET_ARG(kernel, 3, dispatch.argument);
-	rig_launch(rig, kernel, 2, dispatch.offset, dispatch.global, dispatch.local);
-	rig_read(rig, output, got, sizeof(got));
-	rig_read(rig, sum_buffer, sums, sizeof(sums));
-	if (same_words(got, want, ARRAY_SIZE(got), "out") &&
-	    same_words(sums, dispatch.sums, ARRAY_WORDS, "sums"))
-		return true;
-	printf("# with local size %zu x %zu\n", dispatch.local[0], dispatch.local[1]);
-	return false;
+	if (trials == MAP_FAILED)
+		abort();
+	return trials;
 }
 
-static bool kernel_agrees(uint64_t seed, const char *option)
+static void report(const struct trial *trial, int status)
 {
-	uint64_t state = seed * 0x9e3779b97f4a7c15;
-	struct stmt *body = model_generate(&state);
-	/* Enough local sizes, now and then, to get the code that serves any. */
-	int dispatches = seed % 5 ? 1 : 8;
-	bool agrees = true;
-	cl_kernel kernel;
-	struct rig rig;
-	char *source;
-	size_t size;
-	FILE *file = open_memstream(&source, &size);
+	char *source = model_source(&trial->model, 0);
 
-	model_print(file, body);
-	fclose(file);
-	rig_open(&rig, 0);
-	kernel = rig_kernel(&rig, source, "model", option);
-	while (agrees && dispatches--)
-		agrees = dispatch_agrees(&rig, kernel, body, &state);
-	if (!agrees)
-		fprintf(stderr, "%s", source);
-	rig_close(&rig);
+	printf("# RANDOM_SEED=%lu fails (%s): %s\n", trial->model.seed,
+	       WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "disagreement", trial->doing);
+	for (char *rest = source, *line; (line = strsep(&rest, "\n"));)
+		printf("#\t%s\n", line);
 	free(source);
-	model_free(body);
-	return agrees;
+}
+
+static bool try_alone(const struct model *model, bool is_quiet)
+{
+	struct trial *trial = map_trials(1);
+	int status = 0;
+
+	start(trial, model, is_quiet);
+	waitpid(trial->process, &status, 0);
+	if (status && !is_quiet)
+		report(trial, status);
+	munmap(trial, sizeof(*trial));
+	return !status;
+}
+
+static bool fails(const struct model *model)
+{
+	return !try_alone(model, true);
+}
+
+static void print_progress(const struct campaign *campaign)
+{
+	unsigned long resume = campaign->next;
+
+	for (unsigned long i = 0; i < campaign->jobs; i++)
+		if (campaign->trials[i].process && campaign->trials[i].model.seed < resume)
+			resume = campaign->trials[i].model.seed;
+	printf("# %lu done, %lu failed; to go on: RANDOM_SEED=%lu RANDOM_KERNELS=%lu\n",
+	       campaign->done, campaign->failed, resume, campaign->end - resume);
+}
+
+static void add_up(struct campaign *campaign, const struct trial *trial)
+{
+	campaign->done++;
+	campaign->through_opencl += trial->through_opencl;
+	campaign->codes += trial->codes;
+	campaign->narrowed += trial->narrowed;
+	campaign->preemptions.parks += trial->preemptions.parks;
+	campaign->preemptions.overtakes += trial->preemptions.overtakes;
+	campaign->preemptions.cuts += trial->preemptions.cuts;
+}
+
+static void finish_one(struct campaign *campaign)
+{
+	struct trial *trial = campaign->trials;
+	int status;
+	pid_t process = wait(&status);
+
+	if (process < 0)
+		abort();
+	while (trial->process != process)
+		trial++;
+	trial->process = 0;
+	add_up(campaign, trial);
+	campaign->failed += status != 0;
+	if (status && setting("RANDOM_REDUCE", 0)) {
+		model_reduce(&trial->model, fails);
+		printf("# reduced:\n");
+		try_alone(&trial->model, false);
+	} else if (status) {
+		report(trial, status);
+	}
+	model_free(&trial->model);
+	if (campaign->done % PROGRESS_KERNELS == 0)
+		print_progress(campaign);
+}
+
+static void fill_jobs(struct campaign *campaign)
+{
+	for (unsigned long i = 0; i < campaign->jobs && campaign->next < campaign->end; i++) {
+		struct model model;
+
+		if (campaign->trials[i].process)
+			continue;
+		model_generate(&model, campaign->next++);
+		start(&campaign->trials[i], &model, false);
+	}
+}
+
+static void run_campaign(struct campaign *campaign)
+{
+	const struct preemptions *count = &campaign->preemptions;
+
+	campaign->next = campaign->first;
+	campaign->trials = map_trials(campaign->jobs);
+	while (campaign->first + campaign->done < campaign->end) {
+		fill_jobs(campaign);
+		finish_one(campaign);
+	}
+	munmap(campaign->trials, campaign->jobs * sizeof(*campaign->trials));
+	printf("# %lu of %lu kernels agree, seeds %lu to %lu on %s; %lu ran through OpenCL\n",
+	       campaign->done - campaign->failed, campaign->done, campaign->first,
+	       campaign->end - 1, driver_isa(), campaign->through_opencl);
+	printf("# %lu codes, of which %lu are narrower than asked\n", campaign->codes,
+	       campaign->narrowed);
+	printf("# %lu parks inside groups, %lu with other groups run meanwhile; %lu slices cut\n",
+	       count->parks, count->overtakes, count->cuts);
+	fflush(stdout);
 }
 
 FIXTURE(random){};
@@ -121,14 +174,18 @@ FIXTURE_TEARDOWN(random)
 
 TEST_F_TIMEOUT(random, kernels_agree_with_the_interpreter, TIME_LIMIT_S)
 {
-	unsigned long first = setting("RANDOM_SEED", 1);
+	struct campaign campaign = {
+		.first = setting("RANDOM_SEED", 1),
+		.jobs = setting("RANDOM_JOBS", 1) ?: 1,
+	};
 
-	for (unsigned long seed = first; seed < first + setting("RANDOM_KERNELS", QUICK_KERNELS);
-	     seed++) {
-		for (size_t i = 0; i < ARRAY_SIZE(options); i++) {
-			EXPECT_TRUE(kernel_agrees(seed, options[i]))
-			TH_LOG("RANDOM_SEED=%lu with %s", seed, options[i]);
-		}
+	campaign.end = campaign.first + setting("RANDOM_KERNELS", QUICK_KERNELS);
+	run_campaign(&campaign);
+	EXPECT_EQ(0, campaign.failed);
+	/* A few kernels may have no poll among them. */
+	if (campaign.done >= QUICK_KERNELS && !on_module()) {
+		EXPECT_GT(campaign.preemptions.overtakes, 0);
+		EXPECT_GT(campaign.preemptions.cuts, 0);
 	}
 }
 
