@@ -22,13 +22,25 @@ static const size_t local_sizes[][3] = {
 	{ 20, 3, 1 }, { 5, 7, 1 },   { 3, 5, 2 },  { 1, 32, 1 }, { 3, 1, 1 },	{ 1, 1, 1 },
 };
 
-/* Most put the end of the range of a char, a short, an int or a uint inside a sub-group. */
-static const size_t offsets[] = { 0, 3, 100, 4075, 0xfff3, 0x7fffffe7, 0x7ffffffd, 0xffffffe5 };
+/* Puts the end of the range of a mask or a type inside a sub-group, often next to its edge. */
+static size_t pick_offset(uint64_t *state)
+{
+	static const unsigned int bits[] = { 7, 8, 12, 12, 14, 16, 31, 31, 31, 32 };
+	static const unsigned int edges[] = { 1, 3, 7, 15, 31, 31, 32 };
+	size_t end = (size_t)1 << bits[model_random(state) % ARRAY_SIZE(bits)];
+
+	if (model_random(state) % 2)
+		return end - edges[model_random(state) % ARRAY_SIZE(edges)];
+	return end - model_random(state) % 64;
+}
 
 static const size_t *pick_local_size(enum sizes sizes, uint64_t *state)
 {
 	const size_t *local;
 
+	/* Most programs have rows, and their code is the quicker to compile. */
+	if (sizes == ONE_SIZE && model_random(state) % 3 == 0)
+		sizes = ROW_SIZES;
 	do
 		local = local_sizes[model_random(state) % ARRAY_SIZE(local_sizes)];
 	while (sizes == ROW_SIZES && local[0] % HALTER_ROW_MULTIPLE);
@@ -55,8 +67,7 @@ static void pick_range(struct dispatch *dispatch, const struct model *model, uin
 		dispatch->local[i] = local[i];
 		dispatch->global[i] = local[i] * groups;
 		if (model->has_offset && i < dispatch->dimensions)
-			dispatch->offset[i] =
-				offsets[model_random(state) % (i ? 2 : ARRAY_SIZE(offsets))];
+			dispatch->offset[i] = i ? model_random(state) % 4 : pick_offset(state);
 	}
 }
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LARGE_ONE_IN 24
+#define LARGE_ONE_IN 40
 
 struct generator {
 	uint64_t state;
@@ -37,7 +37,7 @@ static const struct form controls[] = {
 
 uint64_t model_state(uint64_t seed, uint64_t purpose)
 {
-	uint64_t state = (seed << 8 | purpose) * 0x9e3779b97f4a7c15;
+	uint64_t state = (seed << 16 | purpose) * 0x9e3779b97f4a7c15;
 
 	state = (state ^ state >> 31) * 0xbf58476d1ce4e5b9;
 	return state ^ state >> 29;
@@ -264,13 +264,13 @@ void model_generate(struct model *model, uint64_t seed)
 
 	model->seed = seed;
 	model->sizes = sizes[roll(scope, ARRAY_SIZE(sizes))];
-	model->has_offset = roll(scope, 2);
-	scope.whole_group = roll(scope, 5) < 2;
+	model->has_offset = roll(scope, 3);
+	scope.whole_group = roll(scope, 3) == 0;
 	model->sees_groups = scope.whole_group || roll(scope, 2);
 	scope.banned = (scope.whole_group ? 0 : LOCAL) | (model->sees_groups ? 0 : GROUPED);
 	generator.tail = pick_form(scope, &tails);
 	generator.budget =
-		(int)(roll(scope, LARGE_ONE_IN) ? 2 + roll(scope, 5) : 10 + roll(scope, 20));
+		(int)(roll(scope, LARGE_ONE_IN) ? 2 + roll(scope, 4) : 8 + roll(scope, 16));
 	model->body = new_list(scope, generator.budget);
 	if (generator.updates_shared)
 		append_read_shared(&model->body);

@@ -42,9 +42,10 @@ static const char prologue[] =
 	"size_t id = get_global_id(0);\n"
 	"uint gx = id, gy = get_global_id(1), gz = get_global_id(2);\n"
 	"uint width = get_global_size(0), rows = get_global_size(1) * get_global_size(2);\n"
-	"uint x = gx - OFFSET(0), y = (gz - OFFSET(2)) * get_global_size(1) + gy - OFFSET(1);\n"
-	"uint items = width * rows, item = (int)y * (int)width + (int)x;\n"
-	"uint v0 = item, v1 = in[item], v2 = w, u = n, s, t, l0, l1, l2, l3;\n"
+	"size_t column = id - OFFSET(0), row = (get_global_id(2) - OFFSET(2)) * get_global_size(1) +\n"
+	"	get_global_id(1) - OFFSET(1);\n"
+	"uint x = column, y = row, items = width * rows, item = (int)y * (int)width + (int)x;\n"
+	"uint v0 = item, v1 = gx * gx >> 2, v2 = w, u = n, s, t, l0, l1, l2, l3;\n"
 	"uint k0 = 0, k1 = 0, k2 = 0, k3 = 0, g0 = 0, g1 = 0, g2 = 0, g3 = 0;\n";
 
 static const char group_prologue[] =
@@ -136,6 +137,7 @@ static FILE *open_text(char **text, size_t *size)
 	return file;
 }
 
+/* An access with a 32-bit index takes long to compile, so the one that all kernels have has 64. */
 static char *kernel_text(const struct model *model)
 {
 	char *body, *text;
@@ -150,7 +152,7 @@ static char *kernel_text(const struct model *model)
 	print_needed(file, variables, ARRAY_SIZE(variables), body);
 	if (strstr(body, "tile[") || strstr(body, "shared"))
 		fputs("meet();\n", file);
-	fprintf(file, "\n%s\nout[item] = v0 + 3 * v1 + 5 * v2 + 7 * u", body);
+	fprintf(file, "\n%s\nout[row * width + column] = v0 + 3 * v1 + 5 * v2 + 7 * u", body);
 	print_needed(file, results, ARRAY_SIZE(results), body);
 	fputs(";\n}\n", file);
 	fclose(file);
@@ -164,8 +166,7 @@ char *model_source(const struct model *model, unsigned int width)
 	size_t size;
 	FILE *file = open_text(&source, &size);
 
-	fprintf(file, "#define OFFSET(d) %s\n",
-		model->has_offset ? "(uint)get_global_offset(d)" : "0");
+	fprintf(file, "#define OFFSET(d) %s\n", model->has_offset ? "get_global_offset(d)" : "0");
 	print_needed(file, helpers, ARRAY_SIZE(helpers), kernel);
 	print_table(file, "uint", "words[", 8, kernel);
 	print_table(file, "float", "reals[", 16, kernel);

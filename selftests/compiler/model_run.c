@@ -185,7 +185,7 @@ static void start_item(struct group *group, const struct dispatch *dispatch, uin
 	};
 	set_ids(it, dispatch);
 	it->v[0] = it->item;
-	it->v[1] = it->in[it->item];
+	it->v[1] = it->gx * it->gx >> 2;
 	it->v[2] = it->w;
 	it->u = it->n;
 	it->array[ARRAY_WORDS - 1] = it->item;

@@ -8,7 +8,7 @@
 
 #include "support.h"
 
-#define DISPATCHES 4
+#define DISPATCHES 10
 /* Enough local sizes for the runtime to turn to the code that serves any. */
 #define MANY_DISPATCHES 8
 #define CPU_LIMIT_S 120
