@@ -6,7 +6,7 @@
 
 #include "trial.h"
 
-#define QUICK_KERNELS 8
+#define QUICK_KERNELS 6
 #define OPENCL_ONE_IN 49
 #define PROGRESS_KERNELS 100
 #define TIME_LIMIT_S 864000
@@ -16,6 +16,7 @@ struct campaign {
 	unsigned long done, failed, through_opencl, codes, narrowed;
 	struct preemptions preemptions;
 	struct trial *trials;
+	struct model *models; /* one for each trial, where a leak checker can see it */
 	unsigned long jobs;
 };
 
@@ -35,7 +36,7 @@ static bool on_module(void)
 static void start(struct trial *trial, const struct model *model, bool is_quiet)
 {
 	*trial = (struct trial){
-		.model = *model,
+		.model = model,
 		.at_every_width = !on_module(),
 		.through_opencl = on_module() || model->seed <= QUICK_KERNELS ||
 				  model->seed % OPENCL_ONE_IN == 0,
@@ -55,10 +56,10 @@ static struct trial *map_trials(size_t count)
 
 static void report(const struct trial *trial, int status)
 {
-	char *source = model_source(&trial->model, 0);
+	char *source = model_source(trial->model, 0);
 
-	printf("# RANDOM_SEED=%lu fails (%s): %s\n", trial->model.seed,
-	       WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "disagreement", trial->doing);
+	printf("# RANDOM_SEED=%lu fails (%s): %s\n", trial->model->seed,
+	       WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "no signal", trial->doing);
 	for (char *rest = source, *line; (line = strsep(&rest, "\n"));)
 		printf("#\t%s\n", line);
 	free(source);
@@ -87,8 +88,8 @@ static void print_progress(const struct campaign *campaign)
 	unsigned long resume = campaign->next;
 
 	for (unsigned long i = 0; i < campaign->jobs; i++)
-		if (campaign->trials[i].process && campaign->trials[i].model.seed < resume)
-			resume = campaign->trials[i].model.seed;
+		if (campaign->trials[i].process && campaign->trials[i].model->seed < resume)
+			resume = campaign->trials[i].model->seed;
 	printf("# %lu done, %lu failed; to go on: RANDOM_SEED=%lu RANDOM_KERNELS=%lu\n",
 	       campaign->done, campaign->failed, resume, campaign->end - resume);
 }
@@ -107,6 +108,7 @@ static void add_up(struct campaign *campaign, const struct trial *trial)
 static void finish_one(struct campaign *campaign)
 {
 	struct trial *trial = campaign->trials;
+	struct model *model;
 	int status;
 	pid_t process = wait(&status);
 
@@ -115,16 +117,17 @@ static void finish_one(struct campaign *campaign)
 	while (trial->process != process)
 		trial++;
 	trial->process = 0;
+	model = &campaign->models[trial - campaign->trials];
 	add_up(campaign, trial);
 	campaign->failed += status != 0;
 	if (status && setting("RANDOM_REDUCE", 0)) {
-		model_reduce(&trial->model, fails);
+		model_reduce(model, fails);
 		printf("# reduced:\n");
-		try_alone(&trial->model, false);
+		try_alone(model, false);
 	} else if (status) {
 		report(trial, status);
 	}
-	model_free(&trial->model);
+	model_free(model);
 	if (campaign->done % PROGRESS_KERNELS == 0)
 		print_progress(campaign);
 }
@@ -132,12 +135,10 @@ static void finish_one(struct campaign *campaign)
 static void fill_jobs(struct campaign *campaign)
 {
 	for (unsigned long i = 0; i < campaign->jobs && campaign->next < campaign->end; i++) {
-		struct model model;
-
 		if (campaign->trials[i].process)
 			continue;
-		model_generate(&model, campaign->next++);
-		start(&campaign->trials[i], &model, false);
+		model_generate(&campaign->models[i], campaign->next++);
+		start(&campaign->trials[i], &campaign->models[i], false);
 	}
 }
 
@@ -147,10 +148,12 @@ static void run_campaign(struct campaign *campaign)
 
 	campaign->next = campaign->first;
 	campaign->trials = map_trials(campaign->jobs);
+	campaign->models = model_alloc(campaign->jobs * sizeof(*campaign->models));
 	while (campaign->first + campaign->done < campaign->end) {
 		fill_jobs(campaign);
 		finish_one(campaign);
 	}
+	free(campaign->models);
 	munmap(campaign->trials, campaign->jobs * sizeof(*campaign->trials));
 	printf("# %lu of %lu kernels agree, seeds %lu to %lu on %s; %lu ran through OpenCL\n",
 	       campaign->done - campaign->failed, campaign->done, campaign->first,

@@ -36,10 +36,10 @@ static unsigned int try_width(struct trial *trial, const struct driver_program *
 	struct driver_code code;
 	unsigned int got;
 
-	if (trial->model.sizes == ONE_SIZE)
+	if (trial->model->sizes == ONE_SIZE)
 		snprintf(local, sizeof(local), "%zu,%zu,%zu", size[0], size[1], size[2]);
 	else
-		snprintf(local, sizeof(local), trial->model.sizes == ROW_SIZES ? "row" : "any");
+		snprintf(local, sizeof(local), trial->model->sizes == ROW_SIZES ? "row" : "any");
 	snprintf(how, sizeof(how), "--isa=%s --local=%s", driver_isa(), local);
 	note(trial, how, width, dispatches[0]);
 	code = driver_load(program, local, width);
@@ -47,7 +47,7 @@ static unsigned int try_width(struct trial *trial, const struct driver_program *
 	trial->codes++;
 	trial->narrowed += width && got != width;
 	for (unsigned int i = 0; got && i < DISPATCHES; i++) {
-		uint64_t state = model_state(trial->model.seed,
+		uint64_t state = model_state(trial->model->seed,
 					     FIRST_PREEMPTION_PURPOSE + width * DISPATCHES + i);
 
 		note(trial, how, width, dispatches[i]);
@@ -60,7 +60,7 @@ static unsigned int try_width(struct trial *trial, const struct driver_program *
 
 static bool every_width_agrees(struct trial *trial)
 {
-	char *source = model_source(&trial->model, 0);
+	char *source = model_source(trial->model, 0);
 	struct dispatch *dispatches[DISPATCHES];
 	struct driver_program program;
 	unsigned int chosen;
@@ -68,7 +68,7 @@ static bool every_width_agrees(struct trial *trial)
 
 	driver_build(&program, source);
 	for (unsigned int i = 0; i < DISPATCHES; i++)
-		dispatches[i] = model_dispatch(&trial->model, i);
+		dispatches[i] = model_dispatch(trial->model, i);
 	chosen = try_width(trial, &program, dispatches, widths[0]);
 	agrees = chosen;
 	for (size_t i = 1; agrees && i < ARRAY_SIZE(widths); i++)
@@ -106,7 +106,7 @@ static bool launch_agrees(struct rig *rig, cl_kernel kernel, const struct dispat
 
 static bool opencl_agrees(struct trial *trial)
 {
-	const struct model *model = &trial->model;
+	const struct model *model = trial->model;
 	unsigned int width = widths[model->seed % ARRAY_SIZE(widths)];
 	unsigned int count = model->sizes == ANY_SIZES ? MANY_DISPATCHES : 1;
 	const char *how = model->sees_groups ? "OpenCL" : "OpenCL with no local size";

@@ -9,7 +9,7 @@
 
 /* It lies in memory that the process shares with its parent. */
 struct trial {
-	struct model model;
+	const struct model *model;
 	bool at_every_width, through_opencl;
 	pid_t process;
 
