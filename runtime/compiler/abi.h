@@ -11,11 +11,11 @@
  *	"either" is an executable if nothing is left undefined, and else an object. STRING is the
  *	application's, unsplit. Every error in the program is found here.
  *
- *   halter-cc kernel --name=KERNEL --isa=sse2|sse4|avx2|avx512 --local=X,Y,Z|row|any [--width=N]
+ *   halter-cc kernel --name=KERNEL --isa=sse2|sse4|avx2|avx512 --local=X,Y,Z|row|any [--join] [--width=N]
  *	Takes the payload of HALTER_RECORD_IR and writes an ELF shared object that exports
  *	HALTER_CODE_SYMBOL. The instruction sets are the x86-64 levels 1 to 4. The code serves the
  *	one local size X,Y,Z; or all whose x is a multiple of HALTER_ROW_MULTIPLE; or any, which
- *	alone serves a ragged edge. For tests, N stands in for intel_reqd_sub_group_size(N) in a
+ *	alone serves a ragged edge. --join, with X,Y,Z, lets the code run strips. For tests, N stands in for intel_reqd_sub_group_size(N) in a
  *	kernel that has no such attribute.
  */
 #ifndef HALTER_COMPILER_ABI_H
@@ -25,7 +25,7 @@
 
 #include "language.h"
 
-#define HALTER_ABI_VERSION 4
+#define HALTER_ABI_VERSION 5
 
 #define HALTER_MAX_GROUP_SIZE 4096
 #define HALTER_ROW_MULTIPLE 16
@@ -192,6 +192,11 @@ struct halter_dispatch {
 	/* That of the work-groups to be run: less than @enqueued_size at a ragged edge. */
 	uint64_t local_size[3];
 	uint64_t dimensions;
+	/*
+	 * A strip is this many work-groups along x, or what is left of the row. The kernel runs it as
+	 * one, and wherever it counts or numbers groups it means strips. 1 to the code's @joined.
+	 */
+	uint64_t joined;
 	const void *args;
 	void *const *variables; /* their addresses, by number */
 	halter_print_fn *print;
@@ -240,6 +245,11 @@ struct halter_code {
 	uint64_t has_barriers;
 	/* It was built with -g. */
 	uint64_t has_lines;
+	/*
+	 * The most work-groups in a strip. If it is more than 1, saved memory starts with 32 bits that
+	 * say at which work-item along the strip the running sub-group starts.
+	 */
+	uint64_t joined;
 };
 
 #endif

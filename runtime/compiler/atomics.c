@@ -45,8 +45,7 @@ static LLVMValueRef combine(LLVMAtomicRMWBinOp op, LLVMValueRef old, LLVMValueRe
 	}
 }
 
-/* Whether @pointer is into local memory, even if it has been made generic. */
-static bool is_local(LLVMValueRef pointer)
+bool is_local_pointer(LLVMValueRef pointer)
 {
 	while (ir_space(pointer) == SPACE_GENERIC &&
 	       (LLVMIsAAddrSpaceCastInst(pointer) || LLVMIsAGetElementPtrInst(pointer) ||
@@ -87,7 +86,7 @@ void lower_local_atomics(struct kernel *kernel)
 		LLVMValueRef inst = insts.item[i];
 
 		if ((LLVMIsAAtomicRMWInst(inst) || LLVMIsAAtomicCmpXchgInst(inst)) &&
-		    is_local(LLVMGetOperand(inst, 0)))
+		    is_local_pointer(LLVMGetOperand(inst, 0)))
 			lower(inst);
 	}
 }

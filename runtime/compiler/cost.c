@@ -1,80 +1,229 @@
 // SPDX-License-Identifier: MIT
 /*
- * Whether a sub-group beats its work-items one by one. It nearly always does, unless the time goes
- * into gathers and scatters, which cost more than the scalar accesses that they stand for. The
- * figures are rough, and in units of one scalar instruction.
+ * What a work-item costs at some width. Vectors lose where the time goes into gathers, into idle
+ * lanes, or into taking apart values that already fill a register. A sub-group of several registers
+ * wins where one would wait for its own results, until the registers run out. The figures are rough,
+ * and in units of one scalar instruction, of which a CPU does three in a cycle.
  */
 #include "wide.h"
 
-#define VECTOR_OPERATION 1.5
-#define GATHERED_LANE 4.0
-#define SINGLE_LANE 6.0
-#define MATHS_CALL 40.0
+#include <stdlib.h>
 
-/* Alone in a loop, a work-item whose neighbours' data is beside its own wastes each cache line. */
-#define WASTED_LINE 6.0
+#include "target.h"
 
-#define LOOP_TRIPS 8.0
-/* A sub-group stays in a loop for as long as its slowest lane. */
-#define IDLE_LANES 1.5
+#define VECTOR_OPERATION 1.3
+#define GATHERED_LANE 3.5
+#define SINGLE_LANE 5.0
+#define MATHS_CALL 50.0 /* half of which is waiting, that further calls share */
+#define SUB_GROUP 6.0
+#define SPILL 4.0
 
-struct cost {
-	double together; /* for a sub-group */
-	double alone; /* for one work-item */
+/* How long the result of each takes. */
+#define INTEGER_DELAY 3.0
+#define FLOAT_DELAY 12.0
+#define LOAD_DELAY 15.0
+#define GATHER_DELAY 70.0
+
+#define CACHE_LINE_COST 6.0
+#define LOOP_TRIPS 12.0
+/* The share of work-items that take one side of a branch on data. */
+#define TAKEN 0.5
+/* For each doubling of the width, the slowest lane keeps the rest in a loop this much longer. */
+#define IDLE_LANES 0.15
+
+struct estimate {
+	const struct shapes *shapes;
+	unsigned int width;
 };
 
-static struct cost access_cost(const struct shapes *shapes, LLVMValueRef inst, bool in_loop)
+static const struct step *step_of(const struct estimate *e, LLVMValueRef inst)
 {
-	struct access access = classify_access(shapes, inst);
-	double lanes = (double)shapes->width * access.count;
+	return map_get(&e->shapes->plan.by_ref, LLVMGetInstructionParent(inst));
+}
 
+static bool is_made_in(const struct estimate *e, LLVMValueRef value, const struct loop *loop)
+{
+	return loop && LLVMIsAInstruction(value) && loop_holds(loop, step_of(e, value)->block);
+}
+
+static bool is_vector(const struct estimate *e, LLVMValueRef value)
+{
+	return e->width > 1 && shape_of(e->shapes, value).kind == SHAPE_VARYING;
+}
+
+/* For @lanes values of @type. Masks and addresses mostly count as ints do. */
+static double registers(LLVMTypeRef type, unsigned int lanes)
+{
+	bool as_int = type == ir.i1 || LLVMGetTypeKind(type) == LLVMPointerTypeKind;
+	uint64_t bytes = type == ir.none || as_int ? sizeof(int32_t) : ir_size(type);
+	uint64_t parts = lanes > 1 ? MAX(part_count(type), 1) : 1;
+	uint64_t each = round_up(bytes * lanes / parts, isa->vector_bytes) / isa->vector_bytes;
+
+	return (double)(parts * each);
+}
+
+static double access_cost(const struct estimate *e, LLVMValueRef inst)
+{
+	struct access access = classify_access(e->shapes, inst);
+	LLVMTypeRef type = LLVMTypeOf(LLVMIsALoadInst(inst) ? inst : LLVMGetOperand(inst, 0));
+	double whole = registers(type, e->width);
+	unsigned int rounds = 32 - __builtin_clz(abs(access.step) | access.count);
+
+	/* Alone in a loop, a work-item whose neighbours' data is beside its own wastes cache lines. */
+	if (e->width == 1)
+		return whole + (access.kind == ACCESS_SPAN &&
+						ir_space(access.address) == SPACE_GLOBAL &&
+						is_made_in(e, access.address,
+							   step_of(e, inst)->block->loop) ?
+					CACHE_LINE_COST :
+					0);
 	switch (access.kind) {
 	case ACCESS_SCATTERED:
-		return (struct cost){ lanes * (LLVMIsALoadInst(inst) ? GATHERED_LANE : SINGLE_LANE),
-				      1 };
+		return e->width * (LLVMIsALoadInst(inst) ? GATHERED_LANE : SINGLE_LANE) +
+		       VECTOR_OPERATION * whole * rounds;
 	case ACCESS_EACH_LANE:
-		return (struct cost){ lanes * SINGLE_LANE, 1 };
+		return e->width * SINGLE_LANE * access.count;
 	default:
-		return (struct cost){ VECTOR_OPERATION * access.count, in_loop ? WASTED_LINE : 1 };
+		return VECTOR_OPERATION * whole * rounds + 2 * access.guarded;
 	}
 }
 
-static struct cost instruction_cost(const struct shapes *shapes, LLVMValueRef inst, bool in_loop)
+static double instruction_cost(const struct estimate *e, LLVMValueRef inst)
 {
-	bool is_call = LLVMIsACallInst(inst);
+	double whole = registers(LLVMTypeOf(inst), is_vector(e, inst) ? e->width : 1);
 
-	if (is_exact(shape_of(shapes, inst)))
-		return (struct cost){ 1, 1 };
+	if (LLVMIsAPHINode(inst) || LLVMIsAGetElementPtrInst(inst) || LLVMIsAFreezeInst(inst))
+		return 0;
+	if (is_uniform(shape_of(e->shapes, inst)))
+		return whole;
 	if (LLVMIsALoadInst(inst) || LLVMIsAStoreInst(inst))
-		return access_cost(shapes, inst, in_loop);
-	if (LLVMIsAAtomicRMWInst(inst) || LLVMIsAAtomicCmpXchgInst(inst) ||
-	    (is_call && !has_vector_form(inst)))
-		return (struct cost){ shapes->width * SINGLE_LANE, SINGLE_LANE / 2 };
+		return access_cost(e, inst);
 	if (ir_calls(inst, SLEEF_PREFIX))
-		return (struct cost){ MATHS_CALL * VECTOR_OPERATION, MATHS_CALL };
-	return (struct cost){ VECTOR_OPERATION * part_count(LLVMTypeOf(inst)), 1 };
+		return MATHS_CALL * (1 + whole) / 2;
+	if (!is_vector(e, inst))
+		return whole;
+	if (LLVMIsAAtomicRMWInst(inst) || LLVMIsAAtomicCmpXchgInst(inst) ||
+	    (LLVMIsACallInst(inst) && !has_vector_form(inst)))
+		return e->width * SINGLE_LANE / 2;
+	/* Each element is a vector of its own. */
+	if (LLVMIsAExtractElementInst(inst) || LLVMIsAInsertElementInst(inst) ||
+	    LLVMIsAShuffleVectorInst(inst))
+		return 0;
+	return VECTOR_OPERATION * whole + SPILL * MAX(whole - isa->registers / 4.0, 0);
 }
 
-bool vectors_pay(const struct shapes *shapes)
+static double own_delay(const struct estimate *e, LLVMValueRef inst)
 {
-	struct cost total = {};
+	if (LLVMIsAPHINode(inst) || LLVMIsAGetElementPtrInst(inst))
+		return 0;
+	if (LLVMIsALoadInst(inst))
+		return is_vector(e, inst) &&
+				       classify_access(e->shapes, inst).kind == ACCESS_SCATTERED ?
+			       GATHER_DELAY :
+			       LOAD_DELAY;
+	return LLVMCanValueUseFastMathFlags(inst) ? FLOAT_DELAY : INTEGER_DELAY;
+}
 
-	for (const struct step *step = shapes->plan.steps; step->block; step++) {
-		struct cost weight = { 1, 1 };
+/* The longest chain from the phis of a loop's @header round to the same. */
+static double loop_delay(const struct estimate *e, const struct step *header)
+{
+	const struct loop *loop = header->block->loop;
+	const struct block *latch = loop->latches.item[0];
+	struct map delays = {};
+	double longest = 0;
 
-		for (const struct loop *loop = step->block->loop; loop; loop = loop->parent) {
-			const struct step *header =
-				map_get(&shapes->plan.by_ref, loop->header->ref);
-
-			weight.together *= LOOP_TRIPS * (header->loses_lanes ? IDLE_LANES : 1);
-			weight.alone *= LOOP_TRIPS;
-		}
+	for (const struct step *step = header; step->block && step->block->loop == loop; step++) {
 		for_each_inst(inst, step->block->ref) {
-			struct cost cost = instruction_cost(shapes, inst, step->block->loop);
+			double *delay = NULL;
 
-			total.together += weight.together * cost.together;
-			total.alone += weight.alone * cost.alone;
+			if (step == header && LLVMIsAPHINode(inst) &&
+			    shape_of(e->shapes, inst).kind == SHAPE_VARYING)
+				delay = zalloc(1, sizeof(*delay));
+			for (int i = 0; i < LLVMGetNumOperands(inst); i++) {
+				const double *before = map_get(&delays, LLVMGetOperand(inst, i));
+
+				if (!before)
+					continue;
+				delay = delay ?: zalloc(1, sizeof(*delay));
+				*delay = MAX(*delay, *before + own_delay(e, inst));
+			}
+			if (delay)
+				map_put(&delays, inst, delay);
 		}
 	}
-	return total.together < total.alone * shapes->width;
+	for_each_inst(phi, header->block->ref) {
+		const double *delay =
+			LLVMIsAPHINode(phi) ? map_get(&delays, phi_value(phi, latch->ref)) : NULL;
+
+		longest = MAX(longest, delay ? *delay : 0);
+	}
+	return longest;
+}
+
+/* What a loop keeps from one time round to the next should leave registers to work in. */
+static double spill_cost(const struct estimate *e, const struct step *header)
+{
+	double kept = 0;
+
+	for_each_inst(inst, header->block->ref)
+		if (LLVMIsAPHINode(inst) && is_vector(e, inst))
+			kept += registers(LLVMTypeOf(inst), e->width);
+	return SPILL * MAX(kept - isa->registers / 2.0, 0);
+}
+
+static bool branches_on_data(const struct estimate *e, const struct step *step)
+{
+	LLVMValueRef branch = LLVMGetBasicBlockTerminator(step->block->ref);
+
+	return step->divergent &&
+	       shape_of(e->shapes, LLVMGetCondition(branch)).kind == SHAPE_VARYING;
+}
+
+/* The share of work-items that come to each step. A sub-group comes if any of its lanes does. */
+static double *find_shares(const struct estimate *e)
+{
+	const struct plan *plan = &e->shapes->plan;
+	double *shares = zalloc(plan->count, sizeof(*shares));
+
+	shares[0] = 1;
+	for (const struct step *step = plan->steps + 1; step->block; step++) {
+		shares[step->index] = shares[step->opener->index];
+		if (e->width == 1 && !step->same_lanes && branches_on_data(e, step->opener) &&
+		    step->block->preds.count == 1 && !plan_leaves_loop(step->opener))
+			shares[step->index] *= TAKEN;
+	}
+	return shares;
+}
+
+static double trips(const struct estimate *e, const struct step *header)
+{
+	return LOOP_TRIPS * (1 + header->loses_lanes * IDLE_LANES * __builtin_ctz(e->width));
+}
+
+double cost_at_width(const struct shapes *shapes, unsigned int width)
+{
+	const struct estimate e = { shapes, width };
+	const struct plan *plan = &shapes->plan;
+	const double *shares = find_shares(&e);
+	/* For the whole function, and for one time round the loop that each step heads. */
+	double total = width > 1 ? SUB_GROUP : 1, *rounds = zalloc(plan->count, sizeof(*rounds));
+
+	for (unsigned int i = plan->count - 1; i--;) {
+		const struct step *step = &plan->steps[i];
+		const struct loop *loop = step->block->loop;
+		double cost = 0;
+
+		for_each_inst(inst, step->block->ref)
+			cost += shares[i] * instruction_cost(&e, inst);
+		if (loop && loop->header == step->block) {
+			cost += rounds[i] + spill_cost(&e, step);
+			/* The CPU overlaps one work-item's short loop with the next's. */
+			if (width > 1 || !step->loses_lanes)
+				cost = MAX(cost, shares[i] * loop_delay(&e, step));
+			cost *= trips(&e, step);
+			loop = loop->parent;
+		}
+		*(loop ? &rounds[plan_step(plan, loop->header)->index] : &total) += cost;
+	}
+	return total / width;
 }

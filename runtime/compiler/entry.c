@@ -33,23 +33,30 @@ static LLVMValueRef declare_entry(const struct kernel *kernel)
 	return entry;
 }
 
-static LLVMValueRef group_count(unsigned int dimension)
+static LLVMValueRef group_count(const struct kernel *kernel, unsigned int dimension)
 {
-	return dispatch_field(offsetof(struct halter_dispatch, group_count), dimension);
+	LLVMValueRef count =
+		dispatch_field(offsetof(struct halter_dispatch, group_count), dimension);
+	LLVMValueRef one = ir_const(ir.i64, 1);
+
+	if (!kernel->in_strips || dimension)
+		return count;
+	count = LLVMBuildUDiv(ir.builder, LLVMBuildSub(ir.builder, count, one, ""),
+			      dispatch_field(offsetof(struct halter_dispatch, joined), 0), "");
+	return LLVMBuildAdd(ir.builder, count, one, "");
 }
 
-static void start_ids(LLVMValueRef ids[3], LLVMValueRef linear)
+static void start_ids(LLVMValueRef ids[3], const LLVMValueRef counts[3], LLVMValueRef linear)
 {
 	for (unsigned int i = 0; i < 3; i++) {
 		ids[i] = ir_variable(ir.i64);
-		ir_set(ids[i],
-		       i < 2 ? LLVMBuildURem(ir.builder, linear, group_count(i), "") : linear);
-		linear = LLVMBuildUDiv(ir.builder, linear, group_count(i), "");
+		ir_set(ids[i], i < 2 ? LLVMBuildURem(ir.builder, linear, counts[i], "") : linear);
+		linear = LLVMBuildUDiv(ir.builder, linear, counts[i], "");
 	}
 }
 
 /* Counts with carries, which saves two divisions for each group. */
-static void advance_ids(LLVMValueRef ids[3], LLVMBasicBlockRef then)
+static void advance_ids(LLVMValueRef ids[3], const LLVMValueRef counts[3], LLVMBasicBlockRef then)
 {
 	for (unsigned int i = 0; i < 3; i++) {
 		LLVMValueRef next =
@@ -61,8 +68,8 @@ static void advance_ids(LLVMValueRef ids[3], LLVMBasicBlockRef then)
 			break;
 		carry = ir_block("carry");
 		LLVMBuildCondBr(ir.builder,
-				LLVMBuildICmp(ir.builder, LLVMIntEQ, next, group_count(i), ""),
-				carry, then);
+				LLVMBuildICmp(ir.builder, LLVMIntEQ, next, counts[i], ""), carry,
+				then);
 		ir_at_end(carry);
 		ir_set(ids[i], ir_const(ir.i64, 0));
 	}
@@ -76,12 +83,16 @@ static void call_group(const struct kernel *kernel, LLVMValueRef entry, LLVMValu
 		[PARAM_LOCAL] = LLVMGetParam(entry, ENTRY_LOCAL),
 		[PARAM_PRIVATE] = LLVMGetParam(entry, ENTRY_PRIVATE),
 		[PARAM_SAVED] = LLVMGetParam(entry, ENTRY_SAVED),
+		[PARAM_ROW_ITEMS] = ir_const(ir.i32, 0),
 		[PARAM_SUB_GROUP] = ir_const(ir.i32, 0),
 	};
 
 	for (unsigned int i = 0; i < 3; i++)
 		args[PARAM_GROUP_X + i] = ir_get(ids[i]);
-	ir_call(kernel->function, args);
+	if (kernel->in_strips)
+		run_strip(kernel, args);
+	else
+		ir_call(kernel->function, args);
 }
 
 static void loop_over_groups(const struct kernel *kernel, LLVMValueRef entry)
@@ -89,11 +100,13 @@ static void loop_over_groups(const struct kernel *kernel, LLVMValueRef entry)
 	LLVMValueRef worker = LLVMGetParam(entry, ENTRY_WORKER), group = ir_variable(ir.i64);
 	LLVMBasicBlockRef body = ir_block("group"), poll = ir_block("poll");
 	LLVMBasicBlockRef advance = ir_block("advance"), done = ir_block("done");
-	LLVMValueRef ids[3], next, end;
+	LLVMValueRef ids[3], counts[3], next, end;
 	LLVMBuilderRef b = ir.builder;
 
 	ir_set(group, LLVMGetParam(entry, ENTRY_FIRST));
-	start_ids(ids, ir_get(group));
+	for (unsigned int i = 0; i < 3; i++)
+		counts[i] = group_count(kernel, i);
+	start_ids(ids, counts, ir_get(group));
 	LLVMBuildBr(b, body);
 
 	/* The runtime uses these fields from yield, whose calls are not here yet. */
@@ -109,7 +122,7 @@ static void loop_over_groups(const struct kernel *kernel, LLVMValueRef entry)
 	ir_at_end(poll);
 	ir_branch_likely(may_go_on(worker), advance, done);
 	ir_at_end(advance);
-	advance_ids(ids, body);
+	advance_ids(ids, counts, body);
 	ir_at_end(done);
 	LLVMBuildRet(b, next);
 }
@@ -124,6 +137,7 @@ static void export_code(const struct kernel *kernel, LLVMValueRef entry)
 		ir_const(ir.i64, (int64_t)kernel->saved_bytes),
 		ir_const(ir.i64, kernel->has_barriers),
 		ir_const(ir.i64, debug_has_lines()),
+		ir_const(ir.i64, kernel->in_strips ? kernel->joined : 1),
 	};
 	LLVMValueRef value =
 		LLVMConstStructInContext(ir.context, fields, ARRAY_SIZE(fields), false);

@@ -321,7 +321,11 @@ LLVMValueRef ir_variable(LLVMTypeRef type)
 
 LLVMValueRef ir_get(LLVMValueRef variable)
 {
-	return LLVMBuildLoad2(ir.builder, LLVMGetAllocatedType(variable), variable, "");
+	LLVMValueRef load =
+		LLVMBuildLoad2(ir.builder, LLVMGetAllocatedType(variable), variable, "");
+
+	LLVMSetAlignment(load, LLVMGetAlignment(variable));
+	return load;
 }
 
 void ir_set(LLVMValueRef variable, LLVMValueRef value)
@@ -333,6 +337,16 @@ LLVMValueRef ir_call(LLVMValueRef function, LLVMValueRef *args)
 {
 	return LLVMBuildCall2(ir.builder, LLVMGlobalGetValueType(function), function, args,
 			      LLVMCountParams(function), "");
+}
+
+LLVMValueRef ir_splat(LLVMValueRef scalar, unsigned int count)
+{
+	LLVMValueRef none = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(scalar), count));
+
+	return LLVMBuildShuffleVector(
+		ir.builder,
+		LLVMBuildInsertElement(ir.builder, none, scalar, ir_const(ir.i32, 0), ""), none,
+		LLVMConstNull(LLVMVectorType(ir.i32, count)), "");
 }
 
 LLVMValueRef ir_offset(LLVMValueRef pointer, LLVMValueRef bytes)
@@ -362,4 +376,23 @@ void ir_branch_likely(LLVMValueRef condition, LLVMBasicBlockRef likely, LLVMBasi
 
 	ir_set_metadata(LLVMBuildCondBr(ir.builder, condition, likely, rare), "prof",
 			ARRAY_SIZE(weights), weights);
+}
+
+void ir_hint_loop(LLVMValueRef branch, const char *name, LLVMValueRef value)
+{
+	LLVMMetadataRef hint[] = { LLVMMDStringInContext2(ir.context, name, strlen(name)),
+				   value ? LLVMValueAsMetadata(value) : NULL };
+	LLVMMetadataRef operands[] = { LLVMTemporaryMDNode(ir.context, NULL, 0),
+				       LLVMMDNodeInContext2(ir.context, hint, value ? 2 : 1) };
+	LLVMMetadataRef loop = LLVMMDNodeInContext2(ir.context, operands, ARRAY_SIZE(operands));
+
+	/* It must refer to itself. */
+	LLVMMetadataReplaceAllUsesWith(operands[0], loop);
+	LLVMSetMetadata(branch, ir_metadata_kind("llvm.loop"),
+			LLVMMetadataAsValue(ir.context, loop));
+}
+
+void ir_keep_loop(LLVMValueRef branch)
+{
+	ir_hint_loop(branch, "llvm.loop.disable_nonforced", NULL);
 }

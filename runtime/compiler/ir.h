@@ -138,10 +138,15 @@ LLVMValueRef ir_variable(LLVMTypeRef type);
 LLVMValueRef ir_get(LLVMValueRef variable);
 void ir_set(LLVMValueRef variable, LLVMValueRef value);
 LLVMValueRef ir_call(LLVMValueRef function, LLVMValueRef *args);
+LLVMValueRef ir_splat(LLVMValueRef scalar, unsigned int count);
 LLVMValueRef ir_offset(LLVMValueRef pointer, LLVMValueRef bytes);
 LLVMValueRef ir_field(LLVMValueRef pointer, uint64_t offset);
 LLVMValueRef ir_compare(LLVMIntPredicate predicate, LLVMValueRef left, int64_t right);
 /* A branch that nearly always goes to @likely. */
 void ir_branch_likely(LLVMValueRef condition, LLVMBasicBlockRef likely, LLVMBasicBlockRef rare);
+/* For the loop whose way back is @branch. @value may be NULL. */
+void ir_hint_loop(LLVMValueRef branch, const char *name, LLVMValueRef value);
+/* LLVM is neither to unroll nor to vectorise it. */
+void ir_keep_loop(LLVMValueRef branch);
 
 #endif

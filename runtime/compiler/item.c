@@ -33,7 +33,7 @@ LLVMValueRef dispatch_field(size_t offset, unsigned int dimension)
 LLVMValueRef kernel_new_function(const char *name)
 {
 	LLVMTypeRef params[PARAM_COUNT] = {
-		ir.ptr, ir.ptr, ir.ptr, ir.ptr, ir.i64, ir.i64, ir.i64, ir.i32,
+		ir.ptr, ir.ptr, ir.ptr, ir.ptr, ir.i64, ir.i64, ir.i64, ir.i32, ir.i32,
 	};
 	LLVMValueRef function = ir_declare(name, ir.none, PARAM_COUNT, params);
 

@@ -33,6 +33,7 @@ enum param {
 	PARAM_GROUP_X,
 	PARAM_GROUP_Y,
 	PARAM_GROUP_Z,
+	PARAM_ROW_ITEMS, /* in a strip */
 	PARAM_SUB_GROUP,
 	PARAM_COUNT,
 };
@@ -51,6 +52,12 @@ struct kernel {
 	const char *name;
 	unsigned int local_size[3]; /* zeros if the code must serve several */
 	unsigned int x_multiple; /* local size x is a multiple of this */
+	/*
+	 * Until strips.c has looked, whether the runtime allows strips. In one, a row stands for the
+	 * work-group: the group's ids are those of the row's first work-item, less the offset.
+	 */
+	bool in_strips;
+	unsigned int joined; /* the most work-groups in a strip */
 
 	/*
 	 * The one function that holds the kernel. Pass by pass, it is the code of a work-item, of a
@@ -81,15 +88,19 @@ void inline_item(struct kernel *kernel);
 void lower_pointer_functions(struct kernel *kernel);
 void lower_printf(struct kernel *kernel);
 void lower_sub_groups(struct kernel *kernel);
+void consider_strips(struct kernel *kernel);
 void lower_work_items(struct kernel *kernel);
 void lower_local_atomics(struct kernel *kernel);
+void narrow_extremes(struct kernel *kernel);
 void choose_width(struct kernel *kernel);
+void merge_accesses(struct kernel *kernel);
 void place_private_arrays(struct kernel *kernel);
 void assign_lanes(struct kernel *kernel);
 void vectorise(struct kernel *kernel);
 void split_at_barriers(struct kernel *kernel);
 void build_entry(struct kernel *kernel);
 void compare_halves_as_floats(struct kernel *kernel);
+void widen_masks(struct kernel *kernel);
 void insert_polls(struct kernel *kernel);
 
 /* item.c: an empty function with the parameters above, with the builder in its entry block. */
@@ -105,8 +116,13 @@ LLVMValueRef dispatch_field(size_t offset, unsigned int dimension);
 
 /* workitem.c. Sizes are i32. */
 bool is_work_item_function(const char *name);
+bool sees_groups(const char *name);
+bool holds_barrier(LLVMBasicBlockRef block);
 LLVMValueRef local_size(const struct kernel *kernel, unsigned int dimension);
 LLVMValueRef group_size(const struct kernel *kernel);
+
+/* strips.c: calls kernel->function for each row of the strip that @args names as a group. */
+void run_strip(const struct kernel *kernel, LLVMValueRef *args);
 
 /* lanes.c */
 LLVMValueRef lane_index(void);
@@ -123,8 +139,12 @@ bool is_printf(LLVMValueRef function);
 void define_print(void);
 bool is_sub_group_function(LLVMValueRef function);
 bool is_across_function(LLVMValueRef function);
+void pin_across_function(LLVMValueRef function);
 /* The value of such a @call in a sub-group of one. */
 LLVMValueRef across_one_lane(LLVMValueRef call);
+
+/* atomics.c: whether @pointer is into local memory, even if it has been made generic. */
+bool is_local_pointer(LLVMValueRef pointer);
 
 /* pointers.c */
 bool is_pointer_function(const char *name);

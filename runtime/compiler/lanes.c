@@ -5,6 +5,8 @@
  *
  * row:  local size x is a multiple of the width. The lane adds to x alone, and no lane is idle.
  * flat: a sub-group may span rows, and the group's last one skips the lanes that are too many.
+ *
+ * A strip is run a row at a time, so it needs neither.
  */
 #include "kernel.h"
 
@@ -63,6 +65,21 @@ static LLVMValueRef flat_ids(const struct kernel *kernel, LLVMValueRef sub_group
 	return LLVMBuildICmp(ir.builder, LLVMIntULT, linear, size, "");
 }
 
+static LLVMValueRef strip_ids(const struct kernel *kernel, LLVMValueRef sub_group,
+			      LLVMValueRef ids[3])
+{
+	LLVMValueRef first =
+		LLVMBuildNUWMul(ir.builder, sub_group, ir_const(ir.i32, kernel->width), "");
+	LLVMValueRef note = LLVMBuildStore(ir.builder, first, own_param(PARAM_SAVED));
+
+	LLVMSetVolatile(note, true);
+	ids[0] = LLVMBuildNUWAdd(ir.builder, first, lane_index(), "");
+	ids[1] = ids[2] = ir_const(ir.i32, 0);
+	if (!(kernel->local_size[0] % kernel->width))
+		return NULL;
+	return LLVMBuildICmp(ir.builder, LLVMIntULT, ids[0], group_size(kernel), "");
+}
+
 static void replace_calls(const char *name, LLVMValueRef value)
 {
 	LLVMValueRef function = LLVMGetNamedFunction(ir.module, name);
@@ -79,7 +96,9 @@ void assign_lanes(struct kernel *kernel)
 	LLVMValueRef ids[3], present = NULL;
 
 	ir_at_end(LLVMInsertBasicBlockInContext(ir.context, body, "ids"));
-	if (kernel->x_multiple % kernel->width)
+	if (kernel->in_strips)
+		present = strip_ids(kernel, sub_group, ids);
+	else if (kernel->x_multiple % kernel->width)
 		present = flat_ids(kernel, sub_group, ids);
 	else
 		row_ids(kernel, sub_group, ids);

@@ -51,10 +51,12 @@ static struct crossing *crossing_of(struct liveness *live, LLVMValueRef value)
 	map_put(&live->crossings, value, crossing);
 	crossing->value = value;
 	crossing->recomputed = can_recompute(value, &counted);
-	if (!crossing->recomputed) {
+	crossing->is_common = live->differing && !map_get(live->differing, value);
+	if (!crossing->recomputed && !crossing->is_common) {
 		crossing->align = size ? MIN(size & -size, CACHE_LINE) : 1;
 		crossing->offset = round_up(live->saved_bytes, crossing->align);
 		live->saved_bytes = crossing->offset + size;
+		live->saved_align = MAX(live->saved_align, crossing->align);
 	}
 	return crossing;
 }
@@ -123,9 +125,13 @@ static void find_regions(struct liveness *live, LLVMValueRef function)
 	}
 }
 
-struct liveness cut_at_barriers(LLVMValueRef function, uint64_t reserved)
+struct liveness cut_at_barriers(LLVMValueRef function, const struct map *differing)
 {
-	struct liveness live = { .saved_bytes = reserved };
+	struct liveness live = {
+		.differing = differing,
+		.saved_bytes = differing ? 0 : sizeof(uint32_t),
+		.saved_align = sizeof(uint32_t),
+	};
 	struct search search = { .live = &live };
 
 	find_regions(&live, function);
@@ -138,6 +144,6 @@ struct liveness cut_at_barriers(LLVMValueRef function, uint64_t reserved)
 	for_each_block(block, function)
 		for_each_inst(inst, block)
 			follow_uses(&search, inst);
-	live.saved_bytes = round_up(live.saved_bytes, CACHE_LINE);
+	live.saved_bytes = round_up(live.saved_bytes, live.saved_align);
 	return live;
 }

@@ -16,6 +16,7 @@ struct region {
 struct crossing {
 	LLVMValueRef value;
 	bool recomputed; /* it follows cheaply from the arguments and the ids, so is not saved */
+	bool is_common; /* to all sub-groups, so it needs no place in their saved memory */
 	uint64_t offset; /* in the sub-group's saved memory */
 	unsigned int align;
 };
@@ -24,10 +25,15 @@ struct liveness {
 	struct list regions; /* the first starts the kernel */
 	struct map resumes; /* the block after each barrier, to its region */
 	struct map crossings; /* by value */
+	const struct map *differing;
 	uint64_t saved_bytes;
+	unsigned int saved_align;
 };
 
-/* Takes the barriers out of @function. The first @reserved bytes of saved memory stay free. */
-struct liveness cut_at_barriers(LLVMValueRef function, uint64_t reserved);
+/*
+ * Takes the barriers out of @function. @differing is as lockstep.h gives it; or NULL, and then the
+ * first word of saved memory stays free.
+ */
+struct liveness cut_at_barriers(LLVMValueRef function, const struct map *differing);
 
 #endif

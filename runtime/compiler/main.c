@@ -12,7 +12,7 @@
 
 struct command {
 	const char *options, *make, *name, *isa, *local, *width, *dump;
-	bool from_records;
+	bool from_records, may_join;
 };
 
 static _Noreturn void usage(void)
@@ -20,7 +20,7 @@ static _Noreturn void usage(void)
 	die(HALTER_CC_FAILED,
 	    "usage: halter-cc build [--records] [--make=KIND] [--options=STRING] <PROGRAM\n"
 	    "       halter-cc kernel --name=KERNEL --isa=ISA --local=X,Y,Z|row|any [--width=N]\n"
-	    "                        [--dump=PASS] <IR");
+	    "                        [--join] [--dump=PASS] <IR");
 }
 
 static struct command parse_command(int argc, char **argv)
@@ -33,6 +33,7 @@ static struct command parse_command(int argc, char **argv)
 		{ "isa", required_argument, NULL, 'i' },
 		{ "local", required_argument, NULL, 'l' },
 		{ "width", required_argument, NULL, 'w' },
+		{ "join", no_argument, NULL, 'j' },
 		{ "dump", required_argument, NULL, 'd' },
 		{},
 	};
@@ -54,6 +55,8 @@ static struct command parse_command(int argc, char **argv)
 			command.local = optarg;
 		else if (option == 'w')
 			command.width = optarg;
+		else if (option == 'j')
+			command.may_join = true;
 		else if (option == 'd')
 			command.dump = optarg;
 		else
@@ -115,6 +118,7 @@ static void generate(const struct command *command)
 	if (!command->name || !command->isa || !command->local)
 		usage();
 	parse_local_size(&kernel, command->local);
+	kernel.in_strips = command->may_join && kernel.local_size[0];
 	if (command->width)
 		kernel.width = parse_width(command->width);
 	ir_load(read_all(STDIN_FILENO));

@@ -1,26 +1,20 @@
 // SPDX-License-Identifier: MIT
 /*
- * Loads and stores. No byte is touched for a lane that is switched off, nor between the lanes'
- * elements: it may be unmapped, or another work-group's.
+ * Loads and stores whose addresses are regular. No byte is written for a lane that is switched off,
+ * nor between the lanes' elements: it may be another work-group's. No page is read but those of the
+ * lanes that are switched on.
  */
-#include "wide.h"
+#include "access.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "target.h"
 
 /* Beyond this many elements between lanes, whole vectors would be mostly gaps. */
 #define MAX_SPARSE_STEP 4
 
-struct operation {
-	const struct vectoriser *v;
-	struct access access;
-	unsigned int size, align; /* of an element */
-	LLVMValueRef *stored; /* NULL for a load */
-	LLVMValueRef *loaded;
-};
-
-static bool is_plain_element(LLVMTypeRef type)
+bool is_plain_element(LLVMTypeRef type)
 {
 	switch (LLVMGetTypeKind(type)) {
 	case LLVMIntegerTypeKind:
@@ -64,8 +58,8 @@ struct access classify_access(const struct shapes *shapes, LLVMValueRef inst)
 }
 
 /* LLVM 22 moved the alignment of these intrinsics from an argument to an attribute. */
-static LLVMValueRef call_masked(const struct operation *op, const char *name, LLVMValueRef value,
-				LLVMValueRef address, LLVMValueRef mask)
+LLVMValueRef call_masked(const struct operation *op, const char *name, LLVMValueRef value,
+			 LLVMValueRef address, LLVMValueRef mask)
 {
 	LLVMTypeRef types[] = { LLVMTypeOf(value), LLVMTypeOf(address) };
 	LLVMValueRef callee = ir_intrinsic(name, ARRAY_SIZE(types), types), args[4], call;
@@ -85,57 +79,89 @@ static LLVMValueRef call_masked(const struct operation *op, const char *name, LL
 	return call;
 }
 
-static LLVMValueRef element_at(const struct operation *op, LLVMValueRef address, int64_t index)
+static LLVMValueRef element_at(const struct operation *op, int64_t index)
 {
-	return ir_field(address, index * op->size);
+	return ir_field(base_of(op->v, op->access.address), index * op->size);
 }
 
-static LLVMValueRef zeros(const struct operation *op, unsigned int count)
+/* @vectors of them, less the last @gap elements, which lie beyond those of the last lane. */
+static LLVMValueRef load_whole(const struct operation *op, LLVMValueRef address,
+			       unsigned int vectors, unsigned int gap)
 {
-	return LLVMConstNull(LLVMVectorType(op->access.element, count));
+	unsigned int width = op->v->width;
+	LLVMValueRef *loads = values_new(vectors);
+
+	for (unsigned int i = 0; i < vectors; i++) {
+		unsigned int back = i + 1 < vectors ? 0 : gap;
+
+		loads[i] = LLVMBuildLoad2(
+			ir.builder, LLVMVectorType(op->access.element, width),
+			ir_field(address, (uint64_t)(i * width - back) * op->size), "");
+		LLVMSetAlignment(loads[i], op->align);
+		loads[i] = slice(loads[i], back, width);
+	}
+	return concatenate(loads, vectors);
 }
 
-static void scattered(const struct operation *op)
+static void store_one_by_one(const struct operation *op, unsigned int first, unsigned int count)
 {
-	const struct vectoriser *v = op->v;
+	for (unsigned int lane = 0; lane < op->v->width; lane++) {
+		for (unsigned int i = first; i < first + count; i++) {
+			LLVMValueRef place = element_at(op, (int64_t)lane * op->access.step + i);
 
-	for (unsigned int i = 0; i < op->access.count; i++) {
-		LLVMValueRef address = element_at(op, part_of(v, op->access.address, 0), i);
-
-		if (op->stored)
-			call_masked(op, "llvm.masked.scatter", op->stored[i], address, v->mask);
-		else
-			op->loaded[i] = call_masked(op, "llvm.masked.gather", zeros(op, v->width),
-						    address, v->mask);
+			LLVMSetAlignment(
+				LLVMBuildStore(ir.builder, scalar_in(op->stored[i], lane), place),
+				op->align);
+		}
 	}
 }
 
-static void span(const struct operation *op, LLVMValueRef lanes)
+/* @count of each lane's elements from @first on. @lanes is NULL for all. */
+static void one_span(const struct operation *op, unsigned int first, unsigned int count,
+		     LLVMValueRef lanes)
 {
 	const struct vectoriser *v = op->v;
 	int step = op->access.step;
 	unsigned int apart = abs(step);
-	LLVMValueRef *masks = values_new(apart);
+	LLVMValueRef address = element_at(op, first + MIN(step, 0) * ((int64_t)v->width - 1));
+	LLVMTypeRef type = LLVMVectorType(op->access.element, apart * v->width);
+	LLVMValueRef *masks = values_new(apart), woven;
 
 	for (unsigned int i = 0; i < apart; i++)
-		masks[i] = lanes;
-	/* It takes several spans if neighbouring lanes overlap, as with vload4(0, p + id). */
-	for (unsigned int first = 0; first < op->access.count; first += apart) {
-		unsigned int count = MIN(apart, op->access.count - first);
-		LLVMValueRef mask = weave(v, masks, count, step), woven;
-		LLVMValueRef address = element_at(op, base_of(v, op->access.address),
-						  first + MIN(step, 0) * ((int64_t)v->width - 1));
-
-		if (op->stored) {
-			call_masked(op, "llvm.masked.store",
-				    weave(v, op->stored + first, count, step), address, mask);
-			continue;
-		}
-		woven = call_masked(op, "llvm.masked.load", zeros(op, apart * v->width), address,
-				    mask);
-		for (unsigned int i = 0; i < count; i++)
-			op->loaded[first + i] = unweave(v, woven, i, step);
+		masks[i] = lanes ?: ir_const(LLVMTypeOf(v->mask), true);
+	if (op->stored && !lanes && count < apart && !isa->masks_all) {
+		store_one_by_one(op, first, count);
+	} else if (op->stored) {
+		call_masked(op, "llvm.masked.store", weave(v, op->stored + first, count, step),
+			    address, weave(v, masks, count, step));
+	} else {
+		if (!lanes && apart <= v->width)
+			woven = load_whole(op, address, apart, apart - count);
+		else
+			woven = call_masked(op, "llvm.masked.load", LLVMConstNull(type), address,
+					    weave(v, masks, count, step));
+		memcpy((void *)(op->loaded + first), (void *)unweave(v, woven, step),
+		       count * sizeof(LLVMValueRef));
 	}
+}
+
+/* It takes several spans if neighbouring lanes overlap, as with vload4(0, p + id). */
+static void spans(const struct operation *op, LLVMValueRef lanes)
+{
+	unsigned int apart = abs(op->access.step);
+
+	for (unsigned int first = 0; first < op->access.count; first += apart)
+		one_span(op, first, MIN(apart, op->access.count - first), lanes);
+}
+
+static void whole_spans(const struct operation *op)
+{
+	spans(op, NULL);
+}
+
+static void masked_spans(const struct operation *op)
+{
+	spans(op, op->v->mask);
 }
 
 static LLVMValueRef highest_lane(const struct vectoriser *v)
@@ -154,7 +180,7 @@ static void one_place(const struct operation *op)
 	const struct vectoriser *v = op->v;
 
 	for (unsigned int i = 0; i < op->access.count; i++) {
-		LLVMValueRef address = element_at(op, base_of(v, op->access.address), i), access;
+		LLVMValueRef address = element_at(op, i), access;
 
 		if (op->stored) {
 			access = lane_value(op->access.element, &op->stored[i], highest_lane(v));
@@ -167,47 +193,79 @@ static void one_place(const struct operation *op)
 	}
 }
 
-static void regular(const struct operation *op, LLVMValueRef lanes)
-{
-	if (op->access.kind == ACCESS_SPAN)
-		span(op, lanes);
-	else
-		one_place(op);
-}
+/* The ways to do one access, each for when those before it do not apply. */
+struct choice {
+	const struct operation *op;
+	LLVMValueRef *results;
+	LLVMBasicBlockRef done;
+	bool is_made;
+};
 
-static void finish_path(const struct operation *op, const LLVMValueRef *results,
-			LLVMBasicBlockRef done)
+static void offer(struct choice *choice, LLVMValueRef condition, bool nearly_always,
+		  void (*way)(const struct operation *op))
 {
+	const struct operation *op = choice->op;
+	LLVMBasicBlockRef taken, otherwise = NULL;
+
+	if (choice->is_made)
+		return;
+	choice->is_made = condition == ir_const(ir.i1, true);
+	if (!choice->is_made) {
+		taken = ir_block("regular");
+		otherwise = ir_block("irregular");
+		if (nearly_always)
+			ir_branch_likely(condition, taken, otherwise);
+		else
+			LLVMBuildCondBr(ir.builder, condition, taken, otherwise);
+		ir_at_end(taken);
+	}
+	way(op);
 	for (unsigned int i = 0; !op->stored && i < op->access.count; i++)
-		ir_set(results[i], op->loaded[i]);
-	LLVMBuildBr(ir.builder, done);
+		ir_set(choice->results[i], op->loaded[i]);
+	LLVMBuildBr(ir.builder, choice->done);
+	ir_at_end(otherwise ?: choice->done);
 }
 
-static void regular_if(const struct operation *op, LLVMValueRef condition, LLVMValueRef lanes)
+static LLVMValueRef both(LLVMValueRef a, LLVMValueRef b)
 {
-	LLVMBasicBlockRef fast = ir_block("regular"), slow = ir_block("scattered");
-	LLVMBasicBlockRef done = ir_block("accessed");
+	return b == ir_const(ir.i1, true) ? a : LLVMBuildAnd(ir.builder, a, b, "");
+}
+
+/* Without registers for masks, only a plain load costs no more under one. */
+static void offer_spans(struct choice *choice, LLVMValueRef guard)
+{
+	const struct operation *op = choice->op;
+	bool can_mask = isa->masks_all || (isa->masks_words && op->size >= sizeof(int32_t));
+	bool is_free = isa->masks_all || (can_mask && !op->stored && op->access.step == 1);
+
+	if (!is_free || LLVMIsConstant(op->v->mask))
+		offer(choice, both(has_all_lanes(op->v), guard), LLVMIsConstant(op->v->mask),
+		      whole_spans);
+	if (can_mask && !LLVMIsConstant(op->v->mask))
+		offer(choice, guard, true, masked_spans);
+}
+
+static void access_regular(const struct operation *op)
+{
+	const struct vectoriser *v = op->v;
+	struct choice choice = { op, values_new(op->access.count), ir_block("accessed"), false };
+	LLVMValueRef guard = guard_of(v, op->access.address);
 	unsigned int count = op->stored ? 0 : op->access.count;
-	LLVMValueRef *results = values_new(op->access.count);
 
 	for (unsigned int i = 0; i < count; i++)
-		results[i] = ir_variable(LLVMVectorType(op->access.element, op->v->width));
-	ir_branch_likely(condition, fast, slow);
-	ir_at_end(fast);
-	regular(op, lanes);
-	finish_path(op, results, done);
-	ir_at_end(slow);
-	scattered(op);
-	finish_path(op, results, done);
-	ir_at_end(done);
+		choice.results[i] = ir_variable(LLVMVectorType(op->access.element, v->width));
+	if (op->access.kind == ACCESS_ONE_PLACE)
+		offer(&choice, guard, true, one_place);
+	else
+		offer_spans(&choice, guard);
+	offer(&choice, ir_const(ir.i1, true), true, access_rarely);
 	for (unsigned int i = 0; i < count; i++)
-		op->loaded[i] = ir_get(results[i]);
+		op->loaded[i] = ir_get(choice.results[i]);
 }
 
 LLVMValueRef *widen_access(const struct vectoriser *v, LLVMValueRef inst)
 {
 	struct operation op = { .v = v, .access = classify_access(&v->shapes, inst) };
-	LLVMValueRef guard = guard_of(v, op.access.address), lanes = v->mask;
 
 	if (op.access.kind == ACCESS_EACH_LANE)
 		return lane_by_lane(v, inst);
@@ -216,18 +274,9 @@ LLVMValueRef *widen_access(const struct vectoriser *v, LLVMValueRef inst)
 	op.loaded = values_new(op.access.count);
 	if (LLVMIsAStoreInst(inst))
 		op.stored = parts_of(v, LLVMGetOperand(inst, 0));
-
-	/* Where the CPU cannot mask, a span is worth having only with every lane in it. */
-	if (op.access.kind == ACCESS_SPAN && (!isa->masked_bytes || op.size < isa->masked_bytes)) {
-		guard = LLVMBuildAnd(ir.builder, guard,
-				     ir_compare(LLVMIntEQ, mask_bits(v, lanes), -1), "");
-		lanes = ir_const(LLVMTypeOf(lanes), true);
-	}
 	if (op.access.kind == ACCESS_SCATTERED)
-		scattered(&op);
-	else if (guard == ir_const(ir.i1, true))
-		regular(&op, lanes);
+		access_scattered(&op);
 	else
-		regular_if(&op, guard, lanes);
+		access_regular(&op);
 	return op.loaded;
 }

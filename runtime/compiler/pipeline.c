@@ -3,6 +3,7 @@
 
 #include "debug.h"
 #include "kernel.h"
+#include "plan.h"
 #include "program.h"
 #include "target.h"
 
@@ -18,16 +19,15 @@
 	"loop(loop-deletion,loop-unroll-full),sroa,early-cse<memssa>,sccp," INSTCOMBINE ",dse," \
 	"adce,simplifycfg)"
 
-/* What plan.h needs. Unifying the exits must come after loops have their final nesting. */
-#define NORMALISE_LOOPS \
-	"function(lower-switch,fix-irreducible,loop-simplify,unify-loop-exits,loop-simplify,lcssa)"
-
 /* Whatever is left in use here is what barriers have to save. */
 #define SIMPLIFY_SUB_GROUP "function(mem2reg,early-cse," INSTCOMBINE ",simplifycfg,adce)"
 
 static void optimise(struct kernel *kernel)
 {
-	target_run_passes(debug_is_plain() ? "function(mem2reg,simplifycfg)" : "default<O2>");
+	if (debug_is_plain())
+		target_run_passes("function(mem2reg,simplifycfg)");
+	else
+		target_optimise(kernel->width == 1);
 }
 
 struct pass {
@@ -42,8 +42,11 @@ static const struct pass passes[] = {
 	{ "pointers", lower_pointer_functions, NULL },
 	{ "printf", lower_printf, NULL },
 	{ "sub-groups", lower_sub_groups, NULL },
-	{ "work-items", lower_work_items, SIMPLIFY_ITEM "," NORMALISE_LOOPS },
+	{ "strips", consider_strips, NULL },
+	{ "work-items", lower_work_items, SIMPLIFY_ITEM },
+	{ "narrow", narrow_extremes, "function(" INSTCOMBINE ")," NORMALISE_LOOPS },
 	{ "width", choose_width, NULL },
+	{ "merge", merge_accesses, NULL },
 	{ "private", place_private_arrays, NULL },
 	{ "lanes", assign_lanes, NORMALISE_LOOPS },
 	{ "vectorise", vectorise, SIMPLIFY_SUB_GROUP },
@@ -52,6 +55,7 @@ static const struct pass passes[] = {
 	{ "entry", build_entry, "always-inline" },
 	{ "optimise", optimise, NULL },
 	{ "halves", compare_halves_as_floats, NULL },
+	{ "masks", widen_masks, "function(adce)" },
 	{ "polls", insert_polls, NULL },
 	{ "lines", debug_end, NULL },
 };

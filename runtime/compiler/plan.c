@@ -3,11 +3,6 @@
 
 #include <string.h>
 
-static struct step *step_of(const struct plan *plan, const struct block *block)
-{
-	return map_get(&plan->by_ref, block->ref);
-}
-
 static size_t pending_words(const struct plan *plan)
 {
 	return plan->count / 64 + 1;
@@ -75,12 +70,12 @@ static void link_step(const struct plan *plan, struct step *step)
 		step->succ[1] = NULL;
 
 	if (left) {
-		if (step_of(plan, left->header)->exit)
+		if (plan_step(plan, left->header)->exit)
 			not_normal();
-		step_of(plan, left->header)->exit = step;
+		plan_step(plan, left->header)->exit = step;
 	}
 	if (step->block->idom) {
-		step->opener = step_of(plan, (left ? left->header : step->block)->idom);
+		step->opener = plan_step(plan, (left ? left->header : step->block)->idom);
 		list_add(&step->opener->opened, step);
 	}
 }

@@ -19,6 +19,10 @@
 
 #include "cfg.h"
 
+/* LLVM's passes that make loops so. Unifying the exits must come after loops have their final nesting. */
+#define NORMALISE_LOOPS \
+	"function(lower-switch,fix-irreducible,loop-simplify,unify-loop-exits,loop-simplify,lcssa)"
+
 struct step {
 	struct block *block; /* NULL for the last step, where all returns lead */
 	unsigned int index;
@@ -52,6 +56,11 @@ void plan_update(struct plan *plan);
 struct step *plan_next(const struct plan *plan, const struct step *from, struct step *a,
 		       struct step *b);
 
+static inline struct step *plan_step(const struct plan *plan, const struct block *block)
+{
+	return map_get(&plan->by_ref, block->ref);
+}
+
 static inline bool is_pending(const struct step *at, const struct step *step)
 {
 	return at->pending[step->index / 64] >> step->index % 64 & 1;
@@ -60,6 +69,15 @@ static inline bool is_pending(const struct step *at, const struct step *step)
 static inline bool is_back_edge(const struct step *from, const struct step *to)
 {
 	return to->index <= from->index;
+}
+
+/* Whether one side of the branch of @step, which has two, does. */
+static inline bool plan_leaves_loop(const struct step *step)
+{
+	const struct loop *loop = step->block->loop;
+
+	return loop &&
+	       !(loop_holds(loop, step->succ[0]->block) && loop_holds(loop, step->succ[1]->block));
 }
 
 /* The step to go to if no lane is at @step, or NULL if one always is. */

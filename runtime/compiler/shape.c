@@ -91,12 +91,13 @@ static bool update_step(struct shapes *shapes, struct step *step)
 	return changed;
 }
 
-struct shapes find_shapes(const struct kernel *kernel, unsigned int width)
+struct shapes find_shapes(const struct kernel *kernel, unsigned int width, struct map hoped)
 {
 	struct shapes shapes = {
 		.plan = plan_build(kernel->function),
 		.width = width,
 		.spans_rows = kernel->x_multiple % width,
+		.hoped = hoped,
 	};
 	bool changed;
 

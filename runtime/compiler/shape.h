@@ -25,11 +25,12 @@ struct shapes {
 	struct plan plan;
 	unsigned int width;
 	bool spans_rows;
+	struct map hoped; /* the instructions whose own tests are taken to hold */
 	struct map by_value;
 };
 
 /* Also settles the plan, since shapes and divergent branches depend on each other. */
-struct shapes find_shapes(const struct kernel *kernel, unsigned int width);
+struct shapes find_shapes(const struct kernel *kernel, unsigned int width, struct map hoped);
 struct shape shape_of(const struct shapes *shapes, LLVMValueRef value);
 
 static inline bool is_exact(struct shape shape)
@@ -49,6 +50,12 @@ enum stride_test {
 	TEST_LOW_BITS, /* no lane carries out of the low @bits */
 	TEST_PERIOD, /* all lanes lie between two multiples of operand 1 */
 	TEST_CHOSEN, /* a minimum or maximum picks operand 0 in all lanes */
+	TEST_PICKED, /* a select picks its second operand, or if swapped its third */
+	TEST_AGREE, /* a comparison is the same in all lanes */
+	/* As TEST_LOW_BITS, and operand 1 has those bits all clear; or all set; or shifts them out. */
+	TEST_BITS_CLEAR,
+	TEST_BITS_SET,
+	TEST_BITS_GONE,
 };
 
 struct stride_rule {
@@ -81,10 +88,17 @@ struct access {
 /* across.c */
 struct shape across_shape(const struct shapes *shapes, LLVMValueRef call);
 
-/* cost.c */
-bool vectors_pay(const struct shapes *shapes);
+/* hope.c: the shapes for a sub-group that starts again if a test fails. False if none is worth it. */
+bool find_hopeful_shapes(const struct kernel *kernel, struct shapes *shapes);
 
-/* memory.c */
+/* calls.c */
+bool has_vector_form(LLVMValueRef call);
+
+/* cost.c: for one work-item. @shapes may be those of another width. */
+double cost_at_width(const struct shapes *shapes, unsigned int width);
+
+/* memory.c. A plain element is a scalar that fills its 1 to 8 bytes. */
+bool is_plain_element(LLVMTypeRef type);
 struct access classify_access(const struct shapes *shapes, LLVMValueRef inst);
 
 #endif

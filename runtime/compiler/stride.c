@@ -82,6 +82,45 @@ static struct stride_rule and_rule(const struct shapes *shapes, int64_t stride, 
 	return unless_carried(shapes, stride, MIN(high, 62), stride);
 }
 
+static bool is_one_less(LLVMValueRef value)
+{
+	return LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == LLVMAdd &&
+	       LLVMGetOperand(value, 1) == ir_const(LLVMTypeOf(value), -1);
+}
+
+/*
+ * Bits that are known only at run time. Sorts and transforms use a power of two, or one less, which
+ * in most of their steps is greater than the width.
+ */
+static struct stride_rule bits_rule(const struct shapes *shapes, LLVMValueRef inst)
+{
+	LLVMOpcode opcode = LLVMGetInstructionOpcode(inst);
+	bool swapped = !stride_of(shapes, inst, 0);
+	int64_t stride = stride_of(shapes, inst, swapped);
+	LLVMValueRef other = LLVMGetOperand(inst, !swapped);
+	struct stride_rule rule = linear(stride);
+
+	if (stride < 0 || stride_of(shapes, inst, !swapped) ||
+	    !fits(shapes, stride, stride_bits(LLVMTypeOf(inst)) - 1))
+		return no_rule;
+	rule.swapped = swapped;
+	rule.bits = 64 - __builtin_clzll(stride * (shapes->width - 1));
+	rule.test = TEST_BITS_CLEAR;
+	if (opcode == LLVMAnd && is_one_less(other)) {
+		rule.test = TEST_BITS_SET;
+	} else if (opcode == LLVMAnd) {
+		rule.shape.stride = 0;
+	} else if ((opcode == LLVMLShr || opcode == LLVMAShr) && !swapped) {
+		rule.test = TEST_BITS_GONE;
+		rule.shape.stride = 0;
+	} else if (opcode != LLVMXor && opcode != LLVMOr) {
+		return no_rule;
+	}
+	if (LLVMIsAConstantInt(other) && !is_multiple(LLVMConstIntGetSExtValue(other), rule.bits))
+		return no_rule;
+	return rule;
+}
+
 static struct stride_rule constant_rule(const struct shapes *shapes, LLVMValueRef inst)
 {
 	LLVMOpcode opcode = LLVMGetInstructionOpcode(inst);
@@ -90,13 +129,13 @@ static struct stride_rule constant_rule(const struct shapes *shapes, LLVMValueRe
 	uint64_t value;
 
 	if (!LLVMIsAConstantInt(operand))
-		return !stride && !stride_of(shapes, inst, 1) ? linear(0) : no_rule;
+		return bits_rule(shapes, inst);
 	value = LLVMConstIntGetZExtValue(operand);
 	if (opcode == LLVMMul)
 		return linear(stride * value);
 	if (opcode == LLVMXor)
 		return LLVMConstIntGetSExtValue(operand) == -1 ? linear(-(uint64_t)stride) :
-								 no_rule;
+								 bits_rule(shapes, inst);
 	if (opcode == LLVMAnd)
 		return and_rule(shapes, stride, value);
 	if (value >= stride_bits(LLVMTypeOf(inst)))
@@ -181,12 +220,54 @@ static struct stride_rule cast_rule(const struct shapes *shapes, LLVMValueRef in
 	return unless_wrapped(shapes, inst, LLVMIsASExtInst(inst), stride);
 }
 
+/* Of two strides, the greater is likely to be the rule and the other the exception at an edge. */
+static struct stride_rule select_rule(const struct shapes *shapes, LLVMValueRef inst)
+{
+	int64_t strides[] = { stride_of(shapes, inst, 1), stride_of(shapes, inst, 2) };
+	bool second = !strides[0] || (strides[1] && strides[1] > strides[0]);
+	struct stride_rule rule = linear(strides[second]);
+
+	if (strides[0] != strides[1]) {
+		rule.test = TEST_PICKED;
+		rule.swapped = second;
+	}
+	return rule;
+}
+
+static struct stride_rule comparison_rule(const struct shapes *shapes, LLVMValueRef inst)
+{
+	LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(inst, 0));
+	struct stride_rule rule = linear(0);
+
+	for (unsigned int i = 0; i < 2; i++)
+		if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind ||
+		    !fits(shapes, stride_of(shapes, inst, i), stride_bits(type) - 2))
+			return no_rule;
+	rule.test = TEST_AGREE;
+	return rule;
+}
+
+/* Whether the lanes agree on the result wherever they do on the operands, and none can trap. */
+static bool follows_operands(const struct shapes *shapes, LLVMValueRef inst)
+{
+	for (int i = 0; i < LLVMGetNumOperands(inst); i++)
+		if (stride_of(shapes, inst, i))
+			return false;
+	return (LLVMIsABinaryOperator(inst) && !ir_is_division(inst)) || LLVMIsAICmpInst(inst) ||
+	       LLVMIsASelectInst(inst) || LLVMIsAFreezeInst(inst) || LLVMIsATruncInst(inst) ||
+	       LLVMIsAZExtInst(inst) || LLVMIsASExtInst(inst);
+}
+
 static struct stride_rule find_rule(const struct shapes *shapes, LLVMValueRef inst)
 {
+	if (follows_operands(shapes, inst))
+		return linear(0);
+	if (!stride_bits(LLVMTypeOf(inst)) && !LLVMIsAICmpInst(inst))
+		return no_rule;
 	switch (LLVMGetInstructionOpcode(inst)) {
 	case LLVMOr:
 		if (!LLVMGetIsDisjoint(inst))
-			return no_rule;
+			return bits_rule(shapes, inst);
 		/* fallthrough */
 	case LLVMAdd:
 		return linear((uint64_t)stride_of(shapes, inst, 0) + stride_of(shapes, inst, 1));
@@ -210,10 +291,9 @@ static struct stride_rule find_rule(const struct shapes *shapes, LLVMValueRef in
 	case LLVMGetElementPtr:
 		return address_rule(shapes, inst);
 	case LLVMSelect:
-		if (stride_of(shapes, inst, 1) != stride_of(shapes, inst, 2) ||
-		    !is_uniform(shape_of(shapes, LLVMGetOperand(inst, 0))))
-			return no_rule;
-		return linear(stride_of(shapes, inst, 1));
+		return select_rule(shapes, inst);
+	case LLVMICmp:
+		return comparison_rule(shapes, inst);
 	case LLVMCall:
 		return clamp_rule(shapes, inst);
 	default:
@@ -223,13 +303,13 @@ static struct stride_rule find_rule(const struct shapes *shapes, LLVMValueRef in
 
 struct stride_rule stride_rule(const struct shapes *shapes, LLVMValueRef inst)
 {
-	unsigned int unused_bits = 64 - stride_bits(LLVMTypeOf(inst));
-	struct stride_rule rule = unused_bits < 64 ? find_rule(shapes, inst) : no_rule;
+	unsigned int bits = LLVMTypeOf(inst) == ir.i1 ? 1 : stride_bits(LLVMTypeOf(inst));
+	struct stride_rule rule = bits ? find_rule(shapes, inst) : no_rule;
 
-	if (unused_bits >= 64 || rule.shape.kind == SHAPE_VARYING)
+	if (!bits || rule.shape.kind == SHAPE_VARYING)
 		return no_rule;
-	rule.shape.stride = (int64_t)((uint64_t)rule.shape.stride << unused_bits) >> unused_bits;
-	rule.shape.guarded = rule.test != TEST_NONE;
+	rule.shape.stride = (int64_t)((uint64_t)rule.shape.stride << (64 - bits)) >> (64 - bits);
+	rule.shape.guarded = rule.test != TEST_NONE && !map_get(&shapes->hoped, inst);
 	for (int i = 0; i < LLVMGetNumOperands(inst); i++)
 		rule.shape.guarded |= shape_of(shapes, LLVMGetOperand(inst, i)).guarded;
 	return rule;

@@ -49,7 +49,7 @@ bool is_sub_group_function(LLVMValueRef function)
 }
 
 /* The result depends on which lanes make the call, so no two calls are alike. */
-static void pin(LLVMValueRef function)
+void pin_across_function(LLVMValueRef function)
 {
 	static const char *const names[] = { "convergent", "nomerge", "nounwind", "willreturn" };
 
@@ -75,6 +75,6 @@ void lower_sub_groups(struct kernel *kernel)
 		else if (kernel->width == 1)
 			ir_replace(inst, across_one_lane(inst));
 		else
-			pin(callee);
+			pin_across_function(callee);
 	}
 }

@@ -11,10 +11,10 @@
 #define TRIPLE "x86_64-pc-linux-gnu"
 
 static const struct isa isas[] = {
-	{ "sse2", "x86-64", "sse2", 16, 0 },
-	{ "sse4", "x86-64-v2", "sse4", 16, 0 },
-	{ "avx2", "x86-64-v3", "avx2", 32, 4 },
-	{ "avx512", "x86-64-v4", "avx512f", 64, 1 },
+	{ "sse2", "x86-64", "sse2", "", 16, 16, false, false },
+	{ "sse4", "x86-64-v2", "sse4", "", 16, 16, false, false },
+	{ "avx2", "x86-64-v3", "avx2", "+fast-gather", 32, 16, true, false },
+	{ "avx512", "x86-64-v4", "avx512f", "", 64, 32, true, true },
 };
 
 const struct isa *isa;
@@ -37,7 +37,7 @@ void target_select(const char *name)
 	LLVMInitializeX86AsmPrinter();
 	if (LLVMGetTargetFromTriple(TRIPLE, &target, &message))
 		die(HALTER_CC_FAILED, "%s", message);
-	machine = LLVMCreateTargetMachine(target, TRIPLE, isa->cpu, "",
+	machine = LLVMCreateTargetMachine(target, TRIPLE, isa->cpu, isa->features,
 					  debug_is_plain() ? LLVMCodeGenLevelNone :
 							     LLVMCodeGenLevelDefault,
 					  LLVMRelocPIC, LLVMCodeModelDefault);
@@ -69,16 +69,28 @@ void target_adopt(LLVMValueRef function)
 	}
 }
 
-void target_run_passes(const char *pipeline)
+static void run_passes(const char *pipeline, bool make_vectors)
 {
 	LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
 	LLVMErrorRef error;
 
 	LLVMPassBuilderOptionsSetLoopUnrolling(options, true);
+	LLVMPassBuilderOptionsSetSLPVectorization(options, make_vectors);
+	LLVMPassBuilderOptionsSetLoopVectorization(options, make_vectors);
 	error = LLVMRunPasses(ir.module, pipeline, machine, options);
 	if (error)
 		die(HALTER_CC_FAILED, "%s", LLVMGetErrorMessage(error));
 	LLVMDisposePassBuilderOptions(options);
+}
+
+void target_run_passes(const char *pipeline)
+{
+	run_passes(pipeline, false);
+}
+
+void target_optimise(bool make_vectors)
+{
+	run_passes("default<O2>", make_vectors);
 }
 
 static struct bytes emit(LLVMCodeGenFileType type)

@@ -9,8 +9,11 @@ struct isa {
 	const char *name;
 	const char *cpu; /* LLVM's name for it */
 	const char *sleef; /* the suffix of SLEEF's entry points */
+	const char *features; /* beyond those of @cpu */
 	unsigned int vector_bytes;
-	unsigned int masked_bytes; /* the smallest element of a masked load or store, or 0 */
+	unsigned int registers; /* for vectors */
+	bool masks_words; /* it has gathers, and masked loads and stores, of 4 and 8 bytes */
+	bool masks_all; /* it has registers for masks, which cost nothing on any access; and scatters */
 };
 
 extern const struct isa *isa;
@@ -23,6 +26,8 @@ void target_adopt(LLVMValueRef function);
 
 /* Runs LLVM's passes, named as for opt. */
 void target_run_passes(const char *pipeline);
+/* Runs all that LLVM has. It may look for vectors within a work-item too. */
+void target_optimise(bool make_vectors);
 
 struct bytes target_assembly(void);
 struct bytes target_shared_object(void);

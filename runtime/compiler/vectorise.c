@@ -19,6 +19,7 @@ struct flow {
 	const struct plan *plan;
 	struct place *places;
 	struct map phis; /* to a struct wide of variables */
+	bool is_rare;
 };
 
 #define for_each_phi(phi, step)                                                               \
@@ -126,9 +127,13 @@ static void take_edge(const struct flow *flow, const struct step *from, struct s
 {
 	const struct step *next =
 		is_back_edge(from, to) ? to : plan_next(flow->plan, from, to, NULL);
+	LLVMValueRef branch;
 
 	send_lanes(flow, from, to, flow->v.mask);
-	LLVMBuildBr(ir.builder, next == to ? place_of(flow, to)->body : checked_entry(flow, next));
+	branch = LLVMBuildBr(ir.builder,
+			     next == to ? place_of(flow, to)->body : checked_entry(flow, next));
+	if (flow->is_rare && is_back_edge(from, to))
+		ir_keep_loop(branch);
 }
 
 static void branch_together(const struct flow *flow, const struct step *step,
@@ -213,22 +218,20 @@ static void declare_step(struct flow *flow, const struct step *step)
 		declare_phi(flow, phi);
 }
 
-void vectorise(struct kernel *kernel)
+/* Starts in the builder's block. */
+static void emit_flow(const struct kernel *kernel, struct shapes shapes,
+		      LLVMBasicBlockRef start_again, bool is_rare)
 {
-	struct flow flow = { .v.width = kernel->width, .plan = &flow.v.shapes.plan };
+	struct flow flow = {
+		.v = { .shapes = shapes, .width = kernel->width, .start_again = start_again },
+		.plan = &flow.v.shapes.plan,
+		.places = zalloc(shapes.plan.count, sizeof(*flow.places)),
+		.is_rare = is_rare,
+	};
 	const struct step *step;
-	LLVMValueRef function;
 
-	/* With one lane, every value is uniform and the code is right as it stands. */
-	if (kernel->width == 1)
-		return;
-	flow.v.shapes = find_shapes(kernel, kernel->width);
-	flow.places = zalloc(flow.plan->count, sizeof(*flow.places));
-	function = kernel_new_function("halter.sub_group");
 	for (unsigned int i = 0; i < PARAM_COUNT; i++)
-		wide_define(&flow.v, LLVMGetParam(kernel->function, i))->base =
-			LLVMGetParam(function, i);
-
+		wide_define(&flow.v, LLVMGetParam(kernel->function, i))->base = own_param(i);
 	for (unsigned int i = 0; i < flow.plan->count; i++)
 		declare_step(&flow, &flow.plan->steps[i]);
 	LLVMBuildBr(ir.builder, flow.places[0].body);
@@ -236,5 +239,27 @@ void vectorise(struct kernel *kernel)
 		emit_step(&flow, step);
 	ir_at_end(place_of(&flow, step)->body);
 	LLVMBuildRetVoid(ir.builder);
+}
+
+void vectorise(struct kernel *kernel)
+{
+	struct shapes shapes, hopeful;
+	LLVMValueRef function;
+	bool has_hope;
+
+	/* With one lane, every value is uniform and the code is right as it stands. */
+	if (kernel->width == 1)
+		return;
+	shapes = find_shapes(kernel, kernel->width, (struct map){});
+	hopeful = shapes;
+	function = kernel_new_function("halter.sub_group");
+	has_hope = find_hopeful_shapes(kernel, &hopeful);
+	if (has_hope) {
+		LLVMBasicBlockRef start_again = ir_block("start.again");
+
+		emit_flow(kernel, hopeful, start_again, false);
+		ir_at_end(start_again);
+	}
+	emit_flow(kernel, shapes, NULL, has_hope);
 	kernel_replace_function(kernel, function);
 }

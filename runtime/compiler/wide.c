@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "wide.h"
 
-#include <stdlib.h>
-
 static bool is_vector(LLVMTypeRef type)
 {
 	return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
@@ -128,6 +126,8 @@ LLVMValueRef part_of(const struct vectoriser *v, LLVMValueRef value, unsigned in
 
 	if (wide && wide->parts)
 		return wide->parts[part];
+	if (wide && wide->deferred)
+		return widen_parts(v, value)[part];
 	if (!stride)
 		return splat(v, scalar_in(base_of(v, value), part));
 	if (LLVMGetTypeKind(type) == LLVMPointerTypeKind)
@@ -174,11 +174,7 @@ LLVMValueRef slice(LLVMValueRef vector, unsigned int first, unsigned int count)
 
 LLVMValueRef splat(const struct vectoriser *v, LLVMValueRef scalar)
 {
-	static const int zeros[MAX_WIDTH];
-	LLVMValueRef vector = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(scalar), v->width));
-
-	vector = LLVMBuildInsertElement(ir.builder, vector, scalar, ir_const(ir.i32, 0), "");
-	return shuffle(vector, NULL, zeros, v->width);
+	return ir_splat(scalar, v->width);
 }
 
 LLVMValueRef concatenate(const LLVMValueRef *vectors, unsigned int count)
@@ -199,36 +195,14 @@ LLVMValueRef concatenate(const LLVMValueRef *vectors, unsigned int count)
 	return shuffle(low, high, indices, count * each);
 }
 
-static unsigned int woven_index(const struct vectoriser *v, unsigned int lane, unsigned int part,
-				int step)
-{
-	return (step < 0 ? v->width - 1 - lane : lane) * abs(step) + part;
-}
-
-LLVMValueRef weave(const struct vectoriser *v, const LLVMValueRef *parts, unsigned int count,
-		   int step)
-{
-	unsigned int total = v->width * abs(step), zero = v->width * count;
-	LLVMValueRef all = concatenate(parts, count);
-	int *indices = zalloc(total, sizeof(*indices));
-
-	for (unsigned int i = 0; i < total; i++)
-		indices[i] = (int)zero;
-	for (unsigned int i = 0; i < zero; i++)
-		indices[woven_index(v, i % v->width, i / v->width, step)] = (int)i;
-	return shuffle(all, LLVMConstNull(LLVMTypeOf(all)), indices, total);
-}
-
-LLVMValueRef unweave(const struct vectoriser *v, LLVMValueRef woven, unsigned int part, int step)
-{
-	int indices[MAX_WIDTH];
-
-	for (unsigned int i = 0; i < v->width; i++)
-		indices[i] = (int)woven_index(v, i, part, step);
-	return shuffle(woven, NULL, indices, v->width);
-}
-
 LLVMValueRef mask_bits(const struct vectoriser *v, LLVMValueRef mask)
 {
 	return LLVMBuildBitCast(ir.builder, mask, LLVMIntTypeInContext(ir.context, v->width), "");
+}
+
+LLVMValueRef has_all_lanes(const struct vectoriser *v)
+{
+	if (v->mask == ir_const(LLVMTypeOf(v->mask), true))
+		return ir_const(ir.i1, true);
+	return ir_compare(LLVMIntEQ, mask_bits(v, v->mask), -1);
 }

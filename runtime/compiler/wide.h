@@ -13,6 +13,8 @@ struct wide {
 	LLVMValueRef base; /* if strided */
 	LLVMValueRef guard; /* if guarded */
 	LLVMValueRef *parts;
+	/* If guarded and without parts: how many instructions it takes to make them where used. */
+	unsigned int deferred;
 };
 
 struct vectoriser {
@@ -20,6 +22,7 @@ struct vectoriser {
 	unsigned int width;
 	struct map values; /* of the work-item's function, to struct wide */
 	LLVMValueRef mask; /* the lanes that are in the current block: at least one */
+	LLVMBasicBlockRef start_again; /* where a failed hope leads */
 };
 
 LLVMTypeRef member_type(LLVMTypeRef type, unsigned int member);
@@ -46,18 +49,21 @@ LLVMValueRef shuffle(LLVMValueRef a, LLVMValueRef b, const int *indices, unsigne
 LLVMValueRef slice(LLVMValueRef vector, unsigned int first, unsigned int count);
 LLVMValueRef concatenate(const LLVMValueRef *vectors, unsigned int count);
 /*
- * Between parts and memory order, where a lane's parts are together and lanes are @step elements
+ * weave.c: between parts and memory order, where a lane's parts are together and lanes are @step elements
  * apart, the last one first if that is negative. The gaps are zeros.
  */
 LLVMValueRef weave(const struct vectoriser *v, const LLVMValueRef *parts, unsigned int count,
 		   int step);
-LLVMValueRef unweave(const struct vectoriser *v, LLVMValueRef woven, unsigned int part, int step);
+LLVMValueRef *unweave(const struct vectoriser *v, LLVMValueRef woven, int step);
 
 /* @mask as an integer, with a bit for each lane. */
 LLVMValueRef mask_bits(const struct vectoriser *v, LLVMValueRef mask);
+LLVMValueRef has_all_lanes(const struct vectoriser *v);
 
 /* widen.c: any instruction but a phi or a terminator. */
 void widen(struct vectoriser *v, LLVMValueRef inst);
+/* widen.c: the parts of its result. */
+LLVMValueRef *widen_parts(const struct vectoriser *v, LLVMValueRef inst);
 /* widen.c: @inst's operation on other operands, with no flag that could make poison. */
 LLVMValueRef build_like(LLVMValueRef inst, LLVMValueRef *operands, LLVMTypeRef type);
 void copy_fast_math(LLVMValueRef to, LLVMValueRef from);
@@ -68,11 +74,21 @@ void widen_strided(const struct vectoriser *v, LLVMValueRef inst, struct wide *r
 /* across.c */
 void widen_across(const struct vectoriser *v, LLVMValueRef call, struct wide *result);
 
-bool has_vector_form(LLVMValueRef call);
-
 /* These return the parts of the result. */
 LLVMValueRef *widen_access(const struct vectoriser *v, LLVMValueRef inst);
 LLVMValueRef *widen_call(const struct vectoriser *v, LLVMValueRef inst);
 LLVMValueRef *lane_by_lane(const struct vectoriser *v, LLVMValueRef inst);
+
+/* replicate.c: a loop over the lanes that are switched on. Its body goes between the two calls. */
+struct lane_loop {
+	LLVMValueRef lane, remaining;
+	LLVMBasicBlockRef head;
+};
+
+struct lane_loop begin_lanes(const struct vectoriser *v);
+void end_lanes(const struct lane_loop *loop);
+/* Puts @vector on the stack before such a loop, for lane_of() to take elements from. */
+LLVMValueRef lay_down(LLVMValueRef vector);
+LLVMValueRef lane_of(LLVMValueRef laid_down, LLVMValueRef lane);
 
 #endif

@@ -5,6 +5,8 @@
  */
 #include "wide.h"
 
+#define MOST_DEFERRED 24
+
 void copy_fast_math(LLVMValueRef to, LLVMValueRef from)
 {
 	if (LLVMIsAInstruction(to) && LLVMCanValueUseFastMathFlags(to) &&
@@ -101,13 +103,10 @@ static LLVMValueRef *regroup(const struct vectoriser *v, LLVMValueRef inst)
 	LLVMValueRef source = LLVMGetOperand(inst, 0), woven;
 	unsigned int from = part_count(LLVMTypeOf(source)), to = part_count(LLVMTypeOf(inst));
 	LLVMTypeRef element = LLVMGetElementType(part_type(v, LLVMTypeOf(inst), 0));
-	LLVMValueRef *parts = values_new(to);
 
 	woven = weave(v, parts_of(v, source), from, (int)from);
 	woven = LLVMBuildBitCast(ir.builder, woven, LLVMVectorType(element, to * v->width), "");
-	for (unsigned int i = 0; i < to; i++)
-		parts[i] = unweave(v, woven, i, (int)to);
-	return parts;
+	return unweave(v, woven, (int)to);
 }
 
 /* @chosen in the lanes where @index is @element, and @otherwise in the rest. */
@@ -175,7 +174,7 @@ static LLVMValueRef *access_member(const struct vectoriser *v, LLVMValueRef inst
 	return parts;
 }
 
-static LLVMValueRef *widen_parts(const struct vectoriser *v, LLVMValueRef inst)
+LLVMValueRef *widen_parts(const struct vectoriser *v, LLVMValueRef inst)
 {
 	switch (LLVMGetInstructionOpcode(inst)) {
 	case LLVMLoad:
@@ -222,6 +221,19 @@ static bool has_uniform_operands(const struct vectoriser *v, LLVMValueRef inst)
 	return true;
 }
 
+/* The parts of a guarded value are mostly for rare paths, which should bear their cost. */
+static unsigned int deferred_work(const struct vectoriser *v, LLVMValueRef inst)
+{
+	unsigned int work = 1;
+
+	for (int i = 0; i < LLVMGetNumOperands(inst); i++) {
+		const struct wide *operand = map_get(&v->values, LLVMGetOperand(inst, i));
+
+		work += operand ? operand->deferred : 0;
+	}
+	return work;
+}
+
 void widen(struct vectoriser *v, LLVMValueRef inst)
 {
 	struct shape shape = shape_of(&v->shapes, inst);
@@ -239,6 +251,8 @@ void widen(struct vectoriser *v, LLVMValueRef inst)
 		result->base = once(v, inst);
 	else if (shape.kind == SHAPE_STRIDED)
 		widen_strided(v, inst, result);
-	if (!is_exact(shape))
+	if (shape.guarded && deferred_work(v, inst) <= MOST_DEFERRED)
+		result->deferred = deferred_work(v, inst);
+	else if (!is_exact(shape))
 		result->parts = widen_parts(v, inst);
 }

@@ -33,8 +33,11 @@ LLVMValueRef local_size(const struct kernel *kernel, unsigned int dimension)
 
 LLVMValueRef group_size(const struct kernel *kernel)
 {
-	LLVMValueRef size = local_size(kernel, 0);
+	LLVMValueRef size;
 
+	if (kernel->in_strips)
+		return own_param(PARAM_ROW_ITEMS);
+	size = local_size(kernel, 0);
 	for (unsigned int i = 1; i < 3; i++)
 		size = LLVMBuildNUWMul(ir.builder, size, local_size(kernel, i), "");
 	return size;
@@ -54,14 +57,17 @@ static LLVMValueRef get_enqueued_local_size(const struct kernel *kernel, unsigne
 
 static LLVMValueRef get_local_id(const struct kernel *kernel, unsigned int dimension)
 {
+	unsigned int count = kernel->local_size[dimension] ?: HALTER_MAX_GROUP_SIZE;
 	LLVMValueRef function, id;
 
-	if (kernel->local_size[dimension] == 1)
+	if (kernel->in_strips)
+		count = dimension ? 1 : HALTER_MAX_GROUP_SIZE;
+	if (count == 1)
 		return ir_const(ir.i64, 0);
 	function = ir_declare(format(LOCAL_ID_PREFIX "%c", 'x' + dimension), ir.i32, 0, NULL);
 	ir_mark_pure(function);
 	id = ir_call(function, NULL);
-	set_range(id, 0, kernel->local_size[dimension] ?: HALTER_MAX_GROUP_SIZE);
+	set_range(id, 0, count);
 	return LLVMBuildZExt(ir.builder, id, ir.i64, "");
 }
 
@@ -90,19 +96,26 @@ static LLVMValueRef multiply_add(LLVMValueRef a, LLVMValueRef b, LLVMValueRef c)
 	return LLVMBuildAdd(ir.builder, LLVMBuildMul(ir.builder, a, b, ""), c, "");
 }
 
+static LLVMValueRef first_of_group(const struct kernel *kernel, unsigned int dimension)
+{
+	if (kernel->in_strips)
+		return get_group_id(kernel, dimension);
+	return LLVMBuildMul(ir.builder, get_group_id(kernel, dimension),
+			    get_enqueued_local_size(kernel, dimension), "");
+}
+
 static LLVMValueRef id_from_offset(const struct kernel *kernel, unsigned int dimension)
 {
-	return multiply_add(get_group_id(kernel, dimension),
-			    get_enqueued_local_size(kernel, dimension),
-			    get_local_id(kernel, dimension));
+	LLVMValueRef first = first_of_group(kernel, dimension);
+
+	return LLVMBuildAdd(ir.builder, first, get_local_id(kernel, dimension), "");
 }
 
 static LLVMValueRef get_global_id(const struct kernel *kernel, unsigned int dimension)
 {
-	LLVMValueRef first = multiply_add(get_group_id(kernel, dimension),
-					  get_enqueued_local_size(kernel, dimension),
-					  get_global_offset(kernel, dimension));
+	LLVMValueRef first = first_of_group(kernel, dimension);
 
+	first = LLVMBuildAdd(ir.builder, first, get_global_offset(kernel, dimension), "");
 	return LLVMBuildAdd(ir.builder, first, get_local_id(kernel, dimension), "");
 }
 
@@ -164,6 +177,15 @@ bool is_work_item_function(const char *name)
 	return find_query(name);
 }
 
+/* Whether the function @name tells which work-items make a group. */
+bool sees_groups(const char *name)
+{
+	const struct query *query = find_query(name);
+
+	return query && (!query->value || query->value == get_local_id ||
+			 query->value == get_group_id || query->value == get_local_linear_id);
+}
+
 static LLVMValueRef answer(const struct kernel *kernel, const struct query *query,
 			   LLVMValueRef call)
 {
@@ -188,6 +210,14 @@ static LLVMValueRef barrier(void)
 
 	ir_add_attribute(function, LLVMAttributeFunctionIndex, "convergent", 0);
 	return ir_call(function, NULL);
+}
+
+bool holds_barrier(LLVMBasicBlockRef block)
+{
+	for_each_inst(inst, block)
+		if (ir_calls(inst, BARRIER_FUNCTION))
+			return true;
+	return false;
 }
 
 void lower_work_items(struct kernel *kernel)

@@ -25,18 +25,18 @@ void core_code_fini(struct core_code *code)
 	pthread_mutex_destroy(&code->lock);
 }
 
-/* Returns the variant that serves @local_size, or the empty one that is to. */
-static unsigned int find_variant(struct core_code *code, const uint64_t local_size[3],
+/* Returns the variant that serves @groups, or the empty one that is to. */
+static unsigned int find_variant(struct core_code *code, const struct core_groups *groups,
 				 const struct halter_code **found)
 {
+	const uint64_t *local_size = groups->local_size;
 	unsigned int index;
 
 	for (index = 0; local_size[0] && index < CORE_EXACT_VARIANTS; index++) {
 		struct core_variant *variant = &code->variants[index];
 
 		*found = variant->code;
-		if (!*found ||
-		    !memcmp(variant->local_size, local_size, sizeof(variant->local_size)))
+		if (!*found || !memcmp(&variant->groups, groups, sizeof(*groups)))
 			return index;
 	}
 	index = !local_size[0] || local_size[0] % HALTER_ROW_MULTIPLE ? ANY_VARIANT : ROW_VARIANT;
@@ -46,9 +46,10 @@ static unsigned int find_variant(struct core_code *code, const uint64_t local_si
 
 /* A thread that has waited for the lock finds the other's work in the cache. */
 static struct core_library *make_library(struct core_code *code, unsigned int index,
-					 const uint64_t local_size[3], char **log)
+					 const struct core_groups *groups, char **log)
 {
 	struct core_code_request request = code->request;
+	const uint64_t *local_size = groups->local_size;
 	struct core_library *library;
 	struct core_blob object;
 	char exact[64], *path;
@@ -57,6 +58,7 @@ static struct core_library *make_library(struct core_code *code, unsigned int in
 	snprintf(exact, sizeof(exact), "%" PRIu64 ",%" PRIu64 ",%" PRIu64, local_size[0],
 		 local_size[1], local_size[2]);
 	request.local = exact;
+	request.may_join = groups->may_join && index < ROW_VARIANT;
 	if (index >= ROW_VARIANT)
 		request.local = index == ROW_VARIANT ? "row" : "any";
 	pthread_mutex_lock(&code->lock);
@@ -73,8 +75,8 @@ static struct core_library *make_library(struct core_code *code, unsigned int in
 }
 
 /* Takes over @library, which is of no use if another thread has set the variant meanwhile. */
-static void set_variant(struct core_code *code, unsigned int index, const uint64_t local_size[3],
-			struct core_library *library)
+static void set_variant(struct core_code *code, unsigned int index,
+			const struct core_groups *groups, struct core_library *library)
 {
 	struct core_variant *variant = &code->variants[index];
 
@@ -83,27 +85,27 @@ static void set_variant(struct core_code *code, unsigned int index, const uint64
 		core_library_discard(library);
 	} else {
 		variant->library = library;
-		memcpy(variant->local_size, local_size, sizeof(variant->local_size));
+		variant->groups = *groups;
 		variant->code = core_library_code(library);
 	}
 	pthread_mutex_unlock(&code->lock);
 }
 
-const struct halter_code *core_code_get(struct core_code *code, const uint64_t local_size[3],
+const struct halter_code *core_code_get(struct core_code *code, const struct core_groups *groups,
 					char **log)
 {
 	*log = NULL;
 	for (;;) {
 		const struct halter_code *found;
-		unsigned int index = find_variant(code, local_size, &found);
+		unsigned int index = find_variant(code, groups, &found);
 		struct core_library *library;
 
 		if (found)
 			return found;
-		library = make_library(code, index, local_size, log);
+		library = make_library(code, index, groups, log);
 		if (!library)
 			return NULL;
-		set_variant(code, index, local_size, library);
+		set_variant(code, index, groups, library);
 		core_traps_doubt();
 	}
 }

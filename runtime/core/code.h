@@ -12,10 +12,16 @@
 /* Code for one local size is the fastest, but a program that tries many must not wait for each. */
 #define CORE_EXACT_VARIANTS 4
 
+/* The work-groups that code is to serve. A local size of zeros stands for any. */
+struct core_groups {
+	uint64_t local_size[3];
+	uint64_t may_join; /* into strips */
+};
+
 struct core_variant {
 	/* Set once, and last, so that a launch needs no lock. */
 	const struct halter_code *_Atomic code;
-	uint64_t local_size[3];
+	struct core_groups groups;
 	struct core_library *library;
 };
 
@@ -29,11 +35,8 @@ struct core_code {
 void core_code_init(struct core_code *code, const struct core_code_request *request);
 void core_code_fini(struct core_code *code);
 
-/*
- * Returns code for @local_size, or with zeros for any size. Or else NULL, and in *@log the cause,
- * which the caller frees.
- */
-const struct halter_code *core_code_get(struct core_code *code, const uint64_t local_size[3],
+/* Returns code for @groups. Or else NULL, and in *@log the cause, which the caller frees. */
+const struct halter_code *core_code_get(struct core_code *code, const struct core_groups *groups,
 					char **log);
 
 #endif

@@ -25,7 +25,7 @@
 #define RECORD_LOG 0x100
 #define RECORD_HEADERS 0x101
 
-#define MAX_ARGS 5
+#define MAX_ARGS 6
 
 /* A longer log keeps this much of each end. */
 #define LOG_END_BYTES (512 << 10)
@@ -305,6 +305,8 @@ int core_compile_kernel(const struct core_code_request *request, struct core_blo
 	call.argv[count++] = core_format("--name=%s", request->kernel);
 	call.argv[count++] = core_format("--isa=%s", core_isa_names[core_cpu_isa()]);
 	call.argv[count++] = core_format("--local=%s", request->local);
+	if (request->may_join)
+		call.argv[count++] = strdup("--join");
 	err = identify(&call, count, &request->ir_key, log);
 	cached = !err && core_cache_get(&call.key, object);
 	if (!err && !cached) {

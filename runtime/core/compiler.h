@@ -22,6 +22,7 @@ struct core_code_request {
 	struct core_key ir_key;
 	const char *kernel;
 	const char *local; /* as halter-cc's --local takes it */
+	bool may_join;
 };
 
 /* Makes a shared object. *@path, which the caller frees, is its file in the cache, or NULL. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Kernel launches. A unit is a work-group. */
+/* Kernel launches. A unit is a strip of work-groups, which is often just one. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +18,6 @@
 
 /* A grain has enough work-items to be worth a call to the device, however light they are. */
 #define GRAIN_ITEMS 16384
-_Static_assert(GRAIN_ITEMS >= HALTER_MAX_GROUP_SIZE, "a grain has at least one work-group");
 
 /* A small dispatch has a finer one, this part of a unit's share, so that the units end together. */
 #define FINEST_PART 64
@@ -90,16 +89,18 @@ static const char *count_groups(const struct core_device *device, const struct c
 	return NULL;
 }
 
-static int find_code(const struct core_asker *asker, struct core_launch *launch)
+static int find_code(const struct core_asker *asker, struct core_launch *launch, bool may_join)
 {
-	static const uint64_t any_size[3];
+	static const struct core_groups any_size;
+	struct core_groups groups = { .may_join = may_join };
 	struct core_code *code = core_kernel_code(launch->kernel);
 	bool is_ragged = core_is_ragged(&launch->dispatch);
 	char *log;
 
-	launch->code = core_code_get(code, launch->dispatch.local_size, &log);
+	memcpy(groups.local_size, launch->dispatch.local_size, sizeof(groups.local_size));
+	launch->code = core_code_get(code, &groups, &log);
 	if (launch->code && is_ragged)
-		launch->edge_code = core_code_get(code, any_size, &log);
+		launch->edge_code = core_code_get(code, &any_size, &log);
 	if (is_ragged ? launch->edge_code : launch->code)
 		return 0;
 	if (!log)
@@ -128,6 +129,7 @@ static int plan_launch(const struct core_asker *asker, const struct core_dispatc
 {
 	const struct core_device *device = asker->device;
 	const struct core_kernel *kernel = dispatch->kernel;
+	uint64_t joined = 1;
 	const char *fault;
 	int err;
 
@@ -143,9 +145,12 @@ static int plan_launch(const struct core_asker *asker, const struct core_dispatc
 	launch->local_bytes = core_kernel_local_bytes(kernel, dispatch->args);
 	if (launch->local_bytes > device->local_bytes)
 		return refuse(asker, kernel, -E2BIG, "it needs more local memory than there is");
-	err = find_code(asker, launch);
+	if (!dispatch->indirect.group_count && !core_is_ragged(&launch->dispatch))
+		joined = core_most_joined(&launch->dispatch, device->units);
+	err = find_code(asker, launch, joined > 1);
 	if (err)
 		return err;
+	launch->dispatch.joined = core_min(joined, launch->code->joined);
 	if (!size_private_memory(launch, launch->code) ||
 	    (launch->edge_code && !size_private_memory(launch, launch->edge_code)))
 		return refuse(
@@ -160,14 +165,17 @@ static int plan_launch(const struct core_asker *asker, const struct core_dispatc
 	return 0;
 }
 
+static uint64_t count_strips(const struct halter_dispatch *range)
+{
+	return core_strips_in_row(range) * range->group_count[1] * range->group_count[2];
+}
+
 /* The device starts with one grain, and then sizes slices by the time that they take. */
 static uint64_t choose_grain(const struct core_device *device, const struct halter_dispatch *range)
 {
-	uint64_t part =
-		core_div_up(product(range->group_count), (uint64_t)device->units * FINEST_PART);
+	uint64_t part = core_div_up(count_strips(range), (uint64_t)device->units * FINEST_PART);
 
-	return core_min(part, GRAIN_ITEMS / range->local_size[0] / range->local_size[1] /
-				      range->local_size[2]);
+	return core_min(part, core_div_up(GRAIN_ITEMS, range->joined * product(range->local_size)));
 }
 
 int core_dispatch_plan(const struct core_asker *asker, const struct core_dispatch *dispatch,
@@ -191,7 +199,7 @@ int core_dispatch_plan(const struct core_asker *asker, const struct core_dispatc
 		plan->job_flags = HALTER_JOB_INDIRECT;
 		return 0;
 	}
-	plan->units = product(launch->dispatch.group_count);
+	plan->units = count_strips(&launch->dispatch);
 	if (dispatch->cooperative)
 		plan->job_flags = HALTER_JOB_COOPERATIVE;
 	else

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "core/allocation.h"
+#include "core/group.h"
 #include "core/job.h"
 #include "core/site.h"
 #include "core/util.h"
@@ -142,12 +143,22 @@ static void say_place(struct core_text *text, const struct core_launch *launch,
 	say_region(text, kernel, &arg, details);
 }
 
-static void say_group(struct core_text *text, const struct halter_dispatch *range, uint64_t group)
+/* A sub-group in a strip may have work-items of several groups. */
+static void say_group(struct core_text *text, const struct core_launch *launch,
+		      const struct core_fault *fault)
 {
-	const uint64_t *count = range->group_count;
+	const struct halter_dispatch *range = &launch->dispatch;
+	uint64_t strips = core_strips_in_row(range), row = fault->strip / strips;
+	uint64_t start = fault->strip % strips * range->joined, size = range->enqueued_size[0];
+	uint64_t first = start + fault->item / size;
+	uint64_t last = start + (fault->item + launch->code->width - 1) / size;
 
-	core_text_add(text, " in work-group (%" PRIu64 ", %" PRIu64 ", %" PRIu64 ")",
-		      group % count[0], group / count[0] % count[1], group / count[0] / count[1]);
+	last = core_min(last, core_min(start + range->joined, range->group_count[0]) - 1);
+	core_text_add(text, " in work-group (%" PRIu64, first);
+	if (last > first)
+		core_text_add(text, " to %" PRIu64, last);
+	core_text_add(text, ", %" PRIu64 ", %" PRIu64 ")", row % range->group_count[1],
+		      row / range->group_count[1]);
 }
 
 static void say_line(struct core_text *text, const char *code)
@@ -168,7 +179,7 @@ void core_fault_describe(struct core_text *text, const struct core_launch *launc
 	if (details && is_access)
 		core_text_add(text, " 0x%" PRIxPTR, (uintptr_t)trap->address);
 	if (details)
-		say_group(text, &launch->dispatch, fault->group);
+		say_group(text, launch, fault);
 	if (is_access)
 		say_place(text, launch, fault, details);
 	if (launch->code->has_lines)

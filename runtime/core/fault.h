@@ -10,7 +10,8 @@ struct core_launch;
 
 struct core_fault {
 	struct core_trap trap;
-	uint64_t group; /* numbered with x fastest */
+	uint64_t strip; /* numbered with x fastest */
+	uint32_t item; /* along the strip: the first of the sub-group */
 	const char *local, *private; /* the work-group's memories */
 };
 

@@ -6,11 +6,15 @@
  */
 #include "core/group.h"
 
-#include "compiler/abi.h"
 #include "core/util.h"
 
 #define LARGEST_CHOICE 256
 #define GROUPS_PER_UNIT 4
+
+#define STRIPS_PER_UNIT 16
+#define SHORTEST_STRIP 32
+/* A group that is one row of a multiple of this gains nothing from its neighbours. */
+#define WHOLE_ROW 64
 
 /* The largest multiple of @step, up to @bound, that divides @size; or else 1. */
 static uint64_t largest_divisor(uint64_t size, uint64_t bound, uint64_t step)
@@ -47,4 +51,18 @@ void core_choose_local_size(const uint64_t global_size[3], unsigned int units,
 		bound /= local_size[d - 1];
 		local_size[d] = largest_divisor(global_size[d], bound, 1);
 	}
+}
+
+uint64_t core_most_joined(const struct halter_dispatch *range, unsigned int units)
+{
+	const uint64_t *size = range->local_size, *count = range->group_count;
+	uint64_t most;
+
+	if (count[0] == 1 || (size[0] % WHOLE_ROW == 0 && size[1] * size[2] == 1))
+		return 1;
+	most = core_min(count[0], count[0] * count[1] * count[2] / units / STRIPS_PER_UNIT);
+	if (most * size[0] < SHORTEST_STRIP)
+		return 1;
+	/* A power of two fills whole vectors, if any number does. */
+	return most == count[0] ? most : UINT64_C(1) << (63 - __builtin_clzll(most));
 }

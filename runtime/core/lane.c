@@ -158,7 +158,8 @@ static int note_fault(struct core_event *command, const struct core_lane *lane)
 		return -ENOMEM;
 	*fault = (struct core_fault){
 		.trap = lane->catcher.trap,
-		.group = lane->worker.group,
+		.strip = lane->worker.group,
+		.item = lane->launch->code->joined > 1 ? *(uint32_t *)lane->saved.start : 0,
 		.local = lane->local.start,
 		.private = lane->private.start,
 	};

@@ -28,6 +28,7 @@ struct preemptions {
 	unsigned long parks; /* inside a work-group */
 	unsigned long overtakes; /* parks during which other groups ran */
 	unsigned long cuts; /* slices that ended before their last group */
+	unsigned long strips; /* dispatches whose groups were joined */
 };
 
 /* The best of the CPU, or HALTER_ISA if that is lower; as an x86-64 level, and by name. */
@@ -38,7 +39,7 @@ void driver_build(struct driver_program *program, const char *source);
 
 /* @local is as halter-cc takes it. A @width of 0 leaves the choice to the compiler. */
 struct driver_code driver_load(const struct driver_program *program, const char *local,
-			       unsigned int width);
+			       unsigned int width, bool may_join);
 void driver_unload(struct driver_code code);
 
 /* Whether the results are the interpreter's. Every memory ends at a guard page. */

@@ -109,15 +109,19 @@ void driver_build(struct driver_program *program, const char *source)
 }
 
 struct driver_code driver_load(const struct driver_program *program, const char *local,
-			       unsigned int width)
+			       unsigned int width, bool may_join)
 {
 	char lanes[16], path[32];
-	const char *argv[] = { "halter-cc",  "kernel",	"--name=model", "--isa",
-			       driver_isa(), "--local", local,		width ? "--width" : NULL,
-			       lanes,	     NULL };
+	const char *argv[10] = { "halter-cc",  "kernel",  "--name=model", "--isa",
+				 driver_isa(), "--local", local };
+	unsigned int count = 7;
 	struct driver_code code;
 
-	snprintf(lanes, sizeof(lanes), "%u", width);
+	snprintf(lanes, sizeof(lanes), "--width=%u", width);
+	if (width)
+		argv[count++] = lanes;
+	if (may_join)
+		argv[count] = "--join";
 	code.file = run_compiler(argv, program->ir);
 	snprintf(path, sizeof(path), "/proc/self/fd/%d", code.file);
 	code.library = dlopen(path, RTLD_NOW);

@@ -174,7 +174,10 @@ static void plan_run(struct run *run, const struct driver_program *program,
 	run->bytes[PRIVATE_MEMORY] = ROUND_UP(run->range.private_bytes, HALTER_KERNEL_ALIGN);
 	run->bytes[SAVED_MEMORY] = ROUND_UP(code->saved_bytes * sub_groups, HALTER_KERNEL_ALIGN);
 	run->items = dispatch->items;
-	run->groups = dispatch->items / size;
+	run->range.joined = 1 + roll(run, code->joined < 12 ? code->joined : 12);
+	run->groups = ROUND_UP(run->range.group_count[0], run->range.joined) / run->range.joined *
+		      run->range.group_count[1] * run->range.group_count[2];
+	run->count->strips += run->range.joined > 1;
 	run->unclaimed = run->groups;
 }
 

@@ -103,6 +103,7 @@ static void add_up(struct campaign *campaign, const struct trial *trial)
 	campaign->preemptions.parks += trial->preemptions.parks;
 	campaign->preemptions.overtakes += trial->preemptions.overtakes;
 	campaign->preemptions.cuts += trial->preemptions.cuts;
+	campaign->preemptions.strips += trial->preemptions.strips;
 }
 
 static void finish_one(struct campaign *campaign)
@@ -158,8 +159,8 @@ static void run_campaign(struct campaign *campaign)
 	printf("# %lu of %lu kernels agree, seeds %lu to %lu on %s; %lu ran through OpenCL\n",
 	       campaign->done - campaign->failed, campaign->done, campaign->first,
 	       campaign->end - 1, driver_isa(), campaign->through_opencl);
-	printf("# %lu codes, of which %lu are narrower than asked\n", campaign->codes,
-	       campaign->narrowed);
+	printf("# %lu codes, of which %lu are narrower than asked; %lu dispatches in strips\n",
+	       campaign->codes, campaign->narrowed, count->strips);
 	printf("# %lu parks inside groups, %lu with other groups run meanwhile; %lu slices cut\n",
 	       count->parks, count->overtakes, count->cuts);
 	fflush(stdout);

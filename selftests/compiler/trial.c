@@ -32,6 +32,7 @@ static unsigned int try_width(struct trial *trial, const struct driver_program *
 			      struct dispatch *const *dispatches, unsigned int width)
 {
 	const size_t *size = dispatches[0]->local;
+	bool may_join = trial->model->seed % 4;
 	char local[32], how[64];
 	struct driver_code code;
 	unsigned int got;
@@ -40,9 +41,10 @@ static unsigned int try_width(struct trial *trial, const struct driver_program *
 		snprintf(local, sizeof(local), "%zu,%zu,%zu", size[0], size[1], size[2]);
 	else
 		snprintf(local, sizeof(local), trial->model->sizes == ROW_SIZES ? "row" : "any");
-	snprintf(how, sizeof(how), "--isa=%s --local=%s", driver_isa(), local);
+	snprintf(how, sizeof(how), "--isa=%s --local=%s%s", driver_isa(), local,
+		 may_join ? " --join" : "");
 	note(trial, how, width, dispatches[0]);
-	code = driver_load(program, local, width);
+	code = driver_load(program, local, width, may_join);
 	got = code.code->width;
 	trial->codes++;
 	trial->narrowed += width && got != width;

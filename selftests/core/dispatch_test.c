@@ -57,7 +57,8 @@ TEST_F(rig, later_local_sizes_share_two_variants)
 		ASSERT_EQ(0, core_queue_drain(self->submit.queue));
 		for (int k = 0; k < 64; k++)
 			ASSERT_EQ(k < sizes[i] ? sizes[i] : 0, out[k]);
-		codes[i] = core_code_get(core_kernel_code(kernel), (uint64_t[]){ sizes[i], 1, 1 },
+		codes[i] = core_code_get(core_kernel_code(kernel),
+					 &(struct core_groups){ .local_size = { sizes[i], 1, 1 } },
 					 &log);
 	}
 	EXPECT_TRUE(codes[0] == codes[3] && codes[1] == codes[9]);

@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: MIT
+/*
+ * A local size that suits a GPU seldom suits a CPU: a 16 by 16 tile is 16 short runs of memory, and
+ * a row of 10 fills no vector. Many kernels cannot tell which work-items make a group, though.
+ * Several groups of such a kernel, side by side along x, are run as one strip, row after row.
+ */
+#include "kernel.h"
+
+#include "debug.h"
+
+#define FIELD(name) offsetof(struct halter_dispatch, name)
+
+/* With volatile or atomic accesses, one group might wait for another. Groups print in turn. */
+static bool needs_own_group(LLVMValueRef inst)
+{
+	if (LLVMIsALoadInst(inst) || LLVMIsAStoreInst(inst))
+		return LLVMGetVolatile(inst) ||
+		       LLVMGetOrdering(inst) != LLVMAtomicOrderingNotAtomic;
+	if (ir_callee(inst))
+		return sees_groups(ir_name(ir_callee(inst))) || ir_calls(inst, PRINT_FUNCTION);
+	return LLVMIsAAtomicRMWInst(inst) || LLVMIsAAtomicCmpXchgInst(inst);
+}
+
+static bool has_local_memory(const struct kernel *kernel)
+{
+	for_each_use(use, LLVMGetParam(kernel->function, PARAM_LOCAL))
+		if (LLVMGetFirstUse(LLVMGetUser(use)))
+			return true;
+	return false;
+}
+
+void consider_strips(struct kernel *kernel)
+{
+	if (kernel->sees_sub_groups || debug_has_lines() || has_local_memory(kernel))
+		kernel->in_strips = false;
+	for_each_block(block, kernel->function)
+		for_each_inst(inst, block)
+			kernel->in_strips &= !needs_own_group(inst);
+}
+
+static LLVMValueRef times(LLVMValueRef value, unsigned int factor)
+{
+	return LLVMBuildMul(ir.builder, value, ir_const(ir.i64, factor), "");
+}
+
+static void call_row(const struct kernel *kernel, LLVMValueRef *args, LLVMValueRef row)
+{
+	LLVMValueRef height = ir_const(ir.i64, kernel->local_size[1]);
+	LLVMValueRef within[] = { LLVMBuildURem(ir.builder, row, height, ""),
+				  LLVMBuildUDiv(ir.builder, row, height, "") };
+
+	for (unsigned int i = 0; i < 2; i++)
+		args[PARAM_GROUP_Y + i] = LLVMBuildAdd(
+			ir.builder, times(args[PARAM_GROUP_Y + i], kernel->local_size[1 + i]),
+			within[i], "");
+	ir_call(kernel->function, args);
+}
+
+void run_strip(const struct kernel *kernel, LLVMValueRef *args)
+{
+	const unsigned int *size = kernel->local_size;
+	LLVMBasicBlockRef body = ir_block("row"), done = ir_block("rows.done");
+	LLVMValueRef row = ir_variable(ir.i64), lengths[2], next;
+	LLVMBuilderRef b = ir.builder;
+
+	lengths[0] = times(dispatch_field(FIELD(joined), 0), size[0]);
+	args[PARAM_GROUP_X] = LLVMBuildMul(b, args[PARAM_GROUP_X], lengths[0], "");
+	lengths[1] =
+		LLVMBuildSub(b, dispatch_field(FIELD(global_size), 0), args[PARAM_GROUP_X], "");
+	args[PARAM_ROW_ITEMS] = LLVMBuildTrunc(
+		b, ir_call(ir_intrinsic("llvm.umin", 1, &ir.i64), lengths), ir.i32, "");
+	ir_set(row, ir_const(ir.i64, 0));
+	LLVMBuildBr(b, body);
+
+	ir_at_end(body);
+	call_row(kernel, args, ir_get(row));
+	next = LLVMBuildAdd(b, ir_get(row), ir_const(ir.i64, 1), "");
+	ir_set(row, next);
+	LLVMBuildCondBr(b, ir_compare(LLVMIntULT, next, (int64_t)size[1] * size[2]), body, done);
+	ir_at_end(done);
+}
