@@ -5,6 +5,7 @@
 
 #include <signal.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef void core_context_fn(void *data);
 
@@ -25,5 +26,20 @@ bool core_trapped_in_write(const ucontext_t *state);
 
 /* Once the handler returns, the thread goes on as in a context from core_context_make(). */
 void core_trapped_divert(ucontext_t *state, char *top, core_context_fn *run, void *data);
+
+#define CORE_CACHE_LINE 64
+
+/* GCC drops a loop that holds only its own prefetches, and by default has none for writing. */
+static inline void core_prefetch(const void *start, size_t size)
+{
+	for (size_t at = 0; at < size; at += CORE_CACHE_LINE)
+		__asm__ volatile("prefetcht0 (%0)" : : "r"((const char *)start + at));
+}
+
+static inline void core_prefetch_to_write(const void *start, size_t size)
+{
+	for (size_t at = 0; at < size; at += CORE_CACHE_LINE)
+		__asm__ volatile("prefetchw (%0)" : : "r"((const char *)start + at));
+}
 
 #endif

@@ -18,14 +18,16 @@
 #define MIN_SLAB_BYTES (64 * KIB)
 #define MIN_SLAB_BLOCKS 16
 
-#define HUGE_PAGE (2 * MIB)
-
 /*
  * Huge pages keep the low bits of an address, so equal indices of aligned buffers would compete for
  * one set of each cache. Successive buffers start a page and a few lines apart instead.
  */
 #define COLOUR_COUNT 16
 #define COLOUR_STEP (CORE_PAGE + 2ull * HALTER_KERNEL_ALIGN)
+
+/* To fault a buffer's pages in takes many times as long as to fill them, so some are kept. */
+#define MAX_SPARES 16
+#define MAX_SPARE_BYTES (64 * MIB)
 
 struct block {
 	struct core_memory memory;
@@ -36,9 +38,11 @@ struct block {
 /* A large buffer is the one block of its slab, which is in no class. */
 struct slab {
 	LIST_ENTRY(slab) link; /* in its class, while it has a free block */
+	TAILQ_ENTRY(slab) among_spares;
 	LIST_ENTRY(slab) among_all;
 	struct core_span span;
 	size_t block_bytes;
+	size_t spare_size, align; /* of the large buffer that it was made for */
 	struct block *free;
 	struct slab_list *class;
 	unsigned int used;
@@ -48,6 +52,8 @@ struct slab {
 CORE_DEFINE_LOCK(class_lock);
 static LIST_HEAD(slab_list, slab) classes[CLASS_COUNT];
 static struct slab_list all_slabs;
+static TAILQ_HEAD(spare_list, slab) spares = TAILQ_HEAD_INITIALIZER(spares); /* newest first */
+static size_t spare_count, spare_bytes;
 static atomic_uint next_colour;
 
 static unsigned int class_of(size_t size)
@@ -147,6 +153,65 @@ static struct block *alloc_pooled(size_t size)
 	return take_block(&classes[class], slab_create(count, CLASS_BYTES(class), CORE_PAGE));
 }
 
+static void remove_spare(struct slab *slab)
+{
+	TAILQ_REMOVE(&spares, slab, among_spares);
+	spare_count--;
+	spare_bytes -= slab->span.size;
+}
+
+/* Destroys the oldest spares until no more than @count and @bytes are left. */
+static void trim_spares(size_t count, size_t bytes)
+{
+	pthread_mutex_lock(&class_lock);
+	while (spare_count > count || spare_bytes > bytes) {
+		struct slab *oldest = TAILQ_LAST(&spares, spare_list);
+
+		remove_spare(oldest);
+		pthread_mutex_unlock(&class_lock);
+		slab_destroy(oldest);
+		pthread_mutex_lock(&class_lock);
+	}
+	pthread_mutex_unlock(&class_lock);
+}
+
+/* It is closed meanwhile, so that a kernel which still uses it faults. */
+static bool add_spare(struct slab *slab)
+{
+	if (slab->span.size > MAX_SPARE_BYTES / 2 ||
+	    mprotect(slab->span.start, slab->span.size, PROT_NONE))
+		return false;
+	pthread_mutex_lock(&class_lock);
+	TAILQ_INSERT_HEAD(&spares, slab, among_spares);
+	spare_count++;
+	spare_bytes += slab->span.size;
+	slab->spare_size = slab->blocks[0].memory.size;
+	slab->blocks[0].memory.size = 0;
+	pthread_mutex_unlock(&class_lock);
+	trim_spares(MAX_SPARES, MAX_SPARE_BYTES);
+	return true;
+}
+
+/* One of the very size lies against its guard page as a new one would. */
+static struct block *take_spare(size_t size, size_t align)
+{
+	struct slab *slab;
+
+	pthread_mutex_lock(&class_lock);
+	for (slab = TAILQ_FIRST(&spares); slab; slab = TAILQ_NEXT(slab, among_spares)) {
+		if (slab->spare_size == size && slab->align == align) {
+			remove_spare(slab);
+			break;
+		}
+	}
+	pthread_mutex_unlock(&class_lock);
+	if (slab && mprotect(slab->span.start, slab->span.size, PROT_READ | PROT_WRITE)) {
+		slab_destroy(slab);
+		return NULL;
+	}
+	return slab ? slab->blocks : NULL;
+}
+
 /* It ends at its guard page, as nearly as alignment allows, so that an overrun faults at once. */
 static struct block *alloc_paged(size_t size, size_t align)
 {
@@ -161,13 +226,27 @@ static struct block *alloc_paged(size_t size, size_t align)
 static struct block *alloc_huge(size_t size, size_t align)
 {
 	size_t offset = atomic_fetch_add(&next_colour, 1) % COLOUR_COUNT * COLOUR_STEP & -align;
-	struct slab *slab = slab_create(1, offset + size, core_max(align, HUGE_PAGE));
+	struct slab *slab = slab_create(1, offset + size, core_max(align, CORE_HUGE_PAGE));
 
 	if (!slab)
 		return NULL;
 	madvise(slab->span.start, slab->span.size, MADV_HUGEPAGE);
 	slab->blocks[0].memory.address = slab->span.start + offset;
 	return slab->blocks;
+}
+
+static struct block *alloc_block(size_t size, size_t align)
+{
+	struct block *block;
+
+	if (size <= MAX_POOLED && align <= CORE_PAGE)
+		return alloc_pooled(core_max(size, align));
+	block = take_spare(size, align);
+	if (!block)
+		block = size < CORE_HUGE_PAGE ? alloc_paged(size, align) : alloc_huge(size, align);
+	if (block)
+		block->slab->align = align;
+	return block;
 }
 
 struct core_memory *core_memory_alloc_aligned(size_t size, size_t align)
@@ -177,12 +256,11 @@ struct core_memory *core_memory_alloc_aligned(size_t size, size_t align)
 	if (!size || size > SIZE_MAX / 4 || align > SIZE_MAX / 4)
 		return NULL;
 	align = core_max(align, HALTER_KERNEL_ALIGN);
-	if (size <= MAX_POOLED && align <= CORE_PAGE)
-		block = alloc_pooled(core_max(size, align));
-	else if (size < HUGE_PAGE)
-		block = alloc_paged(size, align);
-	else
-		block = alloc_huge(size, align);
+	block = alloc_block(size, align);
+	if (!block) {
+		trim_spares(0, 0);
+		block = alloc_block(size, align);
+	}
 	if (!block)
 		return NULL;
 	block->memory.size = size;
@@ -201,7 +279,7 @@ void core_memory_free(struct core_memory *memory)
 	if (!memory)
 		return;
 	block = core_container_of(memory, struct block, memory);
-	if (!block->slab->class || return_block(block))
+	if (block->slab->class ? return_block(block) : !add_spare(block->slab))
 		slab_destroy(block->slab);
 }
 

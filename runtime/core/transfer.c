@@ -9,6 +9,8 @@
 /* Some tens of microseconds: worth a second CU, and prompt to stop. */
 #define UNIT_BYTES (256 * KIB)
 
+#define SHORT_MOVE (2 * KIB)
+
 typedef void part_fn(const struct core_event *command, size_t at, size_t size);
 
 static int run_parts(const struct core_event *command, struct core_slice *slice, size_t total,
@@ -56,6 +58,22 @@ bool core_copy_overlaps(const struct core_copy *copy)
 	return false;
 }
 
+/*
+ * The C library copies a few KiB or more with "rep movsb". Some processors take ten times as long
+ * for that if the destination lies just ahead of the source within a page, as a large block from
+ * malloc() does of a buffer. An API may also allow a buffer to be read into the very memory that it
+ * stands for.
+ */
+static void move(char *to, const char *from, size_t size)
+{
+	const size_t lead = ((uintptr_t)to - (uintptr_t)from) % CORE_PAGE;
+	const bool overlaps = (uintptr_t)to - (uintptr_t)from < size;
+	const size_t step = lead && lead < CORE_CACHE_LINE && !overlaps ? SHORT_MOVE : size;
+
+	for (size_t at = 0; at < size; at += step)
+		memmove(to + at, from + at, core_min(step, size - at));
+}
+
 static void copy_part(const struct core_event *command, size_t at, size_t size)
 {
 	const struct core_copy *copy = &command->plan.copy;
@@ -68,8 +86,7 @@ static void copy_part(const struct core_event *command, size_t at, size_t size)
 		size_t to = x + y * copy->to_pitch[0] + z * copy->to_pitch[1];
 		size_t from = x + y * copy->from_pitch[0] + z * copy->from_pitch[1];
 
-		/* An API may allow a buffer to be read into the host memory that it stands for. */
-		memmove((char *)copy->to + to, (const char *)copy->from + from, length);
+		move((char *)copy->to + to, (const char *)copy->from + from, length);
 		size -= length;
 		x = 0;
 		if (++y == copy->size[1]) {

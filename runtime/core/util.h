@@ -14,6 +14,7 @@
 #define NS_PER_S 1000000000ull
 
 #define CORE_PAGE (4 * KIB)
+#define CORE_HUGE_PAGE (2 * MIB)
 
 #define CORE_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 

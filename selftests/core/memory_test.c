@@ -63,6 +63,24 @@ static void check_guards(struct __test_metadata *_metadata)
 	core_memory_free(second);
 }
 
+TEST(a_freed_buffer_serves_the_next_of_its_size)
+{
+	struct core_memory *memory = core_memory_alloc(MIB), *other;
+	char *address = memory->address;
+
+	*address = 7;
+	core_memory_free(memory);
+	EXPECT_EQ(0, core_memory_bytes_from(address));
+	other = core_memory_alloc(MIB - 1024);
+	memory = core_memory_alloc(MIB);
+	ASSERT_EQ(address, memory->address);
+	EXPECT_EQ(7, *address);
+	EXPECT_EQ(MIB, core_memory_bytes_from(address));
+	EXPECT_FALSE(is_readable(address + MIB));
+	core_memory_free(memory);
+	core_memory_free(other);
+}
+
 TEST(guard_pages)
 {
 	check_guards(_metadata);
