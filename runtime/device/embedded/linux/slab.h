@@ -18,15 +18,15 @@ extern __thread unsigned int mutexes_held;
 #define might_alloc(flags) assert(!mutexes_held)
 
 /* As in the kernel, only a failure gives NULL, and a size of zero does not. */
+void *kvzalloc(size_t size, gfp_t flags);
+void kvfree(const void *pointer);
+
 static inline void *kvcalloc(size_t count, size_t size, gfp_t flags)
 {
-	might_alloc(flags);
-	return calloc(count ?: 1, size);
+	return __builtin_mul_overflow(count, size, &size) ? NULL : kvzalloc(size, flags);
 }
 
-#define kzalloc(size, flags) kvcalloc(1, size, flags)
-#define kvzalloc(size, flags) kvcalloc(1, size, flags)
-#define kfree(pointer) free(pointer)
-#define kvfree(pointer) free(pointer)
+#define kzalloc(size, flags) kvzalloc(size, flags)
+#define kfree(pointer) kvfree(pointer)
 
 #endif
