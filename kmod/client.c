@@ -77,6 +77,8 @@ void halter_client_end(struct halter_client *client)
 	client->ended = true;
 	list_for_each_entry(queue, &client->queues, client_node)
 		halter_queue_abort(queue);
+	for (int i = 0; i < HALTER_NR_ENGINES; i++)
+		halter_promise_set(&client->runqueues[i].promise, 0);
 	halter_executor_evict_all(client);
 	halter_async_end_all(client);
 	list_for_each_entry(sleeper, &client->sleepers, client_node)

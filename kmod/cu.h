@@ -4,6 +4,7 @@
 
 #include <linux/atomic.h>
 #include <linux/hrtimer.h>
+#include <linux/ktime.h>
 #include <linux/limits.h>
 #include <linux/list.h>
 #include <linux/minmax.h>
@@ -24,6 +25,7 @@ struct halter_seat;
  * @slot: Its slot in @seat.
  * @first: Its first unit.
  * @count: Its number of units.
+ * @is_gamble: It is all of a job that would have been cut up, had it not been called brief.
  * @cu: The CU whose lease it has, unless that has been revoked.
  * @seat: Its client's seat at @cu.
  * @stop: The executor's stop word.
@@ -40,6 +42,7 @@ struct halter_slice {
 	u32 slot;
 	u64 first;
 	u64 count;
+	bool is_gamble;
 	struct halter_cu *cu;
 	struct halter_seat *seat;
 	u32 *stop;
@@ -101,6 +104,14 @@ static inline u64 halter_slice_end_ns(const struct halter_slice *slice, u64 now)
 	u64 report_ns = READ_ONCE(slice->report_ns);
 
 	return report_ns >= slice->start_ns ? min(report_ns, now) : now;
+}
+
+/* When the slice ended, for a caller that has no need of the time otherwise. */
+static inline u64 halter_slice_ended_ns(const struct halter_slice *slice)
+{
+	u64 report_ns = READ_ONCE(slice->report_ns);
+
+	return report_ns >= slice->start_ns ? report_ns : ktime_get_ns();
 }
 
 void halter_cu_init(struct halter_cu *cu, struct halter_dev *dev, u32 id);

@@ -13,7 +13,9 @@
 #include <linux/limits.h>
 #include <linux/minmax.h>
 #include <linux/nospec.h>
+#include <linux/sched/signal.h>
 #include <linux/slab.h>
+#include <linux/string.h>
 
 #include "client.h"
 #include "executor.h"
@@ -344,7 +346,8 @@ static int executor_fetch(struct halter_executor *executor, struct halter_cu *fr
 	if (!leaves && !queue)
 		return resident_fetch(executor, args->deadline_ns);
 
-	waits = !leaves && !halter_sched_take_guest(executor, freed, queue, args->seqno);
+	waits = !leaves && queue->status->retired < args->seqno &&
+		!halter_sched_take_guest(executor, freed, queue, args->seqno);
 	if (freed)
 		halter_sched_offer(freed);
 	return waits ? guest_sleep(executor, queue, args) : 0;
@@ -374,6 +377,7 @@ static int executor_next(struct halter_executor *executor, struct drm_halter_exe
 
 	if (queue)
 		halter_object_get(&queue->object);
+	halter_promise_set(&executor->runqueue->promise, 0);
 	freed = executor_report(executor, args);
 	ret = executor_fetch(executor, freed, queue, args);
 	if (queue)
@@ -400,14 +404,28 @@ static void executor_stamp_report(struct halter_client *client, u32 handle)
 	xa_unlock(&client->objects);
 }
 
+static u64 blocked_signals(void)
+{
+	sigset_t none, blocked;
+	u64 mask;
+
+	sigemptyset(&none);
+	sigprocmask(SIG_BLOCK, &none, &blocked);
+	memcpy(&mask, &blocked, sizeof(mask));
+	return mask;
+}
+
 int halter_executor_next_ioctl(struct halter_client *client, struct drm_halter_executor_next *args)
 {
 	struct halter_executor *executor;
 	int ret;
 
-	if (args->flags & ~HALTER_NEXT_LEAVE || args->pad || args->deadline_ns < 0)
+	if (args->flags & ~(HALTER_NEXT_LEAVE | HALTER_NEXT_SIGMASK) || args->pad ||
+	    args->deadline_ns < 0)
 		return -EINVAL;
 
+	if (args->flags & HALTER_NEXT_SIGMASK)
+		args->sigmask = blocked_signals();
 	if (args->outcome != HALTER_OUTCOME_NONE)
 		executor_stamp_report(client, args->executor);
 	ret = executor_lock(client, args->executor, &executor);

@@ -3,6 +3,7 @@
 #define HALTER_FENCE_H
 
 #include <linux/list.h>
+#include <linux/prefetch.h>
 #include <linux/types.h>
 
 #include "halter_accel.h"
@@ -100,6 +101,23 @@ void halter_link_drop(struct halter_link *link);
 static inline u32 halter_fence_error(const struct halter_fence *fence)
 {
 	return fence->rearming ? HALTER_ERROR_NONE : HALTER_FENCE_ERROR(fence->status->word);
+}
+
+static inline void halter_fence_prefetch(struct halter_fence *fence)
+{
+	prefetch(fence);
+	prefetch(&fence->source);
+	prefetch(&fence->rearming);
+}
+
+/* What the fence points to. */
+static inline void halter_fence_prefetch_links(struct halter_fence *fence)
+{
+	prefetchw(fence->status);
+	prefetch(fence->armed.next);
+	prefetch(fence->armed.prev);
+	if (fence->source)
+		prefetch(&fence->source->job);
 }
 
 static inline bool halter_link_is_waiting(const struct halter_link *link)

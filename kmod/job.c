@@ -14,7 +14,9 @@
 
 #include <linux/errno.h>
 #include <linux/ktime.h>
+#include <linux/minmax.h>
 #include <linux/overflow.h>
+#include <linux/prefetch.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
 #include <linux/string.h>
@@ -24,6 +26,8 @@
 #include "notice.h"
 #include "pool.h"
 #include "queue.h"
+
+#define PREFETCHED_LINKS 8
 
 /* @desc has been checked. The caller fills in each link's operation. */
 struct halter_job *halter_job_create(struct halter_client *client,
@@ -151,11 +155,33 @@ static void job_detach_links(struct halter_job *job)
 	}
 }
 
+/* In a large graph each step from a fence to its signaller is a cache miss. Here they overlap. */
+static void job_prefetch_edges(struct halter_job *job)
+{
+	struct halter_fence *fences[PREFETCHED_LINKS];
+	u32 count = min_t(u32, job->nr_links, PREFETCHED_LINKS);
+
+	for (u32 i = 0; i < count; i++) {
+		const struct drm_halter_fence_op *op = &job->links[i].op;
+
+		if (halter_pool_find_fence(job->client, op->pool, op->index, &fences[i]))
+			return;
+		halter_fence_prefetch(fences[i]);
+	}
+	for (u32 i = 0; i < count; i++)
+		halter_fence_prefetch_links(fences[i]);
+	for (u32 i = 0; i < count; i++) {
+		if (fences[i]->source)
+			prefetch(&fences[i]->source->job->vertex);
+	}
+}
+
 /* Appends the job to @queue and to its fences' lists. It must be detached even if this fails. */
 int halter_job_attach(struct halter_job *job, struct halter_queue *queue)
 {
 	lockdep_assert_held(&job->client->dev->lock);
 
+	job_prefetch_edges(job);
 	halter_queue_append(queue, job);
 	halter_graph_add(&job->client->dev->graph, job);
 	for_each_link(link, job) {
@@ -226,6 +252,11 @@ void halter_job_end_wait(struct halter_link *wait)
 void halter_job_start(struct halter_job *job, u64 now)
 {
 	job->start_ns = now;
+	/* For its end, which visits them one by one. */
+	for_each_link(link, job)
+		halter_fence_prefetch(link->fence);
+	for_each_link(link, job)
+		halter_fence_prefetch_links(link->fence);
 	for_each_link(link, job) {
 		if (link->op.type == HALTER_FENCE_OP_SIGNAL)
 			halter_fence_mark_start(link->fence, now);
@@ -260,7 +291,7 @@ static void job_signal_fences(struct halter_job *job)
 	if (!job->nr_links)
 		return;
 
-	now = ktime_get_ns();
+	now = job->end_ns && !job->error ? job->end_ns : ktime_get_ns();
 	if (!job->start_ns && !job->error)
 		job->start_ns = now;
 

@@ -31,6 +31,7 @@ enum halter_job_state {
  * @label: As submitted, with zeros after the name.
  * @seqno: Its place in @queue.
  * @start_ns: When it began to run, or zero.
+ * @end_ns: When the last of its slices ended, or zero.
  * @blocked_ns: When it reached a wait that is not over, or %HALTER_NEVER.
  * @state: How far it has got.
  * @error: Why it fails. The first cause is kept.
@@ -59,6 +60,7 @@ struct halter_job {
 	char label[HALTER_LABEL_SIZE];
 	u64 seqno;
 	u64 start_ns;
+	u64 end_ns;
 	u64 blocked_ns;
 	enum halter_job_state state;
 	u32 error;

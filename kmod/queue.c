@@ -161,6 +161,8 @@ void halter_queue_retire(struct halter_job *job)
 	}
 	/* A client that loads this with acquire ordering sees the jobs' work and their fences. */
 	smp_store_release(&queue->status->retired, retired);
+	/* Likewise. */
+	smp_store_release(&queue->status->finished, queue->status->finished + 1);
 	halter_wake(&queue->sleepers, retired);
 
 	job->queue_handle = queue->object.handle;

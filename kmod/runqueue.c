@@ -37,6 +37,7 @@ int halter_runqueue_init(struct halter_runqueue *runqueue, struct halter_engine 
 	INIT_LIST_HEAD(&runqueue->gangs);
 	INIT_LIST_HEAD(&runqueue->idle);
 	INIT_LIST_HEAD(&runqueue->kick_node);
+	halter_promise_init(&runqueue->promise);
 
 	runqueue->seats = kvcalloc(engine->nr_cus, sizeof(*runqueue->seats), HALTER_GFP);
 	if (!runqueue->seats)
@@ -52,6 +53,7 @@ int halter_runqueue_init(struct halter_runqueue *runqueue, struct halter_engine 
 
 void halter_runqueue_fini(struct halter_runqueue *runqueue)
 {
+	halter_promise_fini(&runqueue->promise);
 	kvfree(runqueue->seats);
 }
 
@@ -78,8 +80,10 @@ static u32 queue_demand(const struct halter_queue *queue, u32 most)
 	u32 demand = 0;
 
 	list_for_each_entry(job, &queue->ready, work.node) {
-		u64 slices = max_t(u64, div64_u64(job->work.left, job->work.grain), 1);
+		u64 slices = 1;
 
+		if (!job->work.whole && job->work.left > job->work.grain)
+			slices = div64_u64(job->work.left, job->work.grain);
 		if (slices >= most - demand)
 			return most;
 		demand += slices;

@@ -5,6 +5,7 @@
 #include <linux/list.h>
 #include <linux/types.h>
 
+#include "promise.h"
 #include "share.h"
 
 struct halter_engine;
@@ -86,6 +87,7 @@ struct halter_level {
  * @idle: Residents that sleep for want of work, the most recent first.
  * @arrived: A bit for each level with work that running slices have yet to be told of.
  * @kick_node: In &halter_dev.kicks, or empty.
+ * @promise: Stands for one more woken resident.
  */
 struct halter_runqueue {
 	struct halter_engine *engine;
@@ -102,6 +104,7 @@ struct halter_runqueue {
 	struct list_head idle;
 	u32 arrived;
 	struct list_head kick_node;
+	struct halter_promise promise;
 };
 
 /* What a seat would run next: the unit that is @parked, or else new units of @job, if any. */

@@ -111,6 +111,7 @@ static void slice_resume(struct halter_executor *executor, struct halter_parked 
 	slice->slot = parked->slot;
 	slice->first = parked->unit;
 	slice->count = 1;
+	slice->is_gamble = false;
 	halter_seat_unpark(parked);
 	if (!executor->spare_parked)
 		swap(executor->spare_parked, parked);
@@ -317,8 +318,9 @@ void halter_sched_put(struct halter_executor *executor, u32 outcome, u64 done)
 	struct halter_slice *slice = &executor->slice;
 	bool parks = outcome == HALTER_OUTCOME_PARKED;
 	struct halter_job *job = slice->job;
-	u64 end_ns = halter_slice_end_ns(slice, ktime_get_ns());
+	u64 end_ns = halter_slice_ended_ns(slice);
 
+	job->end_ns = max(job->end_ns, end_ns);
 	list_del(&slice->node);
 	if (halter_slice_has_lease(slice)) {
 		cu_end_lease(slice->cu, end_ns);

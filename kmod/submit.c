@@ -26,9 +26,10 @@
 #include "queue.h"
 #include "trace.h"
 
-#define JOB_FLAGS                                                               \
-	(HALTER_JOB_UNORDERED | HALTER_JOB_BARRIER | HALTER_JOB_INHERIT_ERROR | \
-	 HALTER_JOB_INDIRECT | HALTER_JOB_COOPERATIVE | HALTER_JOB_NOTIFY | HALTER_JOB_OBSERVER)
+#define JOB_FLAGS                                                                                 \
+	(HALTER_JOB_UNORDERED | HALTER_JOB_BARRIER | HALTER_JOB_INHERIT_ERROR |                   \
+	 HALTER_JOB_INDIRECT | HALTER_JOB_COOPERATIVE | HALTER_JOB_NOTIFY | HALTER_JOB_OBSERVER | \
+	 HALTER_JOB_BRIEF)
 #define OBSERVER_FLAGS (HALTER_JOB_OBSERVER | HALTER_JOB_UNORDERED)
 
 /**
@@ -67,6 +68,9 @@ static int job_check(const struct drm_halter_job *desc)
 	    (desc->units || desc->flags & HALTER_JOB_COOPERATIVE))
 		return -EINVAL;
 	if (desc->flags & HALTER_JOB_COOPERATIVE && desc->grain != 1)
+		return -EINVAL;
+	if (desc->flags & HALTER_JOB_BRIEF &&
+	    desc->flags & (HALTER_JOB_INDIRECT | HALTER_JOB_COOPERATIVE))
 		return -EINVAL;
 	if (desc->flags & HALTER_JOB_OBSERVER &&
 	    (desc->units || (desc->flags & ~HALTER_JOB_NOTIFY) != OBSERVER_FLAGS))
@@ -230,6 +234,7 @@ static int batch_submit(struct halter_batch *batch, bool stop_at_ring)
 		trace_halter_submit(job);
 		halter_job_commit(job);
 	}
+	halter_promise_set(&queue->runqueue->promise, batch->args->wake_ns);
 	batch->args->seqno = queue->seqno;
 out_unlock:
 	halter_client_unlock(batch->client);
@@ -288,7 +293,7 @@ int halter_submit_ioctl(struct halter_client *client, struct drm_halter_submit *
 	struct halter_job *job, *next;
 	int ret;
 
-	if (args->flags & ~HALTER_SUBMIT_REFUSE_RING)
+	if (args->flags & ~HALTER_SUBMIT_REFUSE_RING || args->wake_ns < 0)
 		return -EINVAL;
 	ret = halter_array_check(&args->jobs, sizeof(struct drm_halter_job), 1,
 				 HALTER_MAX_BATCH_JOBS);

@@ -129,6 +129,8 @@ u64 halter_sched_begin_turn(struct halter_slice *slice)
 		yield_ns = now + halter_quantum_ns();
 	else
 		list_add_tail(&cu->unrivalled_node, &seat->runqueue->engine->unrivalled);
+	if (slice->is_gamble)
+		yield_ns = now + halter_quantum_ns() / 4;
 	if (queue->throttle)
 		yield_ns = min(yield_ns, halter_throttle_deadline(queue, now));
 	return yield_ns;
@@ -330,6 +332,9 @@ static void runqueue_kick(struct halter_runqueue *runqueue)
 	u32 demand = halter_runqueue_demand(runqueue, runqueue->nr_woken + runqueue->nr_idle + 1);
 	struct halter_cu *cu, *next;
 
+	/* A promise spares a wake. Where none is idle, the work may need room made for it. */
+	if (demand && runqueue->promise.due_ns && runqueue->nr_idle)
+		demand--;
 	runqueue_wake(runqueue, demand);
 	for (u32 level = 0; level < HALTER_LEVELS; level++) {
 		if (list_empty(&runqueue->levels[level].queues))

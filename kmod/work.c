@@ -6,6 +6,8 @@
  * Nothing is known of a new job's units, so its first slices are one grain. Later ones last about
  * half a quantum at the pace last measured, so that a CU usually changes hands with nothing to
  * preempt. Towards the end they shrink to a share of what is left, so that the CUs finish together.
+ *
+ * A job that its client expects to be brief is handed out whole, and cut up only if it comes back.
  */
 
 #include <linux/limits.h>
@@ -26,6 +28,7 @@ void halter_work_init(struct halter_work *work, const struct drm_halter_job *des
 {
 	work->grain = desc->grain;
 	work->uncounted = desc->flags & HALTER_JOB_INDIRECT;
+	work->whole = desc->flags & HALTER_JOB_BRIEF;
 	halter_work_set_units(work, desc->units);
 	INIT_LIST_HEAD(&work->tails);
 	INIT_LIST_HEAD(&work->slices);
@@ -57,7 +60,8 @@ static u64 slice_size(const struct halter_job *job, const struct halter_range *r
 
 	if (job->flags & HALTER_JOB_COOPERATIVE)
 		return 1;
-	if (range->count / 2 < work->grain || work->nr_tails > TAILS_PER_EXECUTOR * nr_executors)
+	if (work->whole || range->count / 2 < work->grain ||
+	    work->nr_tails > TAILS_PER_EXECUTOR * nr_executors)
 		return range->count;
 
 	share = div_u64(work->left, SLICES_PER_EXECUTOR * nr_executors);
@@ -77,8 +81,10 @@ void halter_work_cut(struct halter_slice *slice, u32 nr_executors)
 	slice->type = work->uncounted ? HALTER_SLICE_COUNT : HALTER_SLICE_RUN;
 	slice->first = range->first;
 	slice->count = slice_size(slice->job, range, nr_executors);
+	slice->is_gamble = work->whole && slice->count / 2 >= work->grain;
 
 	work->uncounted = false;
+	work->whole = false;
 	work->left -= slice->count;
 	range->first += slice->count;
 	range->count -= slice->count;

@@ -26,6 +26,7 @@ struct halter_range {
  * @turn_ns: How long it has run since it last went to the back of its queue's ready jobs.
  * @nr_tails: The length of @tails.
  * @uncounted: The slice that finds the job's size is still to be handed out.
+ * @whole: Its next slice is to be all of it.
  * @fresh: The units that were never handed out.
  * @tails: The ranges that stopped slices handed back.
  * @slices: The slices that executors hold.
@@ -42,6 +43,7 @@ struct halter_work {
 	u64 turn_ns;
 	u32 nr_tails;
 	bool uncounted;
+	bool whole;
 	struct halter_range fresh;
 	struct list_head tails;
 	struct list_head slices;

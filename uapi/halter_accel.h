@@ -266,6 +266,8 @@ struct drm_halter_queue_status {
 	__u64 retired;
 	/** @failures: How many of the queue's jobs have failed. Written before @retired. */
 	__u64 failures;
+	/** @finished: How many have finished, in any order. Load it with acquire ordering. */
+	__u64 finished;
 };
 
 /**
@@ -622,6 +624,13 @@ struct drm_halter_buffer_create {
  */
 #define HALTER_JOB_OBSERVER (1u << 6)
 
+/*
+ * It is expected to end sooner than a second executor could come. Its first slice is all of it, and
+ * is soon asked to yield, so that a job which proves long is shared out after all. Not with
+ * %HALTER_JOB_INDIRECT or %HALTER_JOB_COOPERATIVE.
+ */
+#define HALTER_JOB_BRIEF (1u << 7)
+
 /**
  * struct drm_halter_job - A job: units of work that only the client's executors understand.
  */
@@ -772,6 +781,12 @@ struct drm_halter_submit {
 	__u32 ring_length;
 	/** @result: Out: HALTER_SUBMIT_RESULT_* flags. */
 	__u32 result;
+	/**
+	 * @wake_ns: Zero, or a deadline by which the caller means to ask for the work itself. The
+	 * driver then wakes one resident fewer, until the client next submits or asks for a slice,
+	 * or until the deadline.
+	 */
+	__s64 wake_ns;
 };
 
 /* Let the driver choose, among the CUs where the client has no executor, one with the fewest. */
@@ -882,6 +897,9 @@ enum drm_halter_slice_type {
 /* Only report the outcome, and take no slice. */
 #define HALTER_NEXT_LEAVE (1u << 0)
 
+/* Also tell which signals the thread blocks, which a guest must know before it risks a fault. */
+#define HALTER_NEXT_SIGMASK (1u << 1)
+
 /**
  * struct drm_halter_executor_next - Report how a slice ended, and get the next.
  *
@@ -896,7 +914,7 @@ enum drm_halter_slice_type {
 struct drm_halter_executor_next {
 	/** @executor: The executor. */
 	__u32 executor;
-	/** @flags: Zero or %HALTER_NEXT_LEAVE. */
+	/** @flags: HALTER_NEXT_* flags. */
 	__u32 flags;
 	/** @deadline_ns: How long to sleep. */
 	__s64 deadline_ns;
@@ -922,6 +940,8 @@ struct drm_halter_executor_next {
 	__u32 slot;
 	/** @pad: Must be zero. */
 	__u32 pad;
+	/** @sigmask: Out, with %HALTER_NEXT_SIGMASK: bit n - 1 is set if signal n is blocked. */
+	__u64 sigmask;
 };
 
 /**

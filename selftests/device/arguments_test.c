@@ -132,6 +132,7 @@ TEST_F(device, submit)
 
 	REFUSES(SUBMIT, &args, args.queue, BAD_HANDLE, ENOENT);
 	REFUSES(SUBMIT, &args, args.flags, HALTER_SUBMIT_REFUSE_RING << 1, EINVAL);
+	REFUSES(SUBMIT, &args, args.wake_ns, -1, EINVAL);
 	REFUSES(SUBMIT, &args, args.jobs.count, 0, EINVAL);
 	REFUSES(SUBMIT, &args, args.jobs.count, HALTER_MAX_BATCH_JOBS + 1, E2BIG);
 	REFUSES_BAD_ARRAY(SUBMIT, &args, args.jobs);
@@ -163,7 +164,7 @@ TEST_F(device, submit_job)
 	REFUSES(SUBMIT, &args, job->limit_ns, 1ULL << 63, EINVAL);
 	REFUSES(SUBMIT, &args, job->pad, 1, EINVAL);
 	REFUSES(SUBMIT, &args, job->label[HALTER_LABEL_SIZE - 1], 'x', EINVAL);
-	REFUSES(SUBMIT, &args, job->flags, HALTER_JOB_OBSERVER << 1, EINVAL);
+	REFUSES(SUBMIT, &args, job->flags, HALTER_JOB_BRIEF << 1, EINVAL);
 	REFUSES(SUBMIT, &args, job->flags, HALTER_JOB_UNORDERED | HALTER_JOB_INHERIT_ERROR, EINVAL);
 	REFUSES(SUBMIT, &args, job->flags, HALTER_JOB_INDIRECT, EINVAL);
 	REFUSES(SUBMIT, &args, job->flags, HALTER_JOB_COOPERATIVE, EINVAL);
@@ -256,7 +257,7 @@ TEST_F(device, executor_next)
 	args.outcome = HALTER_OUTCOME_RAN;
 	args.done = 1;
 	REFUSES(EXECUTOR_NEXT, &args, args.executor, rig->queues[0].handle, ENOENT);
-	REFUSES(EXECUTOR_NEXT, &args, args.flags, HALTER_NEXT_LEAVE << 1, EINVAL);
+	REFUSES(EXECUTOR_NEXT, &args, args.flags, HALTER_NEXT_SIGMASK << 1, EINVAL);
 	REFUSES(EXECUTOR_NEXT, &args, args.deadline_ns, -1, EINVAL);
 	REFUSES(EXECUTOR_NEXT, &args, args.done, 2, EINVAL);
 	REFUSES(EXECUTOR_NEXT, &args, args.outcome, HALTER_OUTCOME_COUNTED, EINVAL);
@@ -284,6 +285,19 @@ TEST_F(device, guest_next)
 	REFUSES(EXECUTOR_NEXT, &args, args.seqno, 1, EINVAL);
 	REFUSES(EXECUTOR_NEXT, &args, args.flags, HALTER_NEXT_LEAVE, EINVAL);
 	EXPECT_EQ(0, CALL(EXECUTOR_NEXT, &args));
+}
+
+TEST_F(device, brief_job)
+{
+	struct drm_halter_job job = JOB(1, 0, .grain = 1, .flags = HALTER_JOB_BRIEF);
+	struct drm_halter_submit args = {
+		.jobs = HALTER_ARRAY(&job, 1),
+		.queue = rig->queues[0].handle,
+	};
+
+	REFUSES(SUBMIT, &args, job.flags, HALTER_JOB_BRIEF | HALTER_JOB_INDIRECT, EINVAL);
+	REFUSES(SUBMIT, &args, job.flags, HALTER_JOB_BRIEF | HALTER_JOB_COOPERATIVE, EINVAL);
+	EXPECT_EQ(0, CALL(SUBMIT, &args));
 }
 
 TEST_F(device, notice_read)

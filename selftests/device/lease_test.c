@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Who gets a CU, who is woken, and how executors come and go. */
 
+#include <signal.h>
+
 #include "policy.h"
 
 struct resident {
@@ -221,6 +223,73 @@ TEST_F(device, guest_serves_only_what_it_waits_for)
 	EXPECT_EQ(0, step(&guest));
 	EXPECT_EQ(4, rig_run(rig));
 	EXPECT_EQ(5, step(&guest));
+}
+
+static void submit_promising(uint64_t cookie, uint64_t units, int64_t wake_ns)
+{
+	struct drm_halter_job job = JOB(cookie, units, .grain = 1);
+	struct drm_halter_submit args = {
+		.jobs = HALTER_ARRAY(&job, 1),
+		.queue = rig->queues[0].handle,
+		.wake_ns = wake_ns,
+	};
+
+	MUST(halter_device_submit(rig->device, &args));
+}
+
+TEST_F(device, a_promise_wakes_nobody_until_the_next_call)
+{
+	struct drm_halter_executor_next guest = guest_create(1);
+	struct resident resident;
+	long sleeps;
+
+	resident_start(&resident, rig, 0);
+	sleeps = sleeper_settle(&resident.sleeper);
+	submit_promising(1, 1, HALTER_FOREVER);
+	nap(10 * MS);
+	EXPECT_EQ(1, step(&guest));
+	EXPECT_EQ(0, step(&guest));
+	EXPECT_EQ(sleeps, sleeper_settle(&resident.sleeper));
+
+	submit_promising(2, 1, HALTER_FOREVER);
+	SUBMIT(rig, 1, JOB(3, 0));
+	EXPECT_EQ(2, resident_join(&resident));
+}
+
+TEST_F(device, a_promise_ends_at_its_deadline)
+{
+	struct resident resident;
+	int64_t due;
+
+	resident_start(&resident, rig, 0);
+	submit_promising(1, 0, halter_device_now() + 5 * MS);
+	due = halter_device_now() + 20 * MS;
+	submit_promising(2, 1, due);
+	EXPECT_EQ(2, resident_join(&resident));
+	EXPECT_GE(halter_device_now(), due);
+}
+
+TEST_F(device, a_promise_stands_for_one_executor)
+{
+	struct resident resident;
+
+	resident_start(&resident, rig, 0);
+	submit_promising(1, 2, HALTER_FOREVER);
+	EXPECT_EQ(1, resident_join(&resident));
+}
+
+TEST_F(device, guest_is_told_its_signal_mask)
+{
+	struct drm_halter_executor_next guest = guest_create(0);
+	sigset_t set, old;
+
+	sigemptyset(&set);
+	sigaddset(&set, SIGBUS);
+	pthread_sigmask(SIG_SETMASK, &set, &old);
+	guest.flags = HALTER_NEXT_SIGMASK;
+	step(&guest);
+	pthread_sigmask(SIG_SETMASK, &old, NULL);
+	EXPECT_EQ(1 << (SIGBUS - 1), guest.sigmask);
 }
 
 TEST_F(device, guest_borrows_an_idle_cu_and_gives_it_back)

@@ -41,6 +41,17 @@ TEST_F(device, cover_each_unit_once)
 	}
 }
 
+TEST_F(device, a_brief_job_is_one_slice_until_it_proves_long)
+{
+	SUBMIT(rig, 0, JOB(1, 1000, .flags = HALTER_JOB_BRIEF));
+	ASSERT_EQ(1000, rig_take(rig, 0).count);
+	EXPECT_EQ(0, rig_take(rig, 1).cookie);
+	EXPECT_EQ(HALTER_STOP_YIELD, rig_await_stop(rig, 0));
+	rig_report(rig, 0, HALTER_OUTCOME_RAN, 1);
+	EXPECT_EQ(1, rig_take(rig, 0).first);
+	EXPECT_EQ(1, rig_take(rig, 1).cookie);
+}
+
 TEST_F(device, first_is_one_grain_and_the_next_follow_its_time)
 {
 	int64_t start = halter_device_now(), most;

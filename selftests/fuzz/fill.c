@@ -204,6 +204,7 @@ static void fill_job(struct call *call, struct guard *guard, void *structure)
 		HALTER_JOB_BARRIER,
 		HALTER_JOB_BARRIER | HALTER_JOB_UNORDERED,
 		HALTER_JOB_INHERIT_ERROR,
+		HALTER_JOB_BRIEF,
 		HALTER_JOB_INDIRECT,
 		HALTER_JOB_COOPERATIVE,
 		HALTER_JOB_OBSERVER | HALTER_JOB_UNORDERED,
@@ -231,6 +232,7 @@ static void fill_submit(struct call *call, struct guard *guard, void *structure)
 
 	args->queue = draw_object(call, QUEUE)->handle;
 	args->flags = draw(4) == 3 ? HALTER_SUBMIT_REFUSE_RING : 0;
+	args->wake_ns = draw(4) == 3 ? draw(2) ?: HALTER_FOREVER : 0;
 	fill_array(call, guard, &args->ring, draw(4), sizeof(struct drm_halter_ring_step), NULL);
 	fill_array(call, guard, &args->jobs, 1 + (draw(2) ? draw(MAX_BATCH) : 0),
 		   sizeof(struct drm_halter_job), fill_job);

@@ -195,6 +195,7 @@ static void fill_job(struct call *call, struct drm_halter_job *job)
 	} else {
 		job->units = PICK(0, 1, 1, 2, 7, 100, one_in(8) ? UINT64_MAX : 1000);
 		job->grain = PICK(1, 1, 3, 64);
+		job->flags |= sometimes(4, HALTER_JOB_BRIEF);
 	}
 	if (call->client->timed && one_in(4))
 		job->limit_ns = PICK(1, MS / 10, MS, 20 * MS);
@@ -220,6 +221,7 @@ static void fill_submit(struct call *call, void *args)
 
 	submit->queue = handle_of(call, QUEUE);
 	submit->flags = sometimes(4, HALTER_SUBMIT_REFUSE_RING);
+	submit->wake_ns = one_in(4) ? call_deadline(call) : 0;
 	submit->ring = call_array(call, random_below(3), sizeof(struct drm_halter_ring_step));
 	submit->jobs = call_array(call, PICK(1, 1, 2, 3, 8), sizeof(struct drm_halter_job));
 	for (uint32_t i = 0; i < submit->jobs.count; i++)
@@ -294,6 +296,7 @@ static void fill_executor_next(struct call *call, void *args)
 		next->queue = queue.handle;
 		next->seqno = queue.seqno;
 	}
+	next->flags |= sometimes(4, HALTER_NEXT_SIGMASK);
 }
 
 static void done_executor_next(struct call *call, void *args)
