@@ -5,7 +5,8 @@
  * event's callbacks that are due.
  *
  * A notice for every command would cost each launch a wake. So commands that succeed unobserved are
- * swept up from a timer, which slows while none ends and stops when none is outstanding.
+ * swept up from a timer. That slows while it finds none, and stops only when the queues have been
+ * empty from one sweep to the next, so a thread that launches and waits never has to start it.
  */
 #include "core/callback.h"
 
@@ -36,6 +37,7 @@ struct timer {
 	int64_t due;
 	int64_t earliest; /* for a sweep that is asked for */
 	uint64_t pause;
+	uint64_t retirements; /* the session's, after the last sweep */
 };
 
 /* Notices that were read in the midst of a callback, to make room. The oldest is at @next. */
@@ -133,6 +135,9 @@ int core_event_notify(struct core_event *event, enum core_status status, core_ev
 
 	if (session->inherited)
 		return -ENODEV;
+	err = core_stage_expose(event);
+	if (err)
+		return err;
 	callback = malloc(sizeof(*callback));
 	if (!callback)
 		return -ENOMEM;
@@ -253,17 +258,24 @@ void core_callback_make_room(struct core_session *session)
 
 static void sweep(struct core_session *session, struct timer *timer)
 {
+	const bool was_active = timer->retirements != session->retirements;
 	struct core_sweep found;
 	int64_t now;
 
 	/* Cleared first, so that a command which the sweep misses sets it again. */
+	session->is_swept = false;
 	session->sweep_asked = false;
 	session->room_wanted = false;
 	found = core_retire_all(session, false);
 	now = halter_device_now();
 	timer->pause = found.retired ? SHORTEST_PAUSE : core_min(2 * timer->pause, LONGEST_PAUSE);
 	timer->earliest = now + (int64_t)(found.left * PAUSE_PER_COMMAND);
-	timer->due = found.left ? core_max(now + timer->pause, timer->earliest) : HALTER_FOREVER;
+	timer->retirements = session->retirements;
+	timer->due = HALTER_FOREVER;
+	if (found.left || was_active) {
+		timer->due = core_max(now + timer->pause, timer->earliest);
+		session->is_swept = true;
+	}
 }
 
 static void hasten(struct timer *timer, bool at_any_cost)
@@ -308,6 +320,12 @@ void core_callback_ask_sweep(struct core_session *session)
 {
 	if (!session->sweep_asked && !atomic_exchange(&session->sweep_asked, true))
 		halter_device_notice_wake(session->device);
+}
+
+void core_callback_keep_sweeping(struct core_session *session)
+{
+	if (!session->is_swept)
+		core_callback_ask_sweep(session);
 }
 
 int core_callback_start(struct core_session *session)

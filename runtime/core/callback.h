@@ -11,6 +11,9 @@ int core_callback_start(struct core_session *session);
 /* Has the thread look, within a few milliseconds, for commands to retire. */
 void core_callback_ask_sweep(struct core_session *session);
 
+/* A command has been submitted, which the thread is to retire if nothing else does. */
+void core_callback_keep_sweeping(struct core_session *session);
+
 /* Frees what ended jobs still hold of the device, or has that done soon. Calls no callback. */
 void core_callback_make_room(struct core_session *session);
 

@@ -29,6 +29,7 @@ struct core_code {
 	struct core_code_request request;
 	pthread_mutex_t lock; /* held while a variant is compiled or set, but not loaded */
 	struct core_variant variants[CORE_EXACT_VARIANTS + 2];
+	_Atomic uint64_t brief_items; /* a launch of no more work-items is expected to be brief */
 };
 
 /* What @request points to must last as long as @code. Its local size is ignored. */

@@ -97,10 +97,12 @@ struct drm_halter_job core_command_job(struct core_event *command)
 	/* A job for a part of the device has no more slices than the part has units. */
 	if (units < command->session->units && !plan->job_flags)
 		job.grain = core_max(job.grain, core_div_up(job.units, units));
+	if (plan->kind == CORE_WORK_DISPATCH && core_dispatch_is_brief(&plan->launch))
+		job.flags |= HALTER_JOB_BRIEF;
 	if (label)
 		strncat(job.label, label, sizeof(job.label) - 1);
 	command->units = job.units;
-	command->is_brief = job.units && job.units <= job.grain;
+	command->is_brief = job.units && (job.units <= job.grain || job.flags & HALTER_JOB_BRIEF);
 	return job;
 }
 
@@ -132,11 +134,15 @@ static int list_ops(const struct core_submit *submit, const struct core_event *c
 
 	for (unsigned int i = 0; i < submit->wait_count; i++) {
 		const struct core_event *event = submit->waits[i];
+		int err;
 
 		if (event->outcome == CORE_COMPLETE)
 			continue;
 		if (event->session != command->session)
 			return -ENODEV;
+		err = core_stage_expose(event);
+		if (err)
+			return err;
 		ops[count++] = core_event_wait_op(event);
 	}
 	ops[count++] = core_command_signal(command);
@@ -144,20 +150,47 @@ static int list_ops(const struct core_submit *submit, const struct core_event *c
 	return count > HALTER_MAX_FENCE_OPS ? -EMSGSIZE : 0;
 }
 
-static void list_commands(const struct core_batch *batch, uint64_t last_seqno)
+void core_command_list(struct core_event *command)
+{
+	struct core_queue *queue = command->queue;
+
+	TAILQ_INSERT_TAIL(&queue->commands, command, link);
+	queue->last_seqno = command->seqno;
+	queue->last_is_brief = command->is_brief;
+}
+
+/* An executor may look at a command's seqno before the call that submits it has returned. */
+static void number_commands(const struct core_batch *batch)
+{
+	for (uint32_t i = 0; i < batch->count; i++)
+		core_cookie_event(batch->jobs[i].cookie)->seqno = batch->queue->last_seqno + 1 + i;
+}
+
+static void list_commands(const struct core_batch *batch)
 {
 	struct core_queue *queue = batch->queue;
 
-	for (uint32_t i = 0; i < batch->count; i++) {
-		struct core_event *command = core_cookie_event(batch->jobs[i].cookie);
-
-		command->seqno = last_seqno - batch->count + 1 + i;
-		TAILQ_INSERT_TAIL(&queue->commands, command, link);
-		queue->last_is_brief = command->is_brief;
-	}
 	if (batch->is_chained && !queue->chain_seqno)
 		queue->chain_seqno = queue->last_seqno + 1;
-	queue->last_seqno = last_seqno;
+	for (uint32_t i = 0; i < batch->count; i++) {
+		core_command_list(core_cookie_event(batch->jobs[i].cookie));
+		if (batch->jobs[i].fence_ops.count > 1)
+			queue->last_waiter_seqno = queue->last_seqno;
+	}
+}
+
+static bool may_lead(const struct core_batch *batch)
+{
+	const struct core_queue *queue = batch->queue;
+
+	return batch->may_lead &&
+	       halter_device_queue_retired(&queue->handle) >= queue->last_waiter_seqno;
+}
+
+static bool is_brief(const struct core_batch *batch)
+{
+	return batch->count == 1 && !(batch->queue->flags & CORE_QUEUE_OUT_OF_ORDER) &&
+	       core_cookie_event(batch->jobs->cookie)->is_brief;
 }
 
 static int append(const struct core_batch *batch)
@@ -169,29 +202,23 @@ static int append(const struct core_batch *batch)
 		.queue = queue->handle.handle,
 		.flags = refuses ? HALTER_SUBMIT_REFUSE_RING : 0,
 	};
-	int err;
+	int err = -ECANCELED;
 
 	pthread_mutex_lock(&queue->lock);
 	if (batch->is_chained && queue->chain_seqno)
 		batch->jobs->flags |= HALTER_JOB_INHERIT_ERROR;
 	else
 		batch->jobs->flags &= ~HALTER_JOB_INHERIT_ERROR;
-	err = queue->aborted_ns ? -ECANCELED : halter_device_submit(queue->session->device, &args);
+	number_commands(batch);
+	args.wake_ns = core_habit_submit(&queue->habit, is_brief(batch));
+	if (!queue->aborted_ns)
+		err = core_stage_pass(queue, &args, !args.wake_ns && may_lead(batch));
 	if (!err)
-		list_commands(batch, args.seqno);
+		list_commands(batch);
 	pthread_mutex_unlock(&queue->lock);
 	if (args.ring_length || err == -EDEADLK)
 		core_findings_deliver(queue->session);
 	return err;
-}
-
-static bool has_kernel(const struct core_batch *batch)
-{
-	for (uint32_t i = 0; i < batch->count; i++) {
-		if (core_cookie_event(batch->jobs[i].cookie)->plan.kind == CORE_WORK_DISPATCH)
-			return true;
-	}
-	return false;
 }
 
 int core_batch_submit(const struct core_batch *batch)
@@ -200,13 +227,11 @@ int core_batch_submit(const struct core_batch *batch)
 	struct core_patience patience = {};
 	int err;
 
-	if (has_kernel(batch))
-		core_traps_arm();
 	do {
 		err = append(batch);
 	} while (core_wait_for_room(session, &patience, err));
 	if (!err)
-		core_callback_ask_sweep(session);
+		core_callback_keep_sweeping(session);
 	return err == -E2BIG ? -ENOSPC : err;
 }
 
@@ -229,6 +254,20 @@ int core_command_submit(const struct core_submit *submit, struct drm_halter_job 
 	if (ops != inline_ops)
 		free(ops);
 	return err;
+}
+
+/* For an ordered job with units, which has no waits. */
+static int submit_plain(struct core_event *command, struct drm_halter_job *job)
+{
+	struct core_batch batch = { command->queue, job, .count = 1, .may_lead = true };
+	struct drm_halter_fence_op signal = core_command_signal(command);
+
+	if (command->queued_ns)
+		command->submitted_ns = core_device_time();
+	if (core_stage_add(command->queue, job))
+		return 0;
+	job->fence_ops = HALTER_ARRAY(&signal, 1);
+	return core_batch_submit(&batch);
 }
 
 /* @order is the job's flags in an out-of-order queue. */
@@ -255,9 +294,14 @@ static int enqueue(const struct core_submit *submit, const struct core_work *wor
 	job = core_command_job(command);
 	if (queue->flags & CORE_QUEUE_OUT_OF_ORDER)
 		job.flags |= order;
+	if (plan.kind == CORE_WORK_DISPATCH)
+		core_traps_arm();
 	if (submit->event)
 		core_event_get(command);
-	err = core_command_submit(submit, &job, 1);
+	if (submit->wait_count || job.flags & ~HALTER_JOB_BRIEF || !job.units)
+		err = core_command_submit(submit, &job, 1);
+	else
+		err = submit_plain(command, &job);
 	if (err)
 		core_command_discard(command);
 	else if (submit->event)

@@ -22,6 +22,9 @@
 /* A small dispatch has a finer one, this part of a unit's share, so that the units end together. */
 #define FINEST_PART 64
 
+/* About what it takes a sleeping thread to come and help. */
+#define BRIEF_NS (20 * NS_PER_US)
+
 static int refuse(const struct core_asker *asker, const struct core_kernel *kernel, int err,
 		  const char *cause)
 {
@@ -200,11 +203,38 @@ int core_dispatch_plan(const struct core_asker *asker, const struct core_dispatc
 		return 0;
 	}
 	plan->units = count_strips(&launch->dispatch);
-	if (dispatch->cooperative)
+	if (dispatch->cooperative) {
 		plan->job_flags = HALTER_JOB_COOPERATIVE;
-	else
-		plan->grain = choose_grain(asker->device, &launch->dispatch);
+		return 0;
+	}
+	if (plan->units == 1)
+		return 0;
+	plan->grain = choose_grain(asker->device, &launch->dispatch);
+	if (product(launch->dispatch.global_size) <= GRAIN_ITEMS)
+		launch->timed_items = product(launch->dispatch.global_size);
 	return 0;
+}
+
+bool core_dispatch_is_brief(const struct core_launch *launch)
+{
+	return launch->timed_items &&
+	       launch->timed_items <= core_kernel_code(launch->kernel)->brief_items;
+}
+
+/* Only the whole launch tells, as its work-groups may differ. The kernel is seldom written to. */
+void core_dispatch_learn(struct core_launch *launch, uint64_t units, uint64_t ns)
+{
+	const uint64_t all = count_strips(&launch->dispatch);
+
+	if (units < all) {
+		launch->ran_ns += ns;
+		if (atomic_fetch_add(&launch->ran_units, units) + units < all)
+			return;
+	}
+	ns = units < all ? launch->ran_ns : launch->ran_ns + ns;
+	if ((ns <= BRIEF_NS) != core_dispatch_is_brief(launch))
+		core_kernel_code(launch->kernel)->brief_items =
+			launch->timed_items * BRIEF_NS / core_max(ns, 1);
 }
 
 int core_dispatch_count(struct core_launch *launch, uint64_t *units)

@@ -28,10 +28,22 @@ static uint64_t start_of(const struct core_event *event)
 	return halter_device_fence_start(event->fence);
 }
 
+static bool is_void(const struct core_event *event)
+{
+	uint64_t first = event->queue ? event->queue->stage.first_void : 0;
+
+	return first && event->seqno >= first;
+}
+
 enum core_status core_fence_status(const struct core_event *event)
 {
-	uint64_t word = halter_device_fence_word(event->fence);
+	uint64_t word;
 
+	if (is_void(event))
+		return CORE_FAILED_ABORTED;
+	if (core_event_is_staged(event))
+		return CORE_SUBMITTED;
+	word = halter_device_fence_word(event->fence);
 	if (HALTER_FENCE_STATE(word) == HALTER_FENCE_PENDING)
 		return start_of(event) ? CORE_RUNNING : CORE_SUBMITTED;
 	switch (HALTER_FENCE_ERROR(word)) {
@@ -177,7 +189,7 @@ enum core_status core_event_poll(struct core_event *event)
 	struct core_awaited awaited = awaited_of(event);
 	enum core_status status = core_event_status(event);
 
-	if (status == CORE_SUBMITTED)
+	if (status == CORE_SUBMITTED && !core_event_is_staged(event))
 		core_host_waits(event->session, &event->vigil, watch_of(event).count, &awaited);
 	return status;
 }
@@ -186,7 +198,7 @@ enum core_status core_event_settle(struct core_event *event)
 {
 	enum core_status status = peek(event);
 
-	if (status >= CORE_COMPLETE && is_unretired(event))
+	if (status >= CORE_COMPLETE && is_unretired(event) && !core_event_is_staged(event))
 		core_retire(event->queue, is_in_order(event) ? event->seqno : 0, event);
 	return status;
 }
@@ -226,13 +238,17 @@ int core_fence_await(struct core_session *session, struct core_vigil *vigil,
 static int await(struct core_event *event)
 {
 	struct core_awaited awaited = awaited_of(event);
+	enum core_help help;
 
 	if (!is_in_order(event))
 		return core_fence_await(event->session, &event->vigil, &awaited,
 					halter_device_fence_word(event->fence), HALTER_FOREVER);
 	awaited.queue = event->queue->handle.handle;
 	awaited.seqno = event->seqno;
-	return core_queue_await(event->queue, &awaited, event->is_brief, HALTER_FOREVER);
+	pthread_mutex_lock(&event->queue->lock);
+	help = core_queue_plan_wait(event->queue, event->seqno, event->is_brief);
+	pthread_mutex_unlock(&event->queue->lock);
+	return core_queue_await(event->queue, &awaited, help, HALTER_FOREVER);
 }
 
 int core_event_wait(struct core_event *const *events, unsigned int count)
@@ -240,7 +256,7 @@ int core_event_wait(struct core_event *const *events, unsigned int count)
 	/* The last is likely to end last, and then one sleep serves for all. */
 	while (count--) {
 		while (core_event_settle(events[count]) < CORE_COMPLETE) {
-			int err = await(events[count]);
+			int err = core_stage_expose(events[count]) ?: await(events[count]);
 
 			if (err)
 				return err;
@@ -272,8 +288,15 @@ static struct drm_halter_job_name job_of(const struct core_event *command)
 
 static int cancel_job(struct core_event *command)
 {
-	int err = halter_device_job_cancel(command->session->device, job_of(command));
+	struct core_queue *queue = command->queue;
+	int err = core_stage_expose(command);
 
+	if (err)
+		return err;
+	pthread_mutex_lock(&queue->lock);
+	core_stage_depose(queue);
+	pthread_mutex_unlock(&queue->lock);
+	err = halter_device_job_cancel(command->session->device, job_of(command));
 	return err == -ESRCH ? 0 : err;
 }
 
@@ -347,6 +370,9 @@ int core_event_open_fd(struct core_event *event)
 
 	if (session->inherited)
 		return -ENODEV;
+	fd = core_stage_expose(event);
+	if (fd)
+		return fd;
 	do {
 		pthread_mutex_lock(&session->lock);
 		fd = copy_fd(event);

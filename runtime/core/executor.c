@@ -48,6 +48,10 @@ static void run_slice(struct core_executor *executor, struct drm_halter_executor
 		.resumes = next->type == HALTER_SLICE_RESUME,
 	};
 
+	/* Commands are written on another core, or long before. */
+	core_event_prefetch(command);
+	core_event_prefetch(
+		core_cookie_event(executor->coming[(command->seqno + 1) % CORE_STAGE_BATCH]));
 	core_callback_note_start(command);
 	if (command->item)
 		pthread_rwlock_rdlock(&executor->session->running);
@@ -72,12 +76,53 @@ static void count_units(struct drm_halter_executor_next *next)
 	next->done = units;
 }
 
+/* Reports the slice and takes no other. If that fails, the outcome is left for the next call. */
+static void leave(struct core_executor *executor, struct drm_halter_executor_next *next)
+{
+	struct drm_halter_executor_next last = {
+		.executor = next->executor,
+		.flags = HALTER_NEXT_LEAVE,
+		.done = next->done,
+		.outcome = next->outcome,
+	};
+
+	halter_device_executor_next(executor->session->device, &last);
+	next->done = last.done;
+	next->outcome = last.outcome;
+}
+
+/* The slice is reported first, so that the submission does not count against its time limit. */
+static void submit_followers(struct core_executor *executor, struct drm_halter_executor_next *next)
+{
+	struct core_event *command = core_cookie_event(next->cookie);
+	struct core_queue *queue = command->queue;
+
+	if (!core_stage_close(command))
+		return;
+	leave(executor, next);
+	core_stage_follow(queue, executor->coming);
+}
+
+/* A fault would kill a thread that has blocked its signal. */
+static bool may_run(struct core_executor *guest, struct drm_halter_executor_next *next)
+{
+	next->flags &= ~HALTER_NEXT_SIGMASK;
+	memcpy(&guest->signal_mask, &next->sigmask, sizeof(next->sigmask));
+	if (core_traps_reach_thread(&guest->signal_mask) || next->type == HALTER_SLICE_COUNT)
+		return true;
+	next->outcome =
+		next->type == HALTER_SLICE_RESUME ? HALTER_OUTCOME_PARKED : HALTER_OUTCOME_RAN;
+	leave(guest, next);
+	return false;
+}
+
 /* A resident gives no queue, and returns only with an error. */
 static int serve(struct core_executor *executor, uint32_t queue, uint64_t seqno,
 		 int64_t deadline_ns)
 {
 	struct drm_halter_executor_next next = {
 		.executor = executor->handle.handle,
+		.flags = executor->is_guest ? HALTER_NEXT_SIGMASK : 0,
 		.deadline_ns = deadline_ns,
 		.queue = queue,
 		.seqno = seqno,
@@ -86,12 +131,14 @@ static int serve(struct core_executor *executor, uint32_t queue, uint64_t seqno,
 	for (;;) {
 		int err = halter_device_executor_next(executor->session->device, &next);
 
-		if (err || (queue && next.type == HALTER_SLICE_NONE))
+		if (err || (queue && (next.type == HALTER_SLICE_NONE || !may_run(executor, &next))))
 			return err;
-		if (next.type == HALTER_SLICE_COUNT)
+		if (next.type == HALTER_SLICE_COUNT) {
 			count_units(&next);
-		else if (next.type != HALTER_SLICE_NONE)
+		} else if (next.type != HALTER_SLICE_NONE) {
 			run_slice(executor, &next);
+			submit_followers(executor, &next);
+		}
 	}
 }
 
@@ -155,9 +202,7 @@ void core_executor_help(struct core_session *session, uint32_t queue, uint64_t s
 
 	if (!guest)
 		return;
-	/* A fault would kill a thread that has blocked its signal. */
-	if (core_traps_reach_thread(&guest->signal_mask))
-		serve(guest, queue, seqno, deadline_ns);
+	serve(guest, queue, seqno, deadline_ns);
 	pthread_mutex_lock(&session->lock);
 	SLIST_INSERT_HEAD(&session->idle_guests, guest, link);
 	pthread_mutex_unlock(&session->lock);

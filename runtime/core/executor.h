@@ -6,12 +6,14 @@
 #include <signal.h>
 
 #include "core/session.h"
+#include "core/stage.h"
 
 struct core_executor {
 	struct core_session *session;
 	struct halter_device_executor handle;
 	bool is_guest;
 	sigset_t signal_mask; /* of the thread that a guest is on */
+	uint64_t coming[CORE_STAGE_BATCH]; /* cookies that it may get next, only to prefetch */
 	SLIST_ENTRY(core_executor) link;
 };
 

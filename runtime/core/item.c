@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "core/allocation.h"
+#include "core/trap.h"
 #include "core/util.h"
 
 static void for_each_hold(const struct core_item *item, void (*fn)(struct core_ref *ref))
@@ -190,6 +191,8 @@ static int add_job(struct core_batch *batch, struct core_item *item,
 
 	if (err)
 		return err;
+	if (item->plan.kind == CORE_WORK_DISPATCH)
+		core_traps_arm();
 	**ops = core_command_signal(command);
 	*job = core_command_job(command);
 	job->flags |= HALTER_JOB_INHERIT_ERROR;

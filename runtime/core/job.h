@@ -11,13 +11,14 @@
 
 #include "core/command.h"
 #include "core/diagnosis.h"
+#include "core/habit.h"
 #include "core/session.h"
+#include "core/stage.h"
 
 #define CORE_INLINE_BYTES 256
 #define CORE_ERRAND_CANCELED UINT64_MAX
 
 struct core_queue {
-	struct core_ref ref; /* the caller's handle, and each command's event */
 	struct core_session *session;
 	const struct core_device *device;
 	struct core_listener *listener;
@@ -26,6 +27,9 @@ struct core_queue {
 	LIST_ENTRY(core_queue) link;
 	_Atomic uint64_t aborted_ns; /* 0, or when it was aborted; set under the lock */
 	const void *name;
+	struct core_stage stage;
+
+	struct core_ref ref; /* the caller's handle, and each command's event */
 	struct core_vigil vigil;
 	_Atomic uint64_t executions; /* of lists */
 	_Atomic uint64_t failures_told; /* as many of the device's count as a wait has returned */
@@ -34,7 +38,10 @@ struct core_queue {
 	pthread_cond_t retired;
 	TAILQ_HEAD(, core_event) commands; /* by seqno; the list has a reference on each */
 	uint64_t last_seqno;
+	uint64_t claimed; /* how many commands have been, in all */
+	uint64_t last_waiter_seqno; /* of the last job that may wait for a fence */
 	bool last_is_brief;
+	struct core_habit habit;
 	/* An immediate list's commands from this one on pass failure to the next. 0: none does. */
 	uint64_t chain_seqno;
 };
@@ -49,6 +56,9 @@ struct core_launch {
 	size_t saved_bytes;
 	uint64_t limit_ns;
 	bool limit_is_default;
+	uint32_t
+		timed_items; /* its work-items, if it has several grains but may be brief; else 0 */
+	_Atomic uint64_t ran_ns, ran_units; /* so far, if it has @timed_items */
 	struct core_indirect indirect;
 };
 
@@ -113,58 +123,81 @@ void core_copy_plan(const struct core_copy *copy, struct core_plan *plan);
 int core_fill_plan(const struct core_fill *fill, struct core_plan *plan);
 void core_fill_store(const struct core_fill *fill, char *data);
 
+/* Whether the kernel's last launches say that this one is not worth sharing out. */
+bool core_dispatch_is_brief(const struct core_launch *launch);
+
+/* A slice has run @units of a launch that has timed_items, in @ns. */
+void core_dispatch_learn(struct core_launch *launch, uint64_t units, uint64_t ns);
+
 /* Gives an indirect dispatch its size, which is *@units work-groups. */
 int core_dispatch_count(struct core_launch *launch, uint64_t *units);
 
+/* The fields are grouped by who uses them, since each line of a command may be a cache miss. */
 struct core_event {
-	/* These belong to the pool, and last from one use to the next. */
-	_Alignas(HALTER_KERNEL_ALIGN) char inline_data[CORE_INLINE_BYTES];
-	struct core_session *session;
+	/* All that the pool clears for a new event lies between @outcome and @inline_data. */
+	_Alignas(HALTER_KERNEL_ALIGN) struct core_session *session;
 	const struct drm_halter_fence_status *fence;
 	uint32_t pool, index;
 	uint32_t uses;
-	SLIST_ENTRY(core_event) next; /* among the free, or those that one thread has claimed */
-
-	/* From here on, a new event is all zeros. */
-	struct core_ref ref;
 	_Atomic enum core_status outcome; /* set when it has retired */
-	struct core_callback *callbacks;
+	struct core_queue *queue; /* NULL for a host's event */
+	uint64_t seqno;
+	struct core_item *item; /* of a list, which is among its holds; or NULL */
 	atomic_bool wants_start; /* a callback waits for CORE_RUNNING */
+	atomic_bool has_printed;
 	atomic_bool signalled; /* by the host */
 	atomic_bool has_fd; /* the session's lock guards changes to this and @fd */
-	int fd; /* until it ends, the eventfd of which callers get copies */
-	struct core_vigil vigil;
+	bool claimed; /* a thread is retiring it */
+	bool is_brief; /* it is one slice, which a thread that waits for it may as well run */
 	bool is_free; /* the session's lock guards this and @sync */
+	bool logged; /* its failure is in the log; the session's log_lock guards this */
+
+	/* For retiring. */
+	struct core_ref ref;
+	SLIST_ENTRY(core_event) next; /* among the free, or those that one thread has claimed */
+	TAILQ_ENTRY(core_event) link;
+	void *data; /* the arguments or the pattern, then @holds */
+	struct core_ref **holds;
+	unsigned int hold_count;
+	int fd; /* until it ends, the eventfd of which callers get copies */
+	char *report; /* for the listener */
+	struct core_fault *_Atomic fault; /* or NULL; it goes when the command retires */
+	struct core_event *gate; /* held; the command that starts an errand, if this one ends it */
+
+	/* For queries and reports. */
+	_Atomic uint64_t errand_ns; /* 0, when the errand began, or CORE_ERRAND_CANCELED */
+	struct core_callback *callbacks;
+	struct core_vigil vigil;
 	struct core_sync *sync; /* that has this event for its fence */
 	const void *_Atomic name;
 	const char *call;
 	const void *call_site;
-
-	struct core_queue *queue; /* NULL for a host's event, which has nothing below */
-	TAILQ_ENTRY(core_event) link;
-	uint64_t seqno;
 	uint64_t units;
 	_Atomic uint64_t units_seen; /* the most that a query has found done */
-	bool claimed; /* a thread is retiring it */
-	bool is_brief; /* it is one slice, which a thread that waits for it may as well run */
-	atomic_bool has_printed;
-	bool logged; /* its failure is in the log; the session's log_lock guards this */
-	char *report; /* for the listener */
-	struct core_fault *_Atomic fault; /* or NULL; it goes when the command retires */
 	uint64_t queued_ns, submitted_ns;
-	struct core_item *item; /* of a list, which is among its holds; or NULL */
 	struct core_call execution;
 	/* Set while @item is held and signals or resets a sync. Cleared under the session's lock. */
 	atomic_bool is_actor;
 
-	struct core_event *gate; /* held; the command that starts an errand, if this one ends it */
-	_Atomic uint64_t errand_ns; /* 0, when the errand began, or CORE_ERRAND_CANCELED */
-
-	void *data; /* the arguments or the pattern, then @holds */
-	struct core_ref **holds;
-	unsigned int hold_count;
 	struct core_plan plan;
+	_Alignas(HALTER_KERNEL_ALIGN) char inline_data[CORE_INLINE_BYTES];
 };
+
+/* Fetches what an executor reads of a command. */
+static inline void core_event_prefetch(const struct core_event *command)
+{
+	const size_t from = offsetof(struct core_event, plan) & -CORE_CACHE_LINE;
+	const size_t to = offsetof(struct core_event, inline_data);
+
+	core_prefetch(command, 1);
+	core_prefetch((const char *)command + from, to + 1 - from);
+}
+
+/* Whether it is a command that has yet to go to the device. */
+static inline bool core_event_is_staged(const struct core_event *event)
+{
+	return event->queue && event->seqno > event->queue->stage.submitted;
+}
 
 /* Its low bits tell one use of an event from the next, since a finding may name a past one. */
 static inline uint64_t core_event_cookie(const struct core_event *event)
@@ -223,10 +256,14 @@ struct core_batch {
 	struct drm_halter_job *jobs;
 	uint32_t count;
 	bool is_chained; /* it comes from an immediate list */
+	bool may_lead; /* it is one job, which could have been staged */
 };
 
 /* Once this succeeds, the commands may retire at any moment. */
 int core_batch_submit(const struct core_batch *batch);
+
+/* Puts @command, which has the next seqno, in its queue's list. Needs the queue's lock. */
+void core_command_list(struct core_event *command);
 
 void core_command_drop_holds(struct core_event *command);
 
@@ -240,6 +277,9 @@ void core_failure_log(struct core_event *command);
  * for those that another thread is retiring.
  */
 void core_retire(struct core_queue *queue, uint64_t seqno, struct core_event *also);
+
+/* Retires those of the oldest @count that have ended, and need none of the application's code. */
+void core_retire_quietly(struct core_queue *queue, uint64_t count);
 
 /* Retires @event, if it is a command that has ended. Returns its status. */
 enum core_status core_event_settle(struct core_event *event);
@@ -258,12 +298,19 @@ struct core_sweep core_retire_all(struct core_session *session, bool quietly);
 /* Trades the reference on @queue, which may be NULL, for one on the session's next. */
 struct core_queue *core_queue_next(struct core_session *session, struct core_queue *queue);
 
-/*
- * Waits until the jobs up to @awaited's seqno have ended, or gives -ETIME at @deadline_ns. The last
- * of them is brief if @is_brief.
- */
-int core_queue_await(struct core_queue *queue, const struct core_awaited *awaited, bool is_brief,
-		     int64_t deadline_ns);
+/* Which of the jobs that it waits for a thread runs itself. */
+enum core_help {
+	CORE_HELP_NONE,
+	CORE_HELP_LAST, /* once the others have ended; the wake of a resident is small beside them */
+	CORE_HELP_ALL, /* no resident has been woken */
+};
+
+/* Notes that the host will wait for job @seqno, with no deadline. Needs the queue's lock. */
+enum core_help core_queue_plan_wait(struct core_queue *queue, uint64_t seqno, bool is_brief);
+
+/* Waits until the jobs up to @awaited's seqno have ended, or gives -ETIME at @deadline_ns. */
+int core_queue_await(struct core_queue *queue, const struct core_awaited *awaited,
+		     enum core_help help, int64_t deadline_ns);
 
 /* A wait has returned the failure of job @seqno, so an immediate list's next command may run. */
 void core_queue_forgive(struct core_queue *queue, uint64_t seqno);

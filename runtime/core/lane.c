@@ -170,13 +170,16 @@ static int note_fault(struct core_event *command, const struct core_lane *lane)
 
 int core_lane_run(struct core_event *command, struct core_slice *slice)
 {
+	struct core_launch *launch = &command->plan.launch;
 	struct core_lane *lane;
+	int64_t start_ns;
 
 	if (!*slice->lane)
 		*slice->lane = create();
 	lane = *slice->lane;
-	if (!lane || (!slice->resumes && start_afresh(lane, &command->plan.launch, slice->first)))
+	if (!lane || (!slice->resumes && start_afresh(lane, launch, slice->first)))
 		return -ENOMEM;
+	start_ns = launch->timed_items ? halter_device_now() : 0;
 	resume(lane, slice);
 	if (core_print_was_called())
 		command->has_printed = true;
@@ -184,5 +187,7 @@ int core_lane_run(struct core_event *command, struct core_slice *slice)
 		return note_fault(command, lane);
 	slice->done = lane->next_group - slice->first;
 	slice->parked = lane->in_group && core_slice_stop(slice) != HALTER_STOP_DROP;
+	if (launch->timed_items)
+		core_dispatch_learn(launch, slice->done, halter_device_now() - start_ns);
 	return 0;
 }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "core/cap.h"
 #include "core/job.h"
@@ -18,14 +19,26 @@ struct core_event_block {
 	struct core_event events[];
 };
 
+/* A large graph would otherwise spend more on page faults than on its commands. */
+static void *alloc_block(size_t size)
+{
+	const bool is_huge = size >= CORE_HUGE_PAGE;
+	void *block;
+
+	if (posix_memalign(&block, is_huge ? CORE_HUGE_PAGE : HALTER_KERNEL_ALIGN, size))
+		return NULL;
+	if (is_huge)
+		madvise(block, size, MADV_HUGEPAGE);
+	return block;
+}
+
 static int add_block(struct core_session *session)
 {
 	struct core_event_block *older = session->event_blocks, *block;
 	uint32_t count = older ? core_min(2ull * older->count, LARGEST_BLOCK) : FIRST_BLOCK;
 	int err;
 
-	block = aligned_alloc(_Alignof(struct core_event_block),
-			      sizeof(*block) + count * sizeof(block->events[0]));
+	block = alloc_block(sizeof(*block) + count * sizeof(block->events[0]));
 	if (!block)
 		return -ENOMEM;
 	err = halter_device_pool_create(session->device, count, &block->pool);
@@ -91,7 +104,8 @@ static void release(struct core_ref *ref)
 
 static int take_any(struct core_session *session, struct core_event **event)
 {
-	const size_t kept = offsetof(struct core_event, ref);
+	const size_t kept = offsetof(struct core_event, outcome);
+	const size_t cleared = offsetof(struct core_event, inline_data);
 	int err = 0;
 
 	pthread_mutex_lock(&session->lock);
@@ -102,10 +116,13 @@ static int take_any(struct core_session *session, struct core_event **event)
 		err = take_unused(session, event);
 	/* Under the lock, since a report may look at any event that it finds by its fence. */
 	if (!err) {
-		memset((char *)*event + kept, 0, sizeof(**event) - kept);
+		memset((char *)*event + kept, 0, cleared - kept);
 		(*event)->uses++;
 		core_ref_init(&(*event)->ref, release);
 	}
+	/* An executor may have had the next one in its cache. */
+	if (!SLIST_EMPTY(&session->free_events))
+		core_prefetch_to_write(SLIST_FIRST(&session->free_events), cleared + 1);
 	pthread_mutex_unlock(&session->lock);
 	return err;
 }

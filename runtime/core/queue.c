@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "core/cap.h"
 #include "core/executor.h"
 #include "core/job.h"
 #include "core/util.h"
@@ -22,7 +23,9 @@ static void release(struct core_ref *ref)
 	pthread_mutex_unlock(&session->lock);
 	halter_device_queue_destroy(session->device, &queue->handle, 0);
 	pthread_cond_destroy(&queue->retired);
+	pthread_mutex_destroy(&queue->stage.lock);
 	pthread_mutex_destroy(&queue->lock);
+	free(queue->stage.slots);
 	free(queue);
 }
 
@@ -43,9 +46,10 @@ int core_queue_create(const struct core_device *device, unsigned int flags,
 	err = core_session_start(&session);
 	if (err)
 		return err;
-	made = calloc(1, sizeof(*made));
+	made = aligned_alloc(_Alignof(struct core_queue), sizeof(*made));
 	if (!made)
 		return -ENOMEM;
+	*made = (struct core_queue){};
 	err = halter_device_queue_create_with(session->device, CORE_HOST_ENGINE, priority_of(flags),
 					      flags & CORE_QUEUE_THROTTLED ? THROTTLE_PERCENT : 0,
 					      &made->handle);
@@ -59,6 +63,7 @@ int core_queue_create(const struct core_device *device, unsigned int flags,
 	made->listener = listener;
 	made->flags = flags;
 	pthread_mutex_init(&made->lock, NULL);
+	pthread_mutex_init(&made->stage.lock, NULL);
 	pthread_cond_init(&made->retired, NULL);
 	TAILQ_INIT(&made->commands);
 
@@ -104,8 +109,16 @@ struct core_queue *core_queue_next(struct core_session *session, struct core_que
 	return next;
 }
 
-int core_queue_await(struct core_queue *queue, const struct core_awaited *awaited, bool is_brief,
-		     int64_t deadline_ns)
+enum core_help core_queue_plan_wait(struct core_queue *queue, uint64_t seqno, bool is_brief)
+{
+	if (seqno == queue->last_seqno ? core_habit_wait(&queue->habit) :
+					 queue->habit.waits_at_once)
+		return CORE_HELP_ALL;
+	return is_brief ? CORE_HELP_LAST : CORE_HELP_NONE;
+}
+
+int core_queue_await(struct core_queue *queue, const struct core_awaited *awaited,
+		     enum core_help help, int64_t deadline_ns)
 {
 	struct core_session *session = queue->session;
 	uint64_t seqno = awaited->seqno, retired;
@@ -117,9 +130,7 @@ int core_queue_await(struct core_queue *queue, const struct core_awaited *awaite
 		if (!deadline_ns)
 			return -ETIME;
 		due = core_min(due, deadline_ns);
-		/* With more outstanding, the wake of a resident is small beside the work. */
-		if (is_brief && deadline_ns == HALTER_FOREVER &&
-		    halter_device_queue_retired(&queue->handle) + 1 == seqno)
+		if (help == CORE_HELP_ALL || (help == CORE_HELP_LAST && retired + 1 == seqno))
 			core_executor_help(session, queue->handle.handle, seqno, due);
 		err = halter_device_queue_wait(session->device, &queue->handle, seqno, due);
 		if (err != -ETIME || due == deadline_ns)
@@ -151,22 +162,35 @@ static int tell_failure(struct core_queue *queue, uint64_t seqno)
 	return 0;
 }
 
+/* Waits for all that has been enqueued. Staged commands may get room only as the others end. */
+static int await_all(struct core_queue *queue, struct core_awaited *awaited, int64_t deadline_ns)
+{
+	struct core_patience patience = {};
+	enum core_help help = CORE_HELP_NONE;
+	int err;
+
+	do {
+		pthread_mutex_lock(&queue->lock);
+		err = core_stage_flush(queue);
+		awaited->seqno = queue->stage.submitted;
+		if (deadline_ns == HALTER_FOREVER)
+			help = core_queue_plan_wait(queue, awaited->seqno, queue->last_is_brief);
+		pthread_mutex_unlock(&queue->lock);
+		err = core_queue_await(queue, awaited, help, deadline_ns) ?: err;
+	} while (core_wait_for_room(queue->session, &patience, err));
+	return err;
+}
+
 static int drain(struct core_queue *queue, struct core_call call, int64_t deadline_ns, bool tells)
 {
 	struct core_awaited awaited = { .call = call, .queue = queue->handle.handle };
-	bool is_brief;
 	int err;
 
 	if (queue->session->inherited)
 		return -ENODEV;
-	pthread_mutex_lock(&queue->lock);
-	awaited.seqno = queue->last_seqno;
-	is_brief = queue->last_is_brief;
-	pthread_mutex_unlock(&queue->lock);
-
 	/* A command may hold the last reference to the owner of the caller's handle. */
 	core_ref_get(&queue->ref);
-	err = core_queue_await(queue, &awaited, is_brief, deadline_ns);
+	err = await_all(queue, &awaited, deadline_ns);
 	if (!err)
 		core_retire(queue, awaited.seqno, NULL);
 	if (!err && tells)
@@ -190,6 +214,7 @@ static int close_queue(struct core_queue *queue)
 	pthread_mutex_lock(&queue->lock);
 	if (!queue->aborted_ns)
 		queue->aborted_ns = core_device_time();
+	core_stage_depose(queue);
 	pthread_mutex_unlock(&queue->lock);
 	return 0;
 }
@@ -199,13 +224,13 @@ static int abort_jobs(struct core_queue *queue)
 	return halter_device_queue_abort(queue->session->device, &queue->handle);
 }
 
-/* A queue that was made meanwhile has not been closed. In one that has, last_seqno is fixed. */
+/* A queue that was made meanwhile has not been closed. What is still staged will do no work. */
 static int await_jobs(struct core_queue *queue)
 {
 	if (!queue->aborted_ns)
 		return 0;
-	return halter_device_queue_wait(queue->session->device, &queue->handle, queue->last_seqno,
-					HALTER_FOREVER);
+	return halter_device_queue_wait(queue->session->device, &queue->handle,
+					queue->stage.submitted, HALTER_FOREVER);
 }
 
 int core_queue_abort_all(const struct core_listener *listener)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Command queues. A command goes to the device when it is enqueued: there is nothing to flush. */
+/* Command queues. A command reaches the device by the time that it could start, with no flush. */
 #ifndef HALTER_CORE_QUEUE_H
 #define HALTER_CORE_QUEUE_H
 

@@ -36,17 +36,24 @@ static bool let_go_quietly(struct core_event *command, uint64_t before)
 	return !command->hold_count;
 }
 
+static bool has_left_device(const struct core_event *command)
+{
+	return !core_event_is_staged(command) &&
+	       HALTER_FENCE_STATE(halter_device_fence_word(command->fence)) != HALTER_FENCE_PENDING;
+}
+
 static void claim(struct core_event *command, struct claims *claims)
 {
 	if (command->claimed)
 		return;
-	if (core_fence_status(command) < CORE_COMPLETE) {
+	if (!has_left_device(command)) {
 		claims->counts.left++;
 		return;
 	}
 	if (claims->quietly && !let_go_quietly(command, claims->quiet_before))
 		return;
 	command->claimed = true;
+	command->queue->claimed++;
 	SLIST_NEXT(command, next) = NULL;
 	*claims->end = command;
 	claims->end = &SLIST_NEXT(command, next);
@@ -138,6 +145,25 @@ void core_retire(struct core_queue *queue, uint64_t seqno, struct core_event *al
 	put_all(&claims);
 }
 
+void core_retire_quietly(struct core_queue *queue, uint64_t count)
+{
+	struct claims claims = { .quietly = true, .quiet_before = core_device_time() };
+
+	core_findings_deliver(queue->session);
+	pthread_mutex_lock(&queue->lock);
+	if (!TAILQ_EMPTY(&queue->commands))
+		claim_up_to(queue, TAILQ_FIRST(&queue->commands)->seqno + count - 1, &claims);
+	finish(queue, &claims);
+	pthread_mutex_unlock(&queue->lock);
+	put_all(&claims);
+}
+
+/* Spares a sweep the long list of an out-of-order queue in which nothing has ended. */
+static bool has_news(const struct core_queue *queue)
+{
+	return __atomic_load_n(&queue->handle.status->finished, __ATOMIC_ACQUIRE) > queue->claimed;
+}
+
 struct core_sweep core_retire_all(struct core_session *session, bool quietly)
 {
 	uint64_t now = core_device_time();
@@ -148,8 +174,14 @@ struct core_sweep core_retire_all(struct core_session *session, bool quietly)
 	while ((queue = core_queue_next(session, queue))) {
 		struct claims claims = { .quietly = quietly, .quiet_before = now };
 
+		/* Staged jobs that have no leader have found the device full. */
+		if (!queue->stage.leader)
+			core_stage_flush(queue);
 		pthread_mutex_lock(&queue->lock);
-		claim_up_to(queue, UINT64_MAX, &claims);
+		if (has_news(queue))
+			claim_up_to(queue, UINT64_MAX, &claims);
+		else
+			claims.counts.left = queue->last_seqno > queue->claimed;
 		finish(queue, &claims);
 		pthread_mutex_unlock(&queue->lock);
 		put_all(&claims);

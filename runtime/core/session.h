@@ -32,6 +32,7 @@ struct core_session {
 	/* The callback thread's: jobs that wake it, and whether a sweep has been asked for. */
 	struct halter_device_queue watches;
 	atomic_bool sweep_asked;
+	atomic_bool is_swept; /* another sweep will come unasked */
 	atomic_bool room_wanted; /* by a call that is held back, so the sweep's cost is no object */
 
 	_Atomic uint64_t retirements; /* grows whenever commands retire */

@@ -245,9 +245,8 @@ int core_traps_adopt_thread(void)
 	return sigaltstack(&stack, NULL) ? -errno : 0;
 }
 
-bool core_traps_reach_thread(sigset_t *mask)
+bool core_traps_reach_thread(const sigset_t *mask)
 {
-	pthread_sigmask(SIG_BLOCK, NULL, mask);
 	for (size_t i = 0; i < CORE_COUNT(signals); i++) {
 		if (sigismember(mask, signals[i]))
 			return false;

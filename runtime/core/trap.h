@@ -48,7 +48,7 @@ void core_traps_doubt(void);
 /* Gives this thread, which never ends, a stack on which an overflow can be handled. */
 int core_traps_adopt_thread(void);
 
-/* Whether a trap on this thread would reach the handler. Stores the thread's signal mask. */
-bool core_traps_reach_thread(sigset_t *mask);
+/* Whether a trap would reach the handler, on a thread that blocks the signals in @mask. */
+bool core_traps_reach_thread(const sigset_t *mask);
 
 #endif

@@ -127,6 +127,25 @@ TEST(at_the_cap_on_fences_retired_events_are_used_again)
 	core_queue_destroy(submit.queue);
 }
 
+/* The first is long enough for others to be staged, and each overwrites a part of the last. */
+TEST(staged_commands_wait_for_room)
+{
+	static int values[1 << 20];
+	struct core_submit submit = {};
+	const int count = 2000;
+
+	setenv("HALTER_GRACE", "10m", 1);
+	ASSERT_EQ(0, core_queue_create(core_device_get(), 0, NULL, &submit.queue));
+	ASSERT_EQ(0, halter_device_cap_lower(core_session_peek()->device, HALTER_RESOURCE_JOBS, 3));
+	ASSERT_EQ(0, core_enqueue_fill(&submit, values, sizeof(values), &count, sizeof(count)));
+	for (int i = 0; i < count; i++)
+		ASSERT_EQ(0, core_enqueue_fill(&submit, &values[i], 2 * sizeof(i), &i, sizeof(i)));
+	EXPECT_EQ(0, core_queue_drain(submit.queue));
+	for (int i = 0; i < count; i++)
+		ASSERT_EQ(i, values[i]);
+	core_queue_destroy(submit.queue);
+}
+
 #define FLOOD 300
 
 struct flood {
