@@ -12,7 +12,7 @@ BENCH_LIBS = -lOpenCL
 
 $(BENCH)/clbench: $(BENCH)/harness.o | $(BENCH)/kernels
 $(BENCH)/clkernels: $(BENCH)/harness.o $(MIX_OBJS) | $(BENCH)/mix
-$(BENCH)/cllatency: $(BENCH)/dag.o
+$(BENCH)/cllatency: $(BENCH)/dag.o $(BENCH)/transfer.o
 $(BENCH)/cltimeout: | $(O)/libhalter.so
 $(BENCH)/cltimeout: private BENCH_LIBS = $(call opencl_app_libs,../..)
 # Only "make bench" installs CLBlast, so nothing else builds this.

@@ -17,6 +17,7 @@
 #include "dag.h"
 #include "measure.h"
 #include "target.h"
+#include "transfer.h"
 
 #define BUSY_GROUP 64
 
@@ -54,7 +55,51 @@ static void burst(const struct target *target)
 		launch(target->queue, kernel, 1, 1, NULL);
 	CHECK(clFinish(target->queue));
 	report("burst", "per_launch", 1e6 * (now() - start) / count, "us");
+
+	start = now();
+	for (int i = 0; i < count; i++) {
+		cl_event event;
+
+		launch(target->queue, kernel, 1, 1, &event);
+		CHECK(clReleaseEvent(event));
+	}
+	CHECK(clFinish(target->queue));
+	report("burst", "with_event", 1e6 * (now() - start) / count, "us");
 	CHECK(clReleaseKernel(kernel));
+}
+
+/* The same two for a kernel with a few work-groups of real work, which could be shared out. */
+static void small(const struct target *target)
+{
+	static const char source[] = "kernel void add(global int *v) { v[get_global_id(0)] += 1; }";
+	static double samples[5000];
+	const size_t count = SIZE(ARRAY_SIZE(samples), 50);
+	cl_kernel kernel = build_kernel(target, source, "add");
+	cl_int values[1024] = {};
+	cl_mem buffer = new_buffer(target, sizeof(values), values);
+	double start;
+
+	SET_ARG(kernel, 0, buffer);
+	for (size_t i = 0; i < count; i++)
+		samples[i] = 1e6 * timed_launch(target->queue, kernel, ARRAY_SIZE(values), 64);
+	start = now();
+	for (size_t i = 0; i < 4 * count; i++)
+		launch(target->queue, kernel, ARRAY_SIZE(values), 64, NULL);
+	CHECK(clFinish(target->queue));
+	report("small", "burst", 1e6 * (now() - start) / (4 * count), "us");
+	report("small", "roundtrip", percentile(samples, count, 50), "us");
+
+	read_buffer(target->queue, buffer, sizeof(values), values);
+	for (size_t i = 0; i < ARRAY_SIZE(values); i++)
+		require(values[i] == 5 * (cl_int)count, "a small kernel's result");
+	CHECK(clReleaseKernel(kernel));
+	CHECK(clReleaseMemObject(buffer));
+}
+
+static void transfer(const struct target *target)
+{
+	measure_transfers(target, "transfer1m", SIZE(1 << 20, 1 << 12), SIZE(200, 1));
+	measure_transfers(target, "transfer128m", SIZE(128 << 20, 3 << 20), SIZE(4, 1));
 }
 
 static void dag10k(const struct target *target)
@@ -278,6 +323,8 @@ static const struct mode {
 } modes[] = {
 	{ .name = "roundtrip", .measure = roundtrip },
 	{ .name = "burst", .measure = burst },
+	{ .name = "small", .measure = small },
+	{ .name = "transfer", .measure = transfer },
 	{ .name = "dag10k", .measure = dag10k },
 	{ .name = "dag100k", .measure = dag100k },
 	{ .name = "responsive", .measure = responsive },
