@@ -15,6 +15,7 @@
 #define GATHERED_LANE 3.5
 #define SINGLE_LANE 5.0
 #define MATHS_CALL 50.0 /* half of which is waiting, that further calls share */
+#define BUS_LOCK 40.0
 #define SUB_GROUP 6.0
 #define SPILL 4.0
 
@@ -62,6 +63,13 @@ static double registers(LLVMTypeRef type, unsigned int lanes)
 	return (double)(parts * each);
 }
 
+/* In a sub-group each element of an OpenCL vector has registers of its own. */
+static bool only_renames(LLVMValueRef inst)
+{
+	return LLVMIsAExtractElementInst(inst) || LLVMIsAInsertElementInst(inst) ||
+	       LLVMIsAShuffleVectorInst(inst);
+}
+
 static double access_cost(const struct estimate *e, LLVMValueRef inst)
 {
 	struct access access = classify_access(e->shapes, inst);
@@ -100,21 +108,21 @@ static double instruction_cost(const struct estimate *e, LLVMValueRef inst)
 		return access_cost(e, inst);
 	if (ir_calls(inst, SLEEF_PREFIX))
 		return MATHS_CALL * (1 + whole) / 2;
+	if (LLVMIsAAtomicRMWInst(inst) && !is_local_pointer(LLVMGetOperand(inst, 0)))
+		return BUS_LOCK * (can_combine(e->shapes, inst) ? 1 : e->width);
 	if (!is_vector(e, inst))
 		return whole;
 	if (LLVMIsAAtomicRMWInst(inst) || LLVMIsAAtomicCmpXchgInst(inst) ||
 	    (LLVMIsACallInst(inst) && !has_vector_form(inst)))
 		return e->width * SINGLE_LANE / 2;
-	/* Each element is a vector of its own. */
-	if (LLVMIsAExtractElementInst(inst) || LLVMIsAInsertElementInst(inst) ||
-	    LLVMIsAShuffleVectorInst(inst))
+	if (only_renames(inst))
 		return 0;
 	return VECTOR_OPERATION * whole + SPILL * MAX(whole - isa->registers / 4.0, 0);
 }
 
 static double own_delay(const struct estimate *e, LLVMValueRef inst)
 {
-	if (LLVMIsAPHINode(inst) || LLVMIsAGetElementPtrInst(inst))
+	if (LLVMIsAPHINode(inst) || LLVMIsAGetElementPtrInst(inst) || only_renames(inst))
 		return 0;
 	if (LLVMIsALoadInst(inst))
 		return is_vector(e, inst) &&
@@ -160,15 +168,28 @@ static double loop_delay(const struct estimate *e, const struct step *header)
 	return longest;
 }
 
-/* What a loop keeps from one time round to the next should leave registers to work in. */
-static double spill_cost(const struct estimate *e, const struct step *header)
+static double phi_registers(const struct estimate *e, const struct step *step)
 {
-	double kept = 0;
+	double count = 0;
 
-	for_each_inst(inst, header->block->ref)
+	for_each_inst(inst, step->block->ref)
 		if (LLVMIsAPHINode(inst) && is_vector(e, inst))
-			kept += registers(LLVMTypeOf(inst), e->width);
-	return SPILL * MAX(kept - isa->registers / 2.0, 0);
+			count += registers(LLVMTypeOf(inst), e->width);
+	return count;
+}
+
+/*
+ * What a loop keeps from one time round to the next should leave registers to work in. If it loses
+ * lanes, that includes a mask and the results of those that have left.
+ */
+static double with_spills(const struct estimate *e, const struct step *header, double cost)
+{
+	double kept = phi_registers(e, header);
+
+	if (header->loses_lanes && e->width > 1)
+		kept += phi_registers(e, header->exit) + registers(ir.i1, e->width);
+	cost *= 1 + MAX(kept - isa->registers, 0) / MAX(kept, 1);
+	return cost + SPILL * MAX(kept - isa->registers / 2.0, 0);
 }
 
 static bool branches_on_data(const struct estimate *e, const struct step *step)
@@ -216,11 +237,11 @@ double cost_at_width(const struct shapes *shapes, unsigned int width)
 		for_each_inst(inst, step->block->ref)
 			cost += shares[i] * instruction_cost(&e, inst);
 		if (loop && loop->header == step->block) {
-			cost += rounds[i] + spill_cost(&e, step);
+			cost += rounds[i];
 			/* The CPU overlaps one work-item's short loop with the next's. */
 			if (width > 1 || !step->loses_lanes)
 				cost = MAX(cost, shares[i] * loop_delay(&e, step));
-			cost *= trips(&e, step);
+			cost = with_spills(&e, step, cost) * trips(&e, step);
 			loop = loop->parent;
 		}
 		*(loop ? &rounds[plan_step(plan, loop->header)->index] : &total) += cost;

@@ -265,7 +265,7 @@ static bool is_in_the_way(LLVMValueRef inst, const struct member *last)
 	unsigned int spaces[] = { ir_space(pointer_of(last->inst)),
 				  is_access ? ir_space(pointer_of(inst)) : SPACE_GENERIC };
 
-	if (!touches_memory(inst) || ir_has_metadata(inst, "invariant.load"))
+	if (ir_has_metadata(inst, "invariant.load"))
 		return false;
 	if (!is_access || LLVMGetVolatile(inst) ||
 	    LLVMGetOrdering(inst) != LLVMAtomicOrderingNotAtomic)
@@ -334,8 +334,9 @@ void merge_accesses(struct kernel *kernel)
 		struct list insts = {};
 
 		for_each_inst(inst, block)
-			list_add(&insts, inst);
-		for (unsigned int i = 0; i < 2 * SPACE_GENERIC; i++) {
+			if (touches_memory(inst))
+				list_add(&insts, inst);
+		for (unsigned int i = 0; insts.count > 1 && i < 2 * SPACE_GENERIC; i++) {
 			struct list *members = zalloc(1, sizeof(*members));
 
 			*members = find_members(&shapes, &insts, i % 2 ? LLVMStore : LLVMLoad,

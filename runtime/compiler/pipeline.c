@@ -13,11 +13,13 @@
  * The code of one work-item. Nothing here widens induction variables, which would halve the lanes
  * of a vector, or threads jumps, which would part work-items that belong together.
  */
-#define SIMPLIFY_ITEM                                                                           \
-	"function(sroa,early-cse,simplifycfg," INSTCOMBINE ",simplifycfg,"                      \
-	"loop-mssa(loop-rotate,licm),simplifycfg," INSTCOMBINE ","                              \
-	"loop(loop-deletion,loop-unroll-full),sroa,early-cse<memssa>,sccp," INSTCOMBINE ",dse," \
-	"adce,simplifycfg)"
+#define UNROLL "loop(loop-deletion,loop-unroll-full),sroa,early-cse<memssa>,sccp," INSTCOMBINE
+#define SIMPLIFY_ITEM                                                      \
+	"function(sroa,early-cse,simplifycfg," INSTCOMBINE ",simplifycfg," \
+	"loop-mssa(loop-rotate,licm),simplifycfg," INSTCOMBINE "," UNROLL ",dse,adce,simplifycfg)"
+
+/* Unrolling one loop often makes the indices or the bounds of another constant. */
+#define SIMPLIFY_AGAIN "function(" UNROLL ",simplifycfg)"
 
 /* Whatever is left in use here is what barriers have to save. */
 #define SIMPLIFY_SUB_GROUP "function(mem2reg,early-cse," INSTCOMBINE ",simplifycfg,adce)"
@@ -44,7 +46,7 @@ static const struct pass passes[] = {
 	{ "sub-groups", lower_sub_groups, NULL },
 	{ "strips", consider_strips, NULL },
 	{ "work-items", lower_work_items, SIMPLIFY_ITEM },
-	{ "narrow", narrow_extremes, "function(" INSTCOMBINE ")," NORMALISE_LOOPS },
+	{ "narrow", narrow_extremes, SIMPLIFY_AGAIN "," NORMALISE_LOOPS },
 	{ "width", choose_width, NULL },
 	{ "merge", merge_accesses, NULL },
 	{ "private", place_private_arrays, NULL },

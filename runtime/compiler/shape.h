@@ -94,6 +94,9 @@ bool find_hopeful_shapes(const struct kernel *kernel, struct shapes *shapes);
 /* calls.c */
 bool has_vector_form(LLVMValueRef call);
 
+/* combine.c: whether the lanes' atomic operations can be one. */
+bool can_combine(const struct shapes *shapes, LLVMValueRef inst);
+
 /* cost.c: for one work-item. @shapes may be those of another width. */
 double cost_at_width(const struct shapes *shapes, unsigned int width);
 

@@ -77,6 +77,7 @@ void widen_across(const struct vectoriser *v, LLVMValueRef call, struct wide *re
 /* These return the parts of the result. */
 LLVMValueRef *widen_access(const struct vectoriser *v, LLVMValueRef inst);
 LLVMValueRef *widen_call(const struct vectoriser *v, LLVMValueRef inst);
+LLVMValueRef *combine_atomics(const struct vectoriser *v, LLVMValueRef inst);
 LLVMValueRef *lane_by_lane(const struct vectoriser *v, LLVMValueRef inst);
 
 /* replicate.c: a loop over the lanes that are switched on. Its body goes between the two calls. */

@@ -184,7 +184,8 @@ LLVMValueRef *widen_parts(const struct vectoriser *v, LLVMValueRef inst)
 		return widen_call(v, inst);
 	case LLVMAtomicRMW:
 	case LLVMAtomicCmpXchg:
-		return lane_by_lane(v, inst);
+		return can_combine(&v->shapes, inst) ? combine_atomics(v, inst) :
+						       lane_by_lane(v, inst);
 	case LLVMExtractElement:
 		return extract_element(v, inst);
 	case LLVMInsertElement:

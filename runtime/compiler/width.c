@@ -2,7 +2,6 @@
 /* How many work-items a sub-group has. */
 #include "shape.h"
 
-#include <stdlib.h>
 #include "debug.h"
 #include "target.h"
 
@@ -128,7 +127,8 @@ static void restore_own_vectors(const struct kernel *kernel)
 {
 	for_each_block(block, kernel->function) {
 		for_each_inst(inst, block) {
-			if (!LLVMIsALoadInst(inst) || ir_size(LLVMTypeOf(inst)) < isa->vector_bytes)
+			if (LLVMGetTypeKind(LLVMTypeOf(inst)) != LLVMVectorTypeKind ||
+			    ir_size(LLVMTypeOf(inst)) < isa->vector_bytes)
 				continue;
 			target_run_passes("function(slp-vectorizer,vector-combine,adce)");
 			return;
@@ -160,9 +160,6 @@ void choose_width(struct kernel *kernel)
 	if (width == 1)
 		keep_uneven_loops(&shapes.plan);
 	kernel->width = width;
-	if (getenv("DBG"))
-		for (int w = 1; w <= 32; w *= w == 1 ? 8 : 2)
-			log_error("w%d %.1f", w, cost_at_width(&shapes, w));
 	if (kernel->in_strips)
 		kernel->joined = strip_groups(kernel, &shapes);
 }

@@ -9,6 +9,7 @@
 #define PAGE 4096
 #define GUARD (16 * PAGE)
 #define MAX_PARKED 2
+#define MAX_JOINED 12
 #define ROUND_UP(size, unit) (((size) + (unit) - 1) / (unit) * (unit))
 
 enum {
@@ -174,7 +175,7 @@ static void plan_run(struct run *run, const struct driver_program *program,
 	run->bytes[PRIVATE_MEMORY] = ROUND_UP(run->range.private_bytes, HALTER_KERNEL_ALIGN);
 	run->bytes[SAVED_MEMORY] = ROUND_UP(code->saved_bytes * sub_groups, HALTER_KERNEL_ALIGN);
 	run->items = dispatch->items;
-	run->range.joined = 1 + roll(run, code->joined < 12 ? code->joined : 12);
+	run->range.joined = 1 + roll(run, code->joined < MAX_JOINED ? code->joined : MAX_JOINED);
 	run->groups = ROUND_UP(run->range.group_count[0], run->range.joined) / run->range.joined *
 		      run->range.group_count[1] * run->range.group_count[2];
 	run->count->strips += run->range.joined > 1;
