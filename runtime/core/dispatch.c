@@ -177,8 +177,10 @@ static uint64_t count_strips(const struct halter_dispatch *range)
 static uint64_t choose_grain(const struct core_device *device, const struct halter_dispatch *range)
 {
 	uint64_t part = core_div_up(count_strips(range), (uint64_t)device->units * FINEST_PART);
+	const uint64_t *size = range->local_size;
 
-	return core_min(part, core_div_up(GRAIN_ITEMS, range->joined * product(range->local_size)));
+	return core_min(part,
+			core_div_up(GRAIN_ITEMS, range->joined * size[0] * size[1] * size[2]));
 }
 
 int core_dispatch_plan(const struct core_asker *asker, const struct core_dispatch *dispatch,
