@@ -113,10 +113,41 @@ static uint64_t count_trips(const struct counter *counter)
 	return 0;
 }
 
+static bool is_operation(LLVMValueRef value, LLVMOpcode opcode)
+{
+	return LLVMGetInstructionOpcode(value) == opcode;
+}
+
+/* The loop over lanes clears the lowest bit of a mask until none is left. Returns the bits, or 0. */
+static uint64_t count_lanes(const struct loop *loop)
+{
+	LLVMBasicBlockRef latch = ((const struct block *)loop->latches.item[0])->ref;
+	LLVMValueRef branch = LLVMGetBasicBlockTerminator(latch), test, rest, phi, less;
+
+	if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch))
+		return 0;
+	test = LLVMIsAICmpInst(LLVMGetCondition(branch));
+	if (!test || LLVMGetICmpPredicate(test) != LLVMIntEQ ||
+	    LLVMGetSuccessor(branch, 0) == loop->header->ref ||
+	    !is_operation(LLVMGetOperand(test, 0), LLVMAnd) || !LLVMIsNull(LLVMGetOperand(test, 1)))
+		return 0;
+	rest = LLVMGetOperand(test, 0);
+	phi = LLVMIsAPHINode(LLVMGetOperand(rest, 0)) ?: LLVMGetOperand(rest, 1);
+	less = LLVMGetOperand(rest, phi == LLVMGetOperand(rest, 0));
+	if (!LLVMIsAPHINode(phi) || LLVMGetInstructionParent(phi) != loop->header->ref ||
+	    phi_value(phi, latch) != rest || !is_operation(less, LLVMAdd) ||
+	    LLVMGetOperand(less, 0) != phi ||
+	    LLVMGetOperand(less, 1) != ir_const(LLVMTypeOf(phi), -1))
+		return 0;
+	return LLVMGetIntTypeWidth(LLVMTypeOf(phi));
+}
+
 static uint64_t trip_bound(const struct cfg *cfg, const struct loop *loop)
 {
 	const struct block *block = loop->latches.item[0];
 
+	if (loop->latches.count == 1 && count_lanes(loop))
+		return count_lanes(loop);
 	/* These are the blocks that every way round passes. */
 	for (; loop->latches.count == 1 && block != loop->header->idom; block = block->idom) {
 		struct counter counter = {};

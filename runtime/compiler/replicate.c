@@ -7,15 +7,16 @@
 
 struct lane_loop begin_lanes(const struct vectoriser *v)
 {
-	struct lane_loop loop = { .remaining = ir_variable(ir.i64), .head = ir_block("lane") };
-	LLVMValueRef args[] = { NULL, ir_const(ir.i1, true) };
+	LLVMValueRef args[] = { mask_bits(v, v->mask), ir_const(ir.i1, true) };
+	LLVMTypeRef type = v->width > 32 ? ir.i64 : ir.i32;
+	struct lane_loop loop = { .remaining = ir_variable(type), .head = ir_block("lane") };
 
-	ir_set(loop.remaining,
-	       LLVMBuildZExtOrBitCast(ir.builder, mask_bits(v, v->mask), ir.i64, ""));
+	ir_set(loop.remaining, LLVMBuildZExtOrBitCast(ir.builder, args[0], type, ""));
 	LLVMBuildBr(ir.builder, loop.head);
 	ir_at_end(loop.head);
 	args[0] = ir_get(loop.remaining);
-	loop.lane = ir_call(ir_intrinsic("llvm.cttz", 1, &ir.i64), args);
+	loop.lane = ir_call(ir_intrinsic("llvm.cttz", 1, &type), args);
+	loop.lane = LLVMBuildZExtOrBitCast(ir.builder, loop.lane, ir.i64, "");
 	return loop;
 }
 
@@ -25,7 +26,7 @@ void end_lanes(const struct lane_loop *loop)
 	LLVMBasicBlockRef done = ir_block("lanes.done");
 
 	bits = LLVMBuildAnd(ir.builder, bits,
-			    LLVMBuildSub(ir.builder, bits, ir_const(ir.i64, 1), ""), "");
+			    LLVMBuildSub(ir.builder, bits, ir_const(LLVMTypeOf(bits), 1), ""), "");
 	ir_set(loop->remaining, bits);
 	ir_keep_loop(LLVMBuildCondBr(ir.builder, ir_compare(LLVMIntNE, bits, 0), loop->head, done));
 	ir_at_end(done);

@@ -4,7 +4,7 @@
 # shellcheck source=selftests/ktap.sh
 . selftests/ktap.sh
 
-# code BODY ISA LOCAL PASS: the kernel after PASS. The IR is the payload of the first record.
+# code BODY ISA LOCAL PASS [OPTION]: the kernel after PASS. The IR is the first record's payload.
 code() {
 	local records=$TMPDIR/records size
 
@@ -12,7 +12,7 @@ code() {
 		int i = get_global_id(0); $1 }"
 	size=$(od -An -j4 -N4 -tu4 "$records")
 	dd if="$records" iflag=skip_bytes,count_bytes skip=8 count=$((size)) status=none |
-		halter-cc kernel --name=k --isa="$2" --local="$3" --dump="$4"
+		halter-cc kernel --name=k --isa="$2" --local="$3" --dump="$4" "${@:5}"
 }
 
 polls() {
@@ -53,6 +53,39 @@ test_divergent_loops_with_barriers_are_vectorised() {
 test_a_loop_of_gathers_stays_scalar() {
 	expect_match "$(code 'for (int j = q[i]; j < q[i + 1]; j++) p[q[j]] *= p[j];' \
 		avx512 64,1,1 vectorise)" 'fmul float'
+}
+
+test_the_interior_of_an_image_needs_no_mask() {
+	local text
+
+	text=$(code 'if (i > 0 && i < n) p[i] = q[clamp(i + 3, 0, n)];' avx2 64,1,1 vectorise)
+	expect_match "$text" 'load <[0-9]+ x i32>'
+	expect_match "$text" 'llvm.masked.load'
+}
+
+test_a_tile_of_any_size_runs_as_rows() {
+	local body='p[get_global_id(1) * n + i] = ' joined='halter_code = .*, i64'
+
+	expect_match "$(code "$body 1;" avx2 10,10,1 entry --join)" "$joined [0-9]{3} }"
+	expect_match "$(code "$body get_local_id(0);" avx2 10,10,1 entry --join)" "$joined 1 }"
+	expect_match "$(code "$body atomic_inc(q);" avx2 10,10,1 entry --join)" "$joined 1 }"
+}
+
+test_barriers_that_all_reach_need_no_wishes() {
+	local loop='for (int j = 0; j < BOUND; j++) { p[get_local_id(0)]++; barrier(0); }'
+	local saved='halter_code = .*, i64 0, i64 0, i64 1, i64 0, i64 1 }'
+
+	expect_match "$(OPTIONS=-DBOUND=n code "$loop" avx2 64,1,1 entry)" "$saved"
+	! OPTIONS='-DBOUND=*q' code "$loop" avx2 64,1,1 entry | grep -E "$saved"
+}
+
+test_a_row_for_each_item_is_read_in_vectors() {
+	expect_match "$(code 'float s = 0; for (int j = 0; j < n; j++) s += p[i * n + j]; q[i] = s;' \
+		avx2 64,1,1 vectorise)" 'load <4 x float>'
+}
+
+test_atomics_on_one_address_are_combined() {
+	expect_match "$(code 'atomic_max(q, p[i]);' avx2 64,1,1 vectorise)" 'vector.reduce.smax'
 }
 
 test_halves_are_never_converted_one_at_a_time() {

@@ -56,6 +56,32 @@ static bool faults(struct rig *rig, const char *kernel, cl_long n, const char *r
 	       mishap_runs(rig);
 }
 
+/* The dispatch is large enough to run in strips. */
+static bool names_groups(struct rig *rig, size_t size, const char *groups)
+{
+	static const char text[] =
+		"__attribute__((intel_reqd_sub_group_size(16)))\n"
+		"kernel void k(global int *p) {\n"
+		"if (get_global_id(0) == 1234 && get_global_id(1) == 777) *p = 1; }";
+	const size_t global[] = { 2048, 2048 }, local[] = { size, 4 };
+	cl_kernel kernel = rig_kernel(rig, text, "k", NULL);
+	cl_event *event = rig_event(rig);
+
+	SET_ARG(kernel, 0, (cl_mem)NULL);
+	CHECK(clEnqueueNDRangeKernel(rig->queue, kernel, 2, NULL, global, local, 0, NULL, event));
+	return final_status(*event) == CL_OUT_OF_RESOURCES && rig_heard(rig, groups);
+}
+
+TEST_F(cl, f1_a_strip_names_the_group_of_the_sub_group)
+{
+	EXPECT_TRUE(names_groups(&self->rig, 16, "in work-group (77, 194, 0)"));
+}
+
+TEST_F(cl, f1_a_sub_group_of_several_groups_names_them_all)
+{
+	EXPECT_TRUE(names_groups(&self->rig, 4, "in work-group (308 to 311, 194, 0)"));
+}
+
 TEST_F(cl, f1_a_report_names_the_group_the_address_and_the_argument)
 {
 	struct rig *rig = &self->rig;

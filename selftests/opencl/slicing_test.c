@@ -34,6 +34,7 @@ static const char source[] =
 	"	item->dimensions = get_work_dim();\n"
 	"	atomic_inc(&item->runs);\n"
 	"}\n"
+	"kernel void number(global uint *out) { out[linear()] += linear() + get_local_size(0); }\n"
 	"kernel void count(global uint *runs) { atomic_inc(runs + linear()); }\n";
 
 /* A local size of zeros leaves the choice to the implementation. */
@@ -131,6 +132,34 @@ TEST_F(cl, empty_dispatch_runs_nothing)
 	rig_launch(rig, kernel, 2, NULL, global, NULL);
 	rig_launch(rig, kernel, 1, NULL, NULL, NULL);
 	EXPECT_EQ(0, runs[0]);
+}
+
+/* This kernel cannot tell its groups apart, so they run in strips. */
+TEST_F(cl, s1_strips_run_each_work_item_once)
+{
+	static const struct shape shapes[] = {
+		{ 1, { 100003, 1, 1 }, { 1, 1, 1 }, { 5 } },
+		{ 2, { 1010, 130, 1 }, { 10, 10, 1 }, { 3, 7 } },
+		{ 2, { 4112, 64, 1 }, { 16, 4, 1 }, {} },
+		{ 3, { 69, 40, 60 }, { 3, 2, 5 }, { 1, 2, 3 } },
+	};
+	struct rig *rig = &self->rig;
+	cl_kernel kernel = rig_kernel(rig, source, "number", NULL);
+
+	for (const struct shape *shape = shapes; shape < shapes + ARRAY_SIZE(shapes); shape++) {
+		size_t count = shape->global[0] * shape->global[1] * shape->global[2], wrong = 0;
+		cl_uint *got = calloc(count + 1, sizeof(*got));
+		cl_mem buffer = rig_buffer(rig, (count + 1) * sizeof(*got), got);
+
+		SET_ARG(kernel, 0, buffer);
+		rig_launch(rig, kernel, shape->dimensions, shape->offset, shape->global,
+			   shape->local);
+		rig_read(rig, buffer, got, (count + 1) * sizeof(*got));
+		for (size_t i = 0; i <= count; i++)
+			wrong += got[i] != (i < count ? i + shape->local[0] : 0);
+		EXPECT_EQ(0, wrong);
+		free(got);
+	}
 }
 
 TEST_HARNESS_MAIN
