@@ -27,9 +27,13 @@ LIBRARY_LDFLAGS = -shared -Wl,-soname,$(SONAME) -Wl,-Bsymbolic -Wl,-z,nodelete -
 
 # What halter-cc runs and loads, for the cache's keys. The libraries are named by their own paths,
 # since the links to them come only with the development packages.
-COMPILER_PARTS = $(LLVM_DIR)/bin/clang $(KERNEL_LINKER) $(SPIRV_TRANSLATOR) \
-	$(sort $(realpath $(LLVM_DIR)/lib/libLLVM.so $(wildcard $(LLVM_DIR)/lib/libclang-cpp.so*)))
-$(O)/runtime/core/compiler.o: RUNTIME_CFLAGS += -DCOMPILER_PARTS='$(COMPILER_PARTS:%="%",)'
+tool = $(foreach path,$(1),{ "$(path)", "$(2)", $(or $(3),false) },)
+COMPILER_TOOLS = $(call tool,$(LLVM_DIR)/bin/clang,clang-$(LLVM)) \
+	$(call tool,$(KERNEL_LINKER),binutils) \
+	$(call tool,$(SPIRV_TRANSLATOR),llvm-spirv-$(SPIRV),true) \
+	$(call tool,$(realpath $(LLVM_DIR)/lib/libLLVM.so),libllvm$(LLVM)) \
+	$(call tool,$(sort $(realpath $(wildcard $(LLVM_DIR)/lib/libclang-cpp.so*))),libclang-cpp$(LLVM))
+$(O)/runtime/core/compiler.o: RUNTIME_CFLAGS += -DCOMPILER_TOOLS='$(COMPILER_TOOLS)'
 
 # The names of the functions that Level Zero's headers declare, less their "ze".
 ENTRY_POINTS := $(O)/runtime/level_zero/entry_points.h

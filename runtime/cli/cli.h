@@ -10,20 +10,45 @@
 #define EXIT_CANNOT_RUN 126
 #define EXIT_NOT_FOUND 127
 
-struct options {
-	char **operands; /* what follows the options, up to a NULL */
-	int error_exitcode; /* 0: off */
-	bool help;
+#define MOST_FLAGS 8
+
+/* An option of one command alone. */
+struct flag {
+	const char *name;
+	const char *value; /* how the help writes the value, or NULL if it takes none */
+	const char *help;
 };
+
+struct options {
+	char **operands; /* up to a NULL */
+	const char *given[MOST_FLAGS]; /* each flag's value, or its word; NULL if it is absent */
+	bool help, version;
+};
+
+struct command {
+	const char *name;
+	const char *operands; /* for the help */
+	const char *summary;
+	const char *details; /* may be NULL */
+	bool takes_settings;
+	bool takes_program; /* whose own options start at its name */
+	struct flag flags[MOST_FLAGS];
+	int (*run)(const struct options *options);
+};
+
+extern const struct command run_command, info_command, cc_command;
 
 /* Prints one line to standard error, whatever HALTER_LOG says, and returns EXIT_HALTER_FAILED. */
 int complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Reads the options in @args, and leaves each setting in the environment. Returns an exit status. */
-int read_options(char **args, struct options *options);
-void print_options(void);
+int read_options(const struct command *command, char **args, struct options *options);
+void print_options(const struct command *command);
 
-/* Returns the path of the library, which the caller frees, or NULL after a complaint. */
+/*
+ * Returns the path of the library, which the caller frees, or NULL after a complaint. From then on
+ * this process uses that library's compiler.
+ */
 char *find_library(void);
 
 /* Points the loaders at Halter alone. Returns an exit status. */
@@ -32,7 +57,14 @@ int select_library(void);
 /* Complains if the module or the priority asked for cannot be had. Returns an exit status. */
 int check_module(void);
 
-int command_run(const struct options *options);
-int command_info(const struct options *options);
+/* info.c: a line of the account, and under it what to do about it. */
+void print_line(const char *name, const char *format, ...) __attribute__((format(printf, 2, 3)));
+#define print_remedy(...) print_line("  Remedy:", __VA_ARGS__)
+
+/* diagnose.c. The last returns an exit status, since nothing runs without a compiler. */
+void diagnose_module(void);
+void diagnose_loaders(const char *library);
+void diagnose_cache(void);
+int diagnose_compiler(void);
 
 #endif

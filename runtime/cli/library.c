@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "core/compiler.h"
 #include "core/file.h"
 #include "core/util.h"
 
@@ -21,8 +22,10 @@ char *find_library(void)
 		char *path = guess ? realpath(guess, NULL) : NULL;
 
 		free(guess);
-		if (path)
+		if (path) {
+			core_compiler_set_library(path);
 			return path;
+		}
 	}
 	complain("cannot find " HALTER_SONAME " in %s or %s/%s", directory, directory, places[1]);
 	return NULL;

@@ -9,13 +9,7 @@
 #include "core/report.h"
 #include "core/util.h"
 
-static const struct {
-	const char *name;
-	int (*run)(const struct options *options);
-} commands[] = {
-	{ "run", command_run },
-	{ "info", command_info },
-};
+static const struct command *const commands[] = { &run_command, &info_command, &cc_command };
 
 int complain(const char *format, ...)
 {
@@ -33,39 +27,56 @@ int complain(const char *format, ...)
 	return EXIT_HALTER_FAILED;
 }
 
-static int print_help(void)
+static int print_version(void)
 {
-	puts("Usage: halter run [OPTION]... [--] PROGRAM [ARGUMENT]...");
-	puts("       halter info [OPTION]...");
+	puts("halter " HALTER_VERSION);
+	return 0;
+}
+
+static int print_commands(void)
+{
+	puts("Usage: halter COMMAND [OPTION]... [OPERAND]...");
 	puts("       halter --help | --version\n");
 	puts("Halter is a compute device whose kernels always halt.\n");
-	puts("  run   runs an OpenCL program on Halter alone");
-	puts("  info  says which device is in use, and why\n");
-	print_options();
-	puts("\nA duration takes us, ms, s or m; a bare number is milliseconds.");
-	puts("The exit status of run is the program's; or 125 if halter itself fails, 126 if the");
-	puts("program cannot be run, and 127 if it is not found.");
+	for (size_t i = 0; i < CORE_COUNT(commands); i++)
+		printf("  %-7s%s\n", commands[i]->name, commands[i]->summary);
+	puts("\n'halter COMMAND --help' lists a command's options.");
 	return 0;
+}
+
+static int print_help(const struct command *command)
+{
+	printf("Usage: halter %s [OPTION]...%s%s\n", command->name, *command->operands ? " " : "",
+	       command->operands);
+	printf("%s.\n\n", command->summary);
+	print_options(command);
+	if (command->details)
+		printf("\n%s", command->details);
+	return 0;
+}
+
+static int start(const struct command *command, char **args)
+{
+	struct options options = {};
+
+	if (read_options(command, args, &options))
+		return EXIT_HALTER_FAILED;
+	if (options.help)
+		return print_help(command);
+	return options.version ? print_version() : command->run(&options);
 }
 
 static int dispatch(char **args)
 {
-	struct options options = {};
-
 	if (!*args)
 		return complain("no command; try 'halter --help'");
 	if (!strcmp(*args, "--help") || !strcmp(*args, "-h"))
-		return print_help();
-	if (!strcmp(*args, "--version")) {
-		puts("halter " HALTER_VERSION);
-		return 0;
-	}
+		return print_commands();
+	if (!strcmp(*args, "--version"))
+		return print_version();
 	for (size_t i = 0; i < CORE_COUNT(commands); i++) {
-		if (strcmp(*args, commands[i].name) != 0)
-			continue;
-		if (read_options(args + 1, &options))
-			return EXIT_HALTER_FAILED;
-		return options.help ? print_help() : commands[i].run(&options);
+		if (!strcmp(*args, commands[i]->name))
+			return start(commands[i], args + 1);
 	}
 	return complain("unknown command '%s'; try 'halter --help'", *args);
 }

@@ -11,21 +11,28 @@
 #include "cli/cli.h"
 #include "core/settings.h"
 
-#define EXITCODE_OPTION "error-exitcode"
-
-void print_options(void)
+static void print_option(const char *name, const char *value, const char *variable,
+			 const char *help)
 {
-	puts("Options, and the variables that stand for them:");
-	for (const struct core_setting *s = core_setting_table; s->variable; s++) {
-		int width;
+	int width = printf("  --%s%s%s", name, value ? " " : "", value ?: "");
 
-		if (!s->option)
-			continue;
-		width = printf("  --%s %s", s->option, s->value);
-		printf("%*s%s\n      %s\n", 36 - width, "", s->variable, s->help);
+	if (variable)
+		printf("%*s%s", 36 - width, "", variable);
+	printf("\n      %s\n", help);
+}
+
+void print_options(const struct command *command)
+{
+	puts(command->takes_settings ? "Options, and the variables that stand for them:" :
+				       "Options:");
+	for (const struct core_setting *s = core_setting_table; s->variable; s++) {
+		if (s->option && command->takes_settings)
+			print_option(s->option, s->value, s->variable, s->help);
 	}
-	puts("  --" EXITCODE_OPTION
-	     " N\n      exit with N if a timeout was reported (default: off)");
+	for (const struct flag *f = command->flags; f < command->flags + MOST_FLAGS && f->name; f++)
+		print_option(f->name, f->value, NULL, f->help);
+	print_option("help", NULL, NULL, "print this text");
+	print_option("version", NULL, NULL, "print Halter's version");
 }
 
 /* A path is handed on as an absolute one, since the program may change its directory. */
@@ -44,19 +51,6 @@ static int apply(const struct core_setting *setting, const char *text, bool as_o
 	return status;
 }
 
-static int read_exitcode(const char *text, struct options *options)
-{
-	char *end;
-	long code = strtol(text, &end, 10);
-
-	if (end == text || *end || code < 0 || code > 255)
-		return complain("bad value '%s' for --" EXITCODE_OPTION
-				": expected a whole number from 1 to 255, or 0 for off",
-				text);
-	options->error_exitcode = (int)code;
-	return 0;
-}
-
 /* Whether @word is --@name or --@name=VALUE. */
 static bool is_option(const char *word, const char *name)
 {
@@ -66,26 +60,46 @@ static bool is_option(const char *word, const char *name)
 	       !strncmp(word + 2, name, length - 2);
 }
 
-/* Reads the option at options->operands, and steps past it. */
-static int read_option(struct options *options)
+static int take_value(const char *word, char ***rest, const char **value)
 {
-	const struct core_setting *setting = core_setting_table;
-	const char *word = *options->operands++;
-	const char *value = strchr(word, '=');
-
-	if (!strcmp(word, "--help") || !strcmp(word, "-h")) {
-		options->help = true;
+	*value = strchr(word, '=');
+	if (*value) {
+		++*value;
 		return 0;
 	}
-	while (setting->variable && !is_option(word, setting->option))
-		setting++;
-	if (!setting->variable && !is_option(word, EXITCODE_OPTION))
-		return complain("unknown option '%s'; try 'halter --help'", word);
 	/* In "--log --timeout 1s" the value was forgotten: it is not a file named --timeout. */
-	if (!value && (!*options->operands || !strncmp(*options->operands, "--", 2)))
+	if (!**rest || !strncmp(**rest, "--", 2))
 		return complain("%s needs a value", word);
-	value = value ? value + 1 : *options->operands++;
-	return setting->variable ? apply(setting, value, true) : read_exitcode(value, options);
+	*value = *(*rest)++;
+	return 0;
+}
+
+static int read_flag(const struct flag *flag, const char *word, char ***rest, const char **given)
+{
+	if (flag->value)
+		return take_value(word, rest, given);
+	*given = word;
+	return strchr(word, '=') ? complain("--%s takes no value", flag->name) : 0;
+}
+
+/* Reads the option at *@rest, and steps past it. */
+static int read_option(const struct command *command, char ***rest, struct options *options)
+{
+	const char *word = *(*rest)++, *value;
+
+	options->help = !strcmp(word, "--help") || !strcmp(word, "-h");
+	options->version = !strcmp(word, "--version");
+	if (options->help || options->version)
+		return 0;
+	for (unsigned int i = 0; i < MOST_FLAGS; i++) {
+		if (is_option(word, command->flags[i].name))
+			return read_flag(&command->flags[i], word, rest, &options->given[i]);
+	}
+	for (const struct core_setting *s = core_setting_table; s->variable; s++) {
+		if (command->takes_settings && is_option(word, s->option))
+			return take_value(word, rest, &value) ?: apply(s, value, true);
+	}
+	return complain("unknown option '%s'; try 'halter %s --help'", word, command->name);
 }
 
 static int check_variables(void)
@@ -101,16 +115,23 @@ static int check_variables(void)
 	return status;
 }
 
-int read_options(char **args, struct options *options)
+/* The operands are moved to the start of @args. */
+int read_options(const struct command *command, char **args, struct options *options)
 {
-	options->operands = args;
-	while (*options->operands && **options->operands == '-' && !options->help) {
-		if (!strcmp(*options->operands, "--")) {
-			options->operands++;
-			break;
-		}
-		if (read_option(options))
+	char **operand = options->operands = args;
+	bool only_operands = false;
+
+	while (*args && !options->help && !options->version) {
+		if (only_operands || **args != '-' || (!(*args)[1] && !command->takes_program)) {
+			*operand++ = *args++;
+			only_operands |= command->takes_program;
+		} else if (!strcmp(*args, "--")) {
+			only_operands = true;
+			args++;
+		} else if (read_option(command, &args, options)) {
 			return EXIT_HALTER_FAILED;
+		}
 	}
-	return options->help ? 0 : check_variables();
+	*operand = NULL;
+	return options->help || options->version ? 0 : check_variables();
 }

@@ -21,6 +21,10 @@
 #include "core/settings.h"
 #include "core/util.h"
 
+enum {
+	ERROR_EXITCODE
+};
+
 static int become(char **program)
 {
 	int err;
@@ -140,7 +144,7 @@ static int create_failure_file(char **path)
 	return -1;
 }
 
-static int run_watched(const struct options *options)
+static int run_watched(char **program, int error_exitcode)
 {
 	struct stat failures = {};
 	int fd, status;
@@ -152,14 +156,14 @@ static int run_watched(const struct options *options)
 	if (setenv(CORE_FAILURE_VARIABLE, path, 1))
 		status = W_EXITCODE(complain("out of memory"), 0);
 	else
-		status = supervise(options->operands);
+		status = supervise(program);
 	fstat(fd, &failures);
 	close(fd);
 	unlink(path);
 	free(path);
 	if (WIFSIGNALED(status))
 		return die_of(WTERMSIG(status));
-	return failures.st_size ? options->error_exitcode : WEXITSTATUS(status);
+	return failures.st_size ? error_exitcode : WEXITSTATUS(status);
 }
 
 /* To the program, a module that is absent or refuses would only be a platform with no device. */
@@ -193,11 +197,34 @@ static int check_log(void)
 	return 0;
 }
 
-int command_run(const struct options *options)
+static int run(const struct options *options)
 {
+	const char *text = options->given[ERROR_EXITCODE] ?: "0";
+	char *end;
+	long code = strtol(text, &end, 10);
+
+	if (end == text || *end || code < 0 || code > 255)
+		return complain("bad value '%s' for --error-exitcode: expected %s", text,
+				"a whole number from 1 to 255, or 0 for off");
 	if (!*options->operands)
-		return complain("no program to run; try 'halter --help'");
+		return complain("no program to run; try 'halter run --help'");
 	if (check_module() || check_log() || select_library())
 		return EXIT_HALTER_FAILED;
-	return options->error_exitcode ? run_watched(options) : become(options->operands);
+	return code ? run_watched(options->operands, (int)code) : become(options->operands);
 }
+
+const struct command run_command = {
+	.name = "run",
+	.operands = "[--] PROGRAM [ARGUMENT]...",
+	.summary = "Run an OpenCL, Level Zero or SYCL program on Halter alone",
+	.details = "A duration takes us, ms, s or m; a bare number is milliseconds.\n"
+		   "The exit status is the program's; or 125 if halter itself fails, 126 if the\n"
+		   "program cannot be run, and 127 if it is not found.\n",
+	.takes_settings = true,
+	.takes_program = true,
+	.flags = {
+		[ERROR_EXITCODE] = { "error-exitcode", "N",
+				     "exit with N after a timeout, a fault or a deadlock (default: off)" },
+	},
+	.run = run,
+};

@@ -3,6 +3,8 @@
 #ifndef HALTER_COMPILER_KERNEL_H
 #define HALTER_COMPILER_KERNEL_H
 
+#include <stdio.h>
+
 #include "ir.h"
 
 /* Functions that stand for something until a pass replaces them. OpenCL C cannot spell these. */
@@ -13,6 +15,9 @@
 
 /* The functions of across.h. */
 #define ACROSS_PREFIX "__halter_lanes_"
+
+/* The name of a block that next to no sub-group runs. */
+#define RARE_BLOCK "halter.rare"
 
 #define CACHE_LINE 64
 
@@ -72,6 +77,9 @@ struct kernel {
 	uint64_t saved_bytes;
 	bool has_barriers;
 	bool sees_sub_groups;
+
+	FILE *remarks; /* NULL unless they are asked for */
+	const char *why_width;
 };
 
 struct local_layout {
@@ -80,7 +88,7 @@ struct local_layout {
 	uint64_t bytes;
 };
 
-/* Returns a shared object; or text, after the pass that @dump names, or "asm". */
+/* Returns a shared object; or text, after the pass that @dump names, or "asm" or "remarks". */
 struct bytes compile_kernel(struct kernel *kernel, const char *isa_name, const char *dump);
 
 void make_total(struct kernel *kernel);
@@ -96,6 +104,7 @@ void choose_width(struct kernel *kernel);
 void merge_accesses(struct kernel *kernel);
 void place_private_arrays(struct kernel *kernel);
 void assign_lanes(struct kernel *kernel);
+void remark_on_vectors(struct kernel *kernel);
 void vectorise(struct kernel *kernel);
 void split_at_barriers(struct kernel *kernel);
 void build_entry(struct kernel *kernel);

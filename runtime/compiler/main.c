@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The command line of halter-cc, which abi.h describes. */
 #include <getopt.h>
+#include <llvm/Config/llvm-config.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,12 +16,14 @@ struct command {
 	bool from_records, may_join;
 };
 
+#define USAGE                                                                                 \
+	"usage: halter-cc build [--records] [--make=KIND] [--options=STRING] <PROGRAM\n"      \
+	"       halter-cc kernel --name=KERNEL --isa=ISA --local=X,Y,Z|row|any [--width=N]\n" \
+	"                        [--join] [--dump=PASS] <IR"
+
 static _Noreturn void usage(void)
 {
-	die(HALTER_CC_FAILED,
-	    "usage: halter-cc build [--records] [--make=KIND] [--options=STRING] <PROGRAM\n"
-	    "       halter-cc kernel --name=KERNEL --isa=ISA --local=X,Y,Z|row|any [--width=N]\n"
-	    "                        [--join] [--dump=PASS] <IR");
+	die(HALTER_CC_FAILED, USAGE);
 }
 
 static struct command parse_command(int argc, char **argv)
@@ -132,6 +135,12 @@ int main(int argc, char **argv)
 
 	if (argc < 2)
 		usage();
+	if (!strcmp(argv[1], "--version"))
+		return puts("halter-cc " HALTER_VERSION ", LLVM " LLVM_VERSION_STRING) < 0;
+	if (!strcmp(argv[1], "--help"))
+		return puts(USAGE
+			    "\nThe library runs this program. For use by hand there is 'halter cc'.") <
+		       0;
 	command = parse_command(argc - 1, argv + 1);
 	limit_process();
 	ir_init();

@@ -165,7 +165,7 @@ static LLVMValueRef access_either_way(const struct run *run, LLVMValueRef whole)
 {
 	const struct member *anchor = run->members[run->anchor];
 	bool is_signed = LLVMIsASExtInst(anchor->address.widened);
-	LLVMBasicBlockRef ways[] = { ir_block("together"), ir_block("apart") };
+	LLVMBasicBlockRef ways[] = { ir_block("together"), ir_block(RARE_BLOCK) };
 	LLVMValueRef results[2], wraps, phi;
 
 	ir_split_before(anchor->inst);

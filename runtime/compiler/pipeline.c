@@ -51,6 +51,7 @@ static const struct pass passes[] = {
 	{ "merge", merge_accesses, NULL },
 	{ "private", place_private_arrays, NULL },
 	{ "lanes", assign_lanes, NORMALISE_LOOPS },
+	{ "remarks", remark_on_vectors, NULL },
 	{ "vectorise", vectorise, SIMPLIFY_SUB_GROUP },
 	{ "local-atomics", lower_local_atomics, NULL },
 	{ "barriers", split_at_barriers, NULL },
@@ -93,11 +94,16 @@ static void single_out(struct kernel *kernel)
 
 struct bytes compile_kernel(struct kernel *kernel, const char *isa_name, const char *dump)
 {
+	char *remarks = NULL;
+	size_t size;
+
 	ir_verify(HALTER_CC_BAD_PROGRAM, "the program's IR is malformed");
 	number_variables();
 	link_builtins(ir.module);
 	target_select(isa_name);
 	single_out(kernel);
+	if (dump && !strcmp(dump, "remarks"))
+		kernel->remarks = open_memstream(&remarks, &size);
 
 	for (const struct pass *pass = passes; pass < passes + ARRAY_SIZE(passes); pass++) {
 		pass->run(kernel);
@@ -105,7 +111,9 @@ struct bytes compile_kernel(struct kernel *kernel, const char *isa_name, const c
 		if (pass->then)
 			target_run_passes(pass->then);
 		if (dump && !strcmp(dump, pass->name)) {
-			const char *text = LLVMPrintModuleToString(ir.module);
+			const char *text = kernel->remarks && !fclose(kernel->remarks) ?
+						   remarks :
+						   LLVMPrintModuleToString(ir.module);
 
 			return (struct bytes){ text, strlen(text) };
 		}

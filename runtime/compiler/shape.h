@@ -91,6 +91,9 @@ struct shape across_shape(const struct shapes *shapes, LLVMValueRef call);
 /* hope.c: the shapes for a sub-group that starts again if a test fails. False if none is worth it. */
 bool find_hopeful_shapes(const struct kernel *kernel, struct shapes *shapes);
 
+/* remarks.c: on a kernel whose width is 1, with the shapes that it would have had. */
+void remark_on_scalars(const struct kernel *kernel, const struct shapes *shapes);
+
 /* calls.c */
 bool has_vector_form(LLVMValueRef call);
 

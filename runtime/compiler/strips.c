@@ -6,8 +6,6 @@
  */
 #include "kernel.h"
 
-#include "debug.h"
-
 #define FIELD(name) offsetof(struct halter_dispatch, name)
 
 /* With volatile or atomic accesses, one group might wait for another. Groups print in turn. */
@@ -31,7 +29,7 @@ static bool has_local_memory(const struct kernel *kernel)
 
 void consider_strips(struct kernel *kernel)
 {
-	if (kernel->sees_sub_groups || debug_has_lines() || has_local_memory(kernel))
+	if (kernel->sees_sub_groups || has_local_memory(kernel))
 		kernel->in_strips = false;
 	for_each_block(block, kernel->function)
 		for_each_inst(inst, block)

@@ -136,6 +136,32 @@ static void restore_own_vectors(const struct kernel *kernel)
 	}
 }
 
+static void settle_width(struct kernel *kernel, const struct shapes *shapes,
+			 const bool *barrier_ahead)
+{
+	if (kernel->width) {
+		kernel->why_width = kernel->sees_sub_groups ? "that is the size of its sub-groups" :
+							      "it requires that";
+	} else if (fitting_width(kernel, MOST_LANES) == 1) {
+		kernel->width = 1;
+		kernel->why_width = "a work-group has one work-item";
+	} else if (debug_is_plain()) {
+		kernel->width = 1;
+		kernel->why_width = "of -cl-opt-disable";
+	} else {
+		kernel->width = cheapest_width(kernel, shapes);
+		kernel->why_width =
+			kernel->width == 1 ?
+				"vectors across work-items would cost more than they save" :
+				NULL;
+	}
+	if (kernel->width > 1 && !kernel->sees_sub_groups &&
+	    !lanes_meet_at_barriers(&shapes->plan, barrier_ahead)) {
+		kernel->width = 1;
+		kernel->why_width = "work-items might reach a barrier by different ways";
+	}
+}
+
 void choose_width(struct kernel *kernel)
 {
 	unsigned int width =
@@ -151,15 +177,11 @@ void choose_width(struct kernel *kernel)
 		if (holds_barrier(step->block->ref))
 			mark_with_predecessors(barrier_ahead, step->block);
 	kernel->has_barriers = barrier_ahead[0];
-	if (kernel->sees_sub_groups)
-		return;
-	if (!kernel->width && width > 1)
-		width = debug_is_plain() ? 1 : cheapest_width(kernel, &shapes);
-	if (!lanes_meet_at_barriers(&shapes.plan, barrier_ahead))
-		width = 1;
-	if (width == 1)
-		keep_uneven_loops(&shapes.plan);
-	kernel->width = width;
+	settle_width(kernel, &shapes, barrier_ahead);
 	if (kernel->in_strips)
 		kernel->joined = strip_groups(kernel, &shapes);
+	if (kernel->width == 1) {
+		keep_uneven_loops(&shapes.plan);
+		remark_on_scalars(kernel, &shapes);
+	}
 }

@@ -7,7 +7,9 @@
 #include "core/compiler.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -25,7 +27,7 @@
 #define RECORD_LOG 0x100
 #define RECORD_HEADERS 0x101
 
-#define MAX_ARGS 6
+#define MAX_ARGS 7
 
 /* A longer log keeps this much of each end. */
 #define LOG_END_BYTES (512 << 10)
@@ -39,11 +41,20 @@ struct call {
 /* Relative to the library: in the build directory, and installed. */
 static const char *const places[] = { "halter-cc", "halter/halter-cc" };
 
-/* The programs and libraries that halter-cc runs and loads. */
-static const char *const parts[] = { COMPILER_PARTS };
+const struct core_tool core_compiler_tools[] = { COMPILER_TOOLS{} };
 
-char *core_compiler_path(const char *directory)
+static char library_directory[PATH_MAX];
+
+void core_compiler_set_library(const char *path)
 {
+	snprintf(library_directory, sizeof(library_directory), "%.*s",
+		 (int)(strrchr(path, '/') - path), path);
+}
+
+char *core_compiler_path(void)
+{
+	const char *directory = *library_directory ? library_directory : core_own_directory() ?: "";
+
 	for (size_t i = 0; i < CORE_COUNT(places); i++) {
 		char *path = core_format("%s/%s", directory, places[i]);
 
@@ -91,8 +102,8 @@ static int identify(struct call *call, size_t count, const struct core_key *inpu
 	if (err)
 		return cannot_run(call, err, log);
 	/* halter-cc itself names a part that it needs and cannot find. */
-	for (size_t i = 0; i < CORE_COUNT(parts); i++)
-		add_identity(&call->key, parts[i]);
+	for (const struct core_tool *tool = core_compiler_tools; tool->path; tool++)
+		add_identity(&call->key, tool->path);
 	for (size_t i = 1; i < count; i++)
 		core_key_add_text(&call->key, call->argv[i]);
 	return 0;
@@ -277,7 +288,7 @@ int core_compile_program(const struct core_blob *inputs, const char *make, const
 	int err;
 
 	*log = NULL;
-	call.argv[count++] = core_compiler_path(core_own_directory() ?: "");
+	call.argv[count++] = core_compiler_path();
 	call.argv[count++] = strdup("build");
 	call.argv[count++] = strdup("--records");
 	call.argv[count++] = core_format("--make=%s", make);
@@ -300,13 +311,15 @@ int core_compile_kernel(const struct core_code_request *request, struct core_blo
 	int err;
 
 	*log = NULL;
-	call.argv[count++] = core_compiler_path(core_own_directory() ?: "");
+	call.argv[count++] = core_compiler_path();
 	call.argv[count++] = strdup("kernel");
 	call.argv[count++] = core_format("--name=%s", request->kernel);
 	call.argv[count++] = core_format("--isa=%s", core_isa_names[core_cpu_isa()]);
 	call.argv[count++] = core_format("--local=%s", request->local);
 	if (request->may_join)
 		call.argv[count++] = strdup("--join");
+	if (request->dump)
+		call.argv[count++] = core_format("--dump=%s", request->dump);
 	err = identify(&call, count, &request->ir_key, log);
 	cached = !err && core_cache_get(&call.key, object);
 	if (!err && !cached) {

@@ -9,8 +9,21 @@
 #include "core/cache.h"
 #include "core/file.h"
 
-/* Where halter-cc is, or should be, for a library in @directory. The caller frees it. */
-char *core_compiler_path(const char *directory);
+/* A program or a library that halter-cc needs. */
+struct core_tool {
+	const char *path;
+	const char *package; /* of Debian */
+	bool only_for_spirv;
+};
+
+/* Ends with an entry that has no path. */
+extern const struct core_tool core_compiler_tools[];
+
+/* For a program that is not the library: before its first build, where the library is. */
+void core_compiler_set_library(const char *path);
+
+/* Where halter-cc is, or should be. The caller frees it. */
+char *core_compiler_path(void);
 
 /* Builds a stream of input records into one of whole records. @make is as halter-cc takes it. */
 int core_compile_program(const struct core_blob *inputs, const char *make, const char *options,
@@ -23,6 +36,7 @@ struct core_code_request {
 	const char *kernel;
 	const char *local; /* as halter-cc's --local takes it */
 	bool may_join;
+	const char *dump; /* NULL, or what to make in place of a shared object */
 };
 
 /* Makes a shared object. *@path, which the caller frees, is its file in the cache, or NULL. */

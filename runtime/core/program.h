@@ -9,6 +9,8 @@
 
 #include "compiler/abi.h"
 
+#define CORE_MAX_INPUT_BYTES (256 << 20)
+
 struct core_program;
 
 /*
@@ -68,6 +70,7 @@ struct core_recipe {
 	const struct core_header *headers;
 	unsigned int header_count;
 	const char *options; /* may be NULL */
+	const char *source_path; /* NULL, or the file that the one source was read from */
 	enum halter_program_kind kind;
 	/* An executable that would lack a definition becomes an object, whose log says what. */
 	bool may_import;

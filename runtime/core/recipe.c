@@ -14,7 +14,6 @@
 #define BLANKS " \t\n\r"
 
 #define MAX_SOURCE_BYTES (64 * MIB)
-#define MAX_BINARY_BYTES (256 * MIB)
 /* They are one argument of halter-cc, which Linux limits to 128 KiB. */
 #define MAX_OPTIONS_BYTES (100 * KIB)
 
@@ -109,7 +108,7 @@ static int check_sizes(const struct core_recipe *recipe, char **log)
 	if (!fits("the options have", strlen(recipe->options ?: ""), MAX_OPTIONS_BYTES, log))
 		return -EINVAL;
 	if (!fits("the source has", source, MAX_SOURCE_BYTES, log) ||
-	    !fits("the binaries and SPIR-V have", binary, MAX_BINARY_BYTES, log))
+	    !fits("the binaries and SPIR-V have", binary, CORE_MAX_INPUT_BYTES, log))
 		return -ENOEXEC;
 	return 0;
 }
@@ -125,7 +124,11 @@ int core_recipe_compile(const struct core_recipe *recipe, struct core_blob *reco
 	for (unsigned int i = 0; !err && i < recipe->header_count; i++)
 		err = add_header(&stream, &recipe->headers[i]);
 	for (unsigned int i = 0; !err && i < recipe->input_count; i++) {
-		if (recipe->inputs[i].format == CORE_PROGRAM_SOURCE && wants_lines(recipe->options))
+		if (recipe->source_path)
+			err = core_record_append(&stream, HALTER_INPUT_PATH, recipe->source_path,
+						 strlen(recipe->source_path) + 1);
+		else if (recipe->inputs[i].format == CORE_PROGRAM_SOURCE &&
+			 wants_lines(recipe->options))
 			err = add_path(&stream, &recipe->inputs[i]);
 		err = err ?: add_input(&stream, &recipe->inputs[i], recipe->origins, log);
 	}

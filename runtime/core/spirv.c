@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "core/spirv.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 #include <spirv/unified1/spirv.h>
@@ -46,12 +45,19 @@ static bool advance(struct instruction *inst)
 	return inst->length && inst->length <= inst->end - inst->at;
 }
 
+bool core_is_spirv(const void *data, size_t size)
+{
+	struct instruction header = start(data, size);
+
+	return size >= WORD && word(&header, 0) == SpvMagicNumber;
+}
+
 const char *core_spirv_check(const void *module, size_t size)
 {
 	struct instruction inst = start(module, size);
 	uint32_t addressing = SpvAddressingModelLogical, model = SpvMemoryModelSimple;
 
-	if (size < HEADER_WORDS * WORD || word(&inst, 0) != SpvMagicNumber)
+	if (size < HEADER_WORDS * WORD || !core_is_spirv(module, size))
 		return "it does not start as little-endian SPIR-V does";
 	if (word(&inst, 1) >> 16 != 1 || (uint8_t)(word(&inst, 1) >> 8) > NEWEST_MINOR)
 		return "it is of a newer version of SPIR-V than Halter reads";

@@ -3,11 +3,15 @@
 #ifndef HALTER_CORE_SPIRV_H
 #define HALTER_CORE_SPIRV_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 /* The newest version that is offered is 1.CORE_SPIRV_MINOR: the last that is read whole. */
 #define CORE_SPIRV_MINOR 3
+
+/* By its first word alone. */
+bool core_is_spirv(const void *data, size_t size);
 
 /*
  * Returns NULL if @module, which may lie at any address, has the form of SPIR-V for OpenCL or Level

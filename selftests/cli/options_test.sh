@@ -7,13 +7,55 @@
 source selftests/cli/common.sh
 
 test_help_and_version() {
-	expect 0 halter --version
-	expect_match "$out" '^halter [0-9]+\.[0-9]+\.[0-9]+$'
-	expect 0 halter --help
-	expect_output "$out" halter run --help
-	grep -Eo -- '--[a-z-]+|HALTER_[A-Z_]+' <<<"$out" | while read -r word; do
-		grep -q -- "$word" Documentation/settings.md || fail "$word is not in the manual"
+	local command
+
+	for command in '' $(commands); do
+		expect 0 halter ${command:+"$command"} --version
+		expect_match "$out" '^halter [0-9]+\.[0-9]+\.[0-9]+$'
+		expect 0 halter ${command:+"$command"} --help
+		expect_match "$out" "^Usage: halter $command"
 	done
+	expect 0 halter-cc --version
+	expect 0 halter-cc --help
+}
+
+commands() {
+	halter --help | awk '/^  [a-z]/ { print $1 }'
+}
+
+test_the_manual_has_every_option() {
+	local command word page
+
+	page=$(sed 's/\\-/-/g' Documentation/halter.1)
+	for command in $(commands); do
+		expect_match "$page" "^\.SS halter $command"
+		halter "$command" --help | grep -Eo -- '^  --[a-z-]+|HALTER_[A-Z_]+' | while read -r word; do
+			grep -q -- "$word" Documentation/*.md || fail "$word is not in the manual"
+			grep -q -- "$word" <<<"$page" || fail "$word is not in the man page"
+		done
+	done
+}
+
+# completions WORD...: what the shell offers for the last of them.
+completions() {
+	# shellcheck disable=SC2034
+	local COMP_WORDS=(halter "$@") COMP_CWORD=$# COMPREPLY=()
+
+	# shellcheck source=runtime/cli/halter.bash
+	source runtime/cli/halter.bash
+	_halter || true
+	echo "${COMPREPLY[*]}"
+}
+
+test_completion() {
+	expect_output run completions r
+	expect_output --timeout completions run --ti
+	expect_output 'low normal high' completions run --priority ''
+	expect_output warn completions run --deadlock = w
+	expect_output 'ir asm' completions cc --show ''
+	expect_output README.md completions cc READ
+	expect_match "$(completions run --timeout 1s clinf)" clinfo
+	expect_output '' completions run true --ti
 }
 
 test_bad_command_lines() {
@@ -72,6 +114,17 @@ test_units_follow_the_affinity_mask() {
 	cpu=$(taskset -cp $$ | grep -Eo '[0-9]+$')
 	expect 0 taskset -c "$cpu" halter info
 	expect_match "$out" '^Compute units: +1$'
+}
+
+test_info_gives_remedies() {
+	expect 0 halter info --cache-dir /dev/null/cache
+	expect_match "$out" '^Cache: +/dev/null/cache cannot be written: Not a directory$'
+	expect_match "$out" '^  Remedy: +set HALTER_CACHE_DIR'
+	expect_match "$out" '^Compiler: .*halter-cc .*LLVM [0-9]+'
+	expect_match "$out" '^OpenCL loader: +libOpenCL.so.1$'
+	echo junk >"$TMPDIR/libze_loader.so.1"
+	LD_LIBRARY_PATH=$TMPDIR expect 0 halter info
+	expect_match "$out" '^  Remedy: +sudo apt install libze1$'
 }
 
 test_info_says_which_device_and_why() {
