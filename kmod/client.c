@@ -27,10 +27,10 @@ struct halter_sleeper {
 	struct list_head client_node;
 };
 
-static void client_release(struct halter_client *client)
+static void client_release(struct halter_client *client, int runqueues)
 {
-	for (int i = 0; i < HALTER_NR_ENGINES; i++)
-		halter_runqueue_fini(&client->runqueues[i]);
+	while (runqueues--)
+		halter_runqueue_fini(&client->runqueues[runqueues]);
 	xa_destroy(&client->objects);
 	kfree(client);
 }
@@ -55,7 +55,7 @@ struct halter_client *halter_client_create(struct halter_dev *dev)
 
 	for (int i = 0; i < HALTER_NR_ENGINES; i++) {
 		if (halter_runqueue_init(&client->runqueues[i], &dev->engines[i])) {
-			client_release(client);
+			client_release(client, i);
 			return NULL;
 		}
 	}
@@ -103,7 +103,7 @@ void halter_client_free(struct halter_client *client)
 	WARN_ON(client->nr_jobs || client->nr_links);
 	for (int i = 0; i < HALTER_NR_RESOURCES; i++)
 		WARN_ON(client->charged.of[i]);
-	client_release(client);
+	client_release(client, HALTER_NR_ENGINES);
 }
 
 /* Takes the device lock, unless the client has ended. */

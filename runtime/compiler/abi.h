@@ -245,6 +245,8 @@ struct halter_code {
 	uint64_t has_barriers;
 	/* It was built with -g. */
 	uint64_t has_lines;
+	/* With --join, the kernel would run strips. */
+	uint64_t could_join;
 	/*
 	 * The most work-groups in a strip. If it is more than 1, saved memory starts with 32 bits that
 	 * say at which work-item along the strip the running sub-group starts.

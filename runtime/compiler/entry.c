@@ -137,6 +137,7 @@ static void export_code(const struct kernel *kernel, LLVMValueRef entry)
 		ir_const(ir.i64, (int64_t)kernel->saved_bytes),
 		ir_const(ir.i64, kernel->has_barriers),
 		ir_const(ir.i64, debug_has_lines()),
+		ir_const(ir.i64, kernel->could_join),
 		ir_const(ir.i64, kernel->in_strips ? kernel->joined : 1),
 	};
 	LLVMValueRef value =

@@ -62,6 +62,7 @@ struct kernel {
 	 * work-group: the group's ids are those of the row's first work-item, less the offset.
 	 */
 	bool in_strips;
+	bool could_join;
 	unsigned int joined; /* the most work-groups in a strip */
 
 	/*

@@ -29,11 +29,11 @@ static bool has_local_memory(const struct kernel *kernel)
 
 void consider_strips(struct kernel *kernel)
 {
-	if (kernel->sees_sub_groups || has_local_memory(kernel))
-		kernel->in_strips = false;
+	kernel->could_join = !kernel->sees_sub_groups && !has_local_memory(kernel);
 	for_each_block(block, kernel->function)
 		for_each_inst(inst, block)
-			kernel->in_strips &= !needs_own_group(inst);
+			kernel->could_join &= !needs_own_group(inst);
+	kernel->in_strips &= kernel->could_join;
 }
 
 static LLVMValueRef times(LLVMValueRef value, unsigned int factor)

@@ -25,6 +25,17 @@ void core_code_fini(struct core_code *code)
 	pthread_mutex_destroy(&code->lock);
 }
 
+/* Code for strips serves single groups as well as any, if their rows fill its vectors. */
+static bool serves(const struct core_variant *variant, const struct core_groups *groups)
+{
+	const struct halter_code *code = variant->code;
+
+	if (memcmp(variant->groups.local_size, groups->local_size, sizeof(groups->local_size)) != 0)
+		return false;
+	return variant->groups.may_join == groups->may_join || !code->could_join ||
+	       (variant->groups.may_join && groups->local_size[0] % code->width == 0);
+}
+
 /* Returns the variant that serves @groups, or the empty one that is to. */
 static unsigned int find_variant(struct core_code *code, const struct core_groups *groups,
 				 const struct halter_code **found)
@@ -36,7 +47,7 @@ static unsigned int find_variant(struct core_code *code, const struct core_group
 		struct core_variant *variant = &code->variants[index];
 
 		*found = variant->code;
-		if (!*found || !memcmp(&variant->groups, groups, sizeof(*groups)))
+		if (!*found || serves(variant, groups))
 			return index;
 	}
 	index = !local_size[0] || local_size[0] % HALTER_ROW_MULTIPLE ? ANY_VARIANT : ROW_VARIANT;

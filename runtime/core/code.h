@@ -15,7 +15,7 @@
 /* The work-groups that code is to serve. A local size of zeros stands for any. */
 struct core_groups {
 	uint64_t local_size[3];
-	uint64_t may_join; /* into strips */
+	bool may_join; /* into strips */
 };
 
 struct core_variant {

@@ -211,7 +211,7 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name,
 	return reply(&call, OCL_QUERY(name, size, value, size_ret), queue);
 }
 
-/* Every command goes to the device as it is enqueued. */
+/* Every command starts without it: see core/habit.h for how soon. */
 cl_int clFlush(cl_command_queue queue)
 {
 	return ocl_check(&OCL_CALL, queue, OCL_QUEUE);

@@ -73,7 +73,7 @@ test_a_tile_of_any_size_runs_as_rows() {
 
 test_barriers_that_all_reach_need_no_wishes() {
 	local loop='for (int j = 0; j < BOUND; j++) { p[get_local_id(0)]++; barrier(0); }'
-	local saved='halter_code = .*, i64 0, i64 0, i64 1, i64 0, i64 1 }'
+	local saved='halter_code = .*, i64 0, i64 0, i64 1, i64 0, i64 0, i64 1 }'
 
 	expect_match "$(OPTIONS=-DBOUND=n code "$loop" avx2 64,1,1 entry)" "$saved"
 	! OPTIONS='-DBOUND=*q' code "$loop" avx2 64,1,1 entry | grep -E "$saved"

@@ -9,6 +9,7 @@
 #include "core/kernel.h"
 
 static const char source[] =
+	"kernel void own_id(global int *out) { out[get_local_id(0)] = 1; }\n"
 	"kernel void size(global int *out) { out[get_global_id(0)] = get_local_size(0); }\n"
 	"kernel void third(global float *v) { v[0] = v[0] / 3; v[1] *= 0.5f; }\n"
 	"kernel void until(volatile global int *flag) { while (!*flag); }\n"
@@ -63,6 +64,19 @@ TEST_F(rig, later_local_sizes_share_two_variants)
 	}
 	EXPECT_TRUE(codes[0] == codes[3] && codes[1] == codes[9]);
 	EXPECT_TRUE(codes[5] == codes[7] && codes[6] == codes[8] && codes[5] != codes[6]);
+}
+
+TEST_F(rig, a_kernel_that_sees_its_groups_has_one_code_for_a_size)
+{
+	struct core_code *code = core_kernel_code(find(_metadata, "own_id"));
+	struct core_groups groups = { .local_size = { 10, 1, 1 } };
+	const struct halter_code *plain;
+	char *log;
+
+	plain = core_code_get(code, &groups, &log);
+	groups.may_join = true;
+	ASSERT_NE(NULL, plain);
+	EXPECT_EQ(plain, core_code_get(code, &groups, &log));
 }
 
 TEST_F(rig, the_callers_floating_point_mode_is_neither_used_nor_changed)

@@ -285,6 +285,7 @@ TEST(system_calls_on_the_module)
 	TH_LOG("launch and wait: %.2f calls, and at most 3 in %ld of %d", (double)calls / MANY,
 	       within, MANY);
 	EXPECT_GT(calls, MANY);
+	EXPECT_LT(calls, 4 * MANY);
 	EXPECT_GT(within, MANY * 3 / 4);
 
 	count_calls(fd);
