@@ -2,6 +2,7 @@
 # Each part of the tree has its rules in a build.mk of its own. All output goes to $(O).
 
 VERSION := 0.1.0
+SONAME := libhalter.so.0
 O ?= build
 DEPS ?= build/deps
 
@@ -24,6 +25,8 @@ LLVM ?= $(firstword $(foreach v,22 21 20 19,$(if $(and \
 	$(wildcard /usr/lib/llvm-$(v)/bin/clang)),$(v))))
 LLVM_DIR = /usr/lib/llvm-$(LLVM)
 
+MULTIARCH = $(shell $(CC) -print-multiarch)
+
 # It links a kernel in less time than lld takes to load.
 KERNEL_LINKER := /usr/bin/ld.bfd
 
@@ -39,13 +42,14 @@ say = $(if $(V),,@printf '  %-7s %s\n' '$(1)' '$@';) mkdir -p $(@D);
 all:
 
 SETUP_GOALS := setup demo check test test-debug test-hosts test-new-loader test-sycl test-piglit \
-	test-piglit-module vm lint bench fuzz
+	test-piglit-module test-packages vm lint bench fuzz deb
 include scripts/goals.mk
+include scripts/install.mk
 
 clean:
 	rm -rf $(O)
 
-ifneq ($(filter-out $(SETUP_GOALS) clean,$(or $(MAKECMDGOALS),all)),)
+ifneq ($(filter-out $(SETUP_GOALS) clean uninstall,$(or $(MAKECMDGOALS),all)),)
 
 MISSING := $(shell LLVM=$(LLVM) SPIRV=$(SPIRV) scripts/setup.sh --missing \
 	$(if $(filter-out module,$(or $(MAKECMDGOALS),all)),build) $(filter module,$(MAKECMDGOALS)))

@@ -3,8 +3,6 @@
 
 -include runtime/device/build.mk
 
-SONAME := libhalter.so.0
-
 runtime_objects = $(patsubst %.c,$(O)/%.o,$(wildcard runtime/$(1)/*.c))
 CORE_OBJS := $(call runtime_objects,core)
 OPENCL_OBJS := $(call runtime_objects,opencl)
@@ -34,6 +32,7 @@ COMPILER_TOOLS = $(call tool,$(LLVM_DIR)/bin/clang,clang-$(LLVM)) \
 	$(call tool,$(realpath $(LLVM_DIR)/lib/libLLVM.so),libllvm$(LLVM)) \
 	$(call tool,$(sort $(realpath $(wildcard $(LLVM_DIR)/lib/libclang-cpp.so*))),libclang-cpp$(LLVM))
 $(O)/runtime/core/compiler.o: RUNTIME_CFLAGS += -DCOMPILER_TOOLS='$(COMPILER_TOOLS)'
+$(O)/runtime/cli/library.o: RUNTIME_CFLAGS += -DHALTER_MULTIARCH='"$(MULTIARCH)"'
 
 # The names of the functions that Level Zero's headers declare, less their "ze".
 ENTRY_POINTS := $(O)/runtime/level_zero/entry_points.h
@@ -66,9 +65,12 @@ $(O)/halter: $(CLI_OBJS) $(O)/runtime/libcore.a
 $(O)/vendors/halter.icd: runtime/build.mk
 	$(call say,GEN)echo '$(abspath $(O))/$(SONAME)' >$@
 
+# pkg_config_file,LIBDIR,INCLUDEDIR: a command that prints it.
+pkg_config_file = sed -e '/^\#/d' -e 's|@VERSION@|$(VERSION)|' -e 's|@LIBDIR@|$(1)|' \
+	-e 's|@INCLUDEDIR@|$(2)|' runtime/halter.pc.in
+
 $(O)/halter.pc: runtime/halter.pc.in Makefile
-	$(call say,GEN)sed -e '/^#/d' -e 's|@VERSION@|$(VERSION)|' -e 's|@LIBDIR@|$(abspath $(O))|' \
-		-e 's|@INCLUDEDIR@|$(abspath runtime/include)|' $< >$@
+	$(call say,GEN)$(call pkg_config_file,$(abspath $(O)),$(abspath runtime/include)) >$@
 
 $(O)/samples/event_loop: private opencl_app_libs += -luring
 

@@ -102,6 +102,17 @@ test-piglit-module:
 	+@$(submake) all $(guest_module)
 	$(run_piglit) --guest
 
+deb:
+	$(setup) build deb
+	+@$(submake) all
+	@LLVM=$(LLVM) SPIRV=$(SPIRV) scripts/deb.sh $(O)
+
+test-packages: deb
+	$(setup) check module vm packages
+	+@$(submake) package-test-programs
+	@BUILD_DIR=$(abspath $(O)) DEPS=$(abspath $(DEPS)) VM_ACCEL=$(VM_ACCEL) \
+		selftests/packages/run.sh
+
 # Standard output is the command's alone.
 vm:
 	$(setup) build $(guest_groups) </dev/null >&2

@@ -28,6 +28,8 @@ declare -rA packages=(
 		pocl-opencl-icd"
 	[piglit]="python3:python3 piglit"
 	[bench]="python3:python3 pocl-opencl-icd clpeak:clpeak libclblast-dev"
+	[deb]="build-essential debhelper dh-dkms"
+	[packages]="lintian mmdebstrap:mmdebstrap"
 	[fuzz]="libclang-rt-$llvm-dev spirv-tools"
 )
 declare -rA python_tools=(

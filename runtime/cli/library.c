@@ -10,34 +10,60 @@
 #include "core/file.h"
 #include "core/util.h"
 
-/* Relative to the command: in the build directory, and installed. */
-static const char *const places[] = { ".", "../lib", "../lib/x86_64-linux-gnu" };
+/*
+ * Halter's home holds the library or a link to it, the ICD file, and no library of anyone else's.
+ * It is the build directory, or is installed in one of these places, relative to the command.
+ */
+static const char *const homes[] = { ".", "../lib/halter", "../lib/" HALTER_MULTIARCH "/halter" };
 
-char *find_library(void)
+/* Returns the real path of the library in @home, which the caller frees, or NULL. */
+static char *library_in(const char *home)
+{
+	char *guess = core_format("%s/" HALTER_SONAME, home);
+	char *path = guess ? realpath(guess, NULL) : NULL;
+
+	free(guess);
+	return path;
+}
+
+/* Stores two real paths, which the caller frees, or complains. */
+static bool find_home(char **home, char **library)
 {
 	const char *directory = core_own_directory() ?: "";
 
-	for (size_t i = 0; i < CORE_COUNT(places); i++) {
-		char *guess = core_format("%s/%s/" HALTER_SONAME, directory, places[i]);
-		char *path = guess ? realpath(guess, NULL) : NULL;
+	for (size_t i = 0; i < CORE_COUNT(homes); i++) {
+		char *guess = core_format("%s/%s", directory, homes[i]);
 
+		*home = guess ? realpath(guess, NULL) : NULL;
+		*library = *home ? library_in(*home) : NULL;
 		free(guess);
-		if (path) {
-			core_compiler_set_library(path);
-			return path;
-		}
+		if (*library)
+			return true;
+		free(*home);
 	}
-	complain("cannot find " HALTER_SONAME " in %s or %s/%s", directory, directory, places[1]);
-	return NULL;
+	complain("cannot find " HALTER_SONAME " in %s, or from there in %s or %s", directory,
+		 homes[1], homes[2]);
+	return false;
+}
+
+char *find_library(void)
+{
+	char *home, *library;
+
+	if (!find_home(&home, &library))
+		return NULL;
+	free(home);
+	core_compiler_set_library(library);
+	return library;
 }
 
 /* The ICD file has a directory to itself, since Intel's loader searches all below it. */
 #define VENDORS "vendors/"
 
-/* Whether the ICD file near the command names @library. It does not once the two have moved. */
-static bool has_icd_file(const char *library)
+/* Whether the ICD file in @home names @library. It does not once the two have moved. */
+static bool has_icd_file(const char *home, const char *library)
 {
-	char *path = core_format("%s/" VENDORS "halter.icd", core_own_directory());
+	char *path = core_format("%s/" VENDORS "halter.icd", home);
 	struct core_blob file = {};
 	bool same = false;
 
@@ -65,11 +91,10 @@ static bool set_variable(const char *name, char *value)
  * Debian's loader takes a library or a directory of ICD files in OCL_ICD_VENDORS. Khronos's takes
  * only a directory there, and libraries in OCL_ICD_FILENAMES.
  */
-static bool select_for_opencl(const char *library)
+static bool select_for_opencl(const char *home, const char *library)
 {
-	if (has_icd_file(library))
-		return set_variable("OCL_ICD_VENDORS",
-				    core_format("%s/" VENDORS, core_own_directory())) &&
+	if (has_icd_file(home, library))
+		return set_variable("OCL_ICD_VENDORS", core_format("%s/" VENDORS, home)) &&
 		       !unsetenv("OCL_ICD_FILENAMES");
 	return set_variable("OCL_ICD_VENDORS", strdup(library)) &&
 	       set_variable("OCL_ICD_FILENAMES", strdup(library));
@@ -84,30 +109,27 @@ static bool select_for_sycl(void)
 	return !setenv("SYCL_DEVICE_ALLOWLIST", "BackendName:level_zero|BackendName:opencl", 0);
 }
 
-/* A program that was linked with -lhalter cannot find a library that is not installed. */
-static bool extend_search_path(const char *library)
+/* A program that was linked with -lhalter must get the library that the loaders get. */
+static bool extend_search_path(const char *home)
 {
-	const char *directory = core_own_directory();
 	const char *path = getenv("LD_LIBRARY_PATH") ?: "";
-	size_t length = strlen(directory);
 
-	if (strncmp(library, directory, length) != 0 || library[length] != '/' ||
-	    strpbrk(directory, ":;"))
+	if (strpbrk(home, ":;"))
 		return true;
-	return set_variable("LD_LIBRARY_PATH",
-			    core_format("%s%s%s", directory, *path ? ":" : "", path));
+	return set_variable("LD_LIBRARY_PATH", core_format("%s%s%s", home, *path ? ":" : "", path));
 }
 
 int select_library(void)
 {
-	char *library = find_library();
+	char *home, *library;
 	int status = 0;
 
-	if (!library)
+	if (!find_home(&home, &library))
 		return EXIT_HALTER_FAILED;
-	if (!select_for_opencl(library) || setenv("ZE_ENABLE_ALT_DRIVERS", library, 1) ||
-	    !select_for_sycl() || !extend_search_path(library))
+	if (!select_for_opencl(home, library) || setenv("ZE_ENABLE_ALT_DRIVERS", library, 1) ||
+	    !select_for_sycl() || !extend_search_path(home))
 		status = complain("cannot set the program's environment: %s", strerror(errno));
 	free(library);
+	free(home);
 	return status;
 }

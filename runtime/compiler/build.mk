@@ -5,7 +5,7 @@ COMPILER_OBJS := $(patsubst %.c,$(O)/%.o,$(wildcard runtime/compiler/*.c))
 COMPILER_CFLAGS = -isystem $(LLVM_DIR)/include -DCLANG_PATH='"$(LLVM_DIR)/bin/clang"' \
 	-DLINKER_PATH='"$(KERNEL_LINKER)"' \
 	-DTRANSLATOR_PATH='"$(SPIRV_TRANSLATOR)"' \
-	-DSYSTEM_LIB_DIR='"/usr/lib/$(shell $(CC) -print-multiarch)"' \
+	-DSYSTEM_LIB_DIR='"/usr/lib/$(MULTIARCH)"' \
 	-DBUILTINS_PATH='"$(O)/builtins.a"'
 
 all: $(O)/halter-cc

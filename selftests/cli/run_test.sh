@@ -124,15 +124,11 @@ test_a_limit_on_the_address_space() {
 	expect_output 42 prlimit --as=$((4 << 30)) halter run --units 2 "$probe" "$answer"
 }
 
-test_an_installed_tree() {
+test_a_command_without_its_library() {
 	enter_empty_directory
-	mkdir -p bin lib/halter
-	cp "$BUILD_DIR/halter" bin
-	expect 125 bin/halter run true
+	cp "$BUILD_DIR/halter" .
+	expect 125 ./halter run true
 	expect_match "$out" 'cannot find libhalter.so.0'
-	cp "$BUILD_DIR/libhalter.so.0" lib
-	ln -s "$BUILD_DIR/halter-cc" lib/halter
-	expect_output 42 bin/halter run "$probe" "$answer"
 }
 
 test_a_program_links_with_the_library_alone() {
