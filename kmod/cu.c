@@ -189,6 +189,7 @@ bool halter_cu_release(struct halter_cu *cu, u64 now)
 	cu_disarm(cu);
 	cu_clear_deadlines(cu);
 	cu->lease = NULL;
+	cu->busy_ns += now - slice->start_ns;
 	if (!job->limit_ns)
 		return false;
 

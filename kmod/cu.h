@@ -66,6 +66,7 @@ struct halter_slice {
  * @awaited_ns: Since when.
  * @unrivalled_node: In &halter_engine.unrivalled, or empty.
  * @lease: The slice that runs here, if any.
+ * @busy_ns: The length of the leases that have ended.
  * @limit_ns: When the clock of @lease runs out.
  * @yield_ns: When @lease is to be asked to yield.
  * @grace_ns: When @lease, which has been asked to stop, or @awaited has had long enough to answer.
@@ -85,6 +86,7 @@ struct halter_cu {
 	u64 awaited_ns;
 	struct list_head unrivalled_node;
 	struct halter_slice *lease;
+	u64 busy_ns;
 	u64 limit_ns;
 	u64 yield_ns;
 	u64 grace_ns;

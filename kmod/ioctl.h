@@ -31,6 +31,7 @@ struct halter_client;
 	X(CLIENT_POLICY, client_policy, client_policy)       \
 	X(STALL_ASK, stall_ask, stall_ask)                   \
 	X(FINDING_READ, finding_read, finding_read)          \
+	X(GRAPH_READ, graph_read, graph_read)                \
 	X(NOTICE_READ, notice_read, notice_read)             \
 	X(NOTICE_WAKE, notice_wake, notice_wake)
 
@@ -39,6 +40,7 @@ struct halter_client;
 	X(POOL_EXPORT, pool_export, pool_export)                \
 	X(POOL_IMPORT, pool_import, pool_import)                \
 	X(SYNC_FILE_IMPORT, sync_file_import, sync_file_import) \
+	X(USAGE_READ, usage_read, usage_read)                   \
 	X(BUFFER_CREATE, buffer_create, buffer_create)
 
 #define HALTER_DECLARE_IOCTL(NAME, name, type) \

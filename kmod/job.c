@@ -361,3 +361,24 @@ void halter_job_settle(struct halter_dev *dev)
 		cond_resched();
 	}
 }
+
+static u32 job_phase(const struct halter_job *job)
+{
+	if (job->state == HALTER_JOB_QUEUED)
+		return HALTER_PHASE_QUEUED;
+	if (job->state == HALTER_JOB_WAITING)
+		return HALTER_PHASE_WAITING;
+	return list_empty(&job->work.slices) ? HALTER_PHASE_READY : HALTER_PHASE_RUNNING;
+}
+
+void halter_job_describe(const struct halter_job *job, struct drm_halter_job_info *info)
+{
+	info->seqno = job->seqno;
+	info->done = job->work.done;
+	info->units = job->work.units;
+	info->start_ns = job->start_ns;
+	info->limit_ns = job->limit_ns;
+	info->queue = job->queue->object.handle;
+	info->phase = job_phase(job);
+	memcpy(info->label, job->label, sizeof(info->label));
+}

@@ -93,6 +93,8 @@ struct halter_job *halter_job_create(struct halter_client *client,
 				     const struct drm_halter_job *desc);
 void halter_job_free(struct halter_job *job);
 
+void halter_job_describe(const struct halter_job *job, struct drm_halter_job_info *info);
+
 int halter_job_attach(struct halter_job *job, struct halter_queue *queue);
 void halter_job_detach(struct halter_job *job);
 void halter_job_release_fences(struct halter_job *job, struct halter_search *search);

@@ -367,8 +367,14 @@ static void ring_assume_turns(struct halter_paper *paper, struct halter_job *lea
 
 static void ring_list(struct halter_paper *paper, struct halter_job *job)
 {
-	if (job->mark.is_leader)
-		list_add_tail(&job->mark.node, &paper->leaders);
+	if (!job->mark.is_leader)
+		return;
+
+	list_add_tail(&job->mark.node, &paper->leaders);
+	for_each_in_ring(member, job) {
+		paper_step(paper);
+		member->mark.is_in_ring = true;
+	}
 }
 
 static void find_roots(struct halter_paper *paper)

@@ -27,6 +27,7 @@ enum halter_fate {
  * @fate: Its fate.
  * @is_toured: Its leads have been followed.
  * @is_leader: It stands for a ring, of which its wait is a part.
+ * @is_in_ring: It is in a leader's ring.
  * @is_swept: It is dead, and a ring waits for it.
  */
 struct halter_job_mark {
@@ -38,6 +39,7 @@ struct halter_job_mark {
 	enum halter_fate fate;
 	bool is_toured;
 	bool is_leader;
+	bool is_in_ring;
 	bool is_swept;
 };
 

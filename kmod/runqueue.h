@@ -78,6 +78,8 @@ struct halter_level {
  * @levels: Its ready work, by priority.
  * @tickets: The last ticket given out.
  * @busy_ns: The length of its leases that have ended.
+ * @preemptions: Its slices that yielded before their end.
+ * @timeouts: Its jobs whose time ran out.
  * @gang: The one cooperative job that may have some of its units started and others not.
  * @gangs: Cooperative jobs that wait to be @gang.
  * @priority: The client's.
@@ -95,6 +97,8 @@ struct halter_runqueue {
 	struct halter_level levels[HALTER_LEVELS];
 	u64 tickets;
 	u64 busy_ns;
+	u64 preemptions;
+	u64 timeouts;
 	struct halter_job *gang;
 	struct list_head gangs;
 	s32 priority;

@@ -92,9 +92,12 @@ static void job_fail_once(struct halter_job *job, u32 error)
 
 void halter_sched_time_out(struct halter_job *job)
 {
-	if (!job->error)
-		trace_halter_timeout(job);
-	job_fail_once(job, HALTER_ERROR_TIMEOUT);
+	if (job->error)
+		return;
+
+	trace_halter_timeout(job);
+	job->queue->runqueue->timeouts++;
+	halter_job_fail(job, HALTER_ERROR_TIMEOUT);
 }
 
 /* Only such a job uses up its queue's turn. Units that others have parked have turns of their own. */
@@ -284,6 +287,8 @@ static void slice_account(struct halter_executor *executor, u32 outcome, u64 don
 	}
 	work->uncounted = slice->type == HALTER_SLICE_COUNT;
 	work->done += done;
+	if (done < slice->count && READ_ONCE(*slice->stop) == HALTER_STOP_YIELD)
+		executor->runqueue->preemptions++;
 	if (outcome == HALTER_OUTCOME_PARKED)
 		slice_park(executor, slice->first + done++);
 	if (done == slice->count)

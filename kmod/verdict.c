@@ -189,7 +189,7 @@ static u64 job_stuck_since(struct halter_court *court, const struct halter_job *
 	return root->mark.is_leader ? root->mark.ring_ns : root->blocked_ns;
 }
 
-static u32 fence_cause(const struct halter_fence *fence)
+u32 halter_verdict_cause(const struct halter_fence *fence)
 {
 	if (!list_empty(&fence->signals))
 		return HALTER_CAUSE_HOST_TURN;
@@ -220,7 +220,7 @@ static void stall_tell(struct halter_court *court, struct halter_client *client,
 	} else if (root->mark.is_leader) {
 		finding.cause = HALTER_CAUSE_RING;
 	} else {
-		finding.cause = fence_cause(wait->fence);
+		finding.cause = halter_verdict_cause(wait->fence);
 		halter_finding_name_fence(&finding, client, wait->fence,
 					  root->client == client ? wait->holder->handle : 0);
 	}
@@ -276,7 +276,7 @@ static void answer(struct halter_court *court, const struct halter_question *que
 	struct halter_job *job;
 
 	if (fence && halter_fence_is_forsaken(fence)) {
-		finding.cause = fence_cause(fence);
+		finding.cause = halter_verdict_cause(fence);
 		halter_finding_name_fence(&finding, client, fence, question->object->handle);
 		halter_finding_post(client, &finding, &(struct halter_trail){ .reader = client });
 		return;

@@ -5,6 +5,7 @@
 #include <linux/types.h>
 
 struct halter_client;
+struct halter_fence;
 struct halter_job;
 struct halter_link;
 struct halter_walk;
@@ -26,6 +27,7 @@ struct halter_record {
 /* These need the device lock. */
 void halter_verdict_ring_closed(struct halter_client *submitter, struct halter_job *closer,
 				bool refused);
+u32 halter_verdict_cause(const struct halter_fence *fence);
 u64 halter_verdict_give_all(struct halter_walk *walk, u64 now);
 
 #endif

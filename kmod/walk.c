@@ -15,6 +15,7 @@
  * whatever its clients ask for.
  */
 
+#include <linux/errno.h>
 #include <linux/ktime.h>
 #include <linux/minmax.h>
 #include <linux/sched.h>
@@ -111,12 +112,12 @@ static bool walk_survey(struct halter_walk *walk, u64 now)
 }
 
 /* Returns when the next walk is wanted if nothing changes. */
-static u64 walk_run(struct halter_walk *walk, u64 now)
+static u64 walk_run(struct halter_walk *walk, u64 now, bool is_wanted)
 {
 	struct halter_job *job;
 
 	walk->has_changed = false;
-	if (!walk_survey(walk, now) && list_empty(&walk->askers))
+	if (!walk_survey(walk, now) && !is_wanted)
 		return now + walk->period_ns;
 
 	halter_paper_begin(&walk->paper);
@@ -126,19 +127,46 @@ static u64 walk_run(struct halter_walk *walk, u64 now)
 	return halter_verdict_give_all(walk, now);
 }
 
+static void walk_rest(struct halter_walk *walk, u64 start_ns)
+{
+	u64 end_ns = ktime_get_ns();
+
+	walk->rest_ns = end_ns + max(REST_FACTOR * (end_ns - start_ns), MIN_REST_NS);
+}
+
+/* Walks as soon as the device has rested, and lets @read look at the paper. It may sleep. */
+int halter_walk_and_read(struct halter_client *client, halter_paper_fn *read, void *data)
+{
+	struct halter_walk *walk = &client->dev->walk;
+	u64 start_ns, next_ns;
+	LIST_HEAD(sleeper);
+
+	while ((start_ns = ktime_get_ns()) < walk->rest_ns) {
+		int ret = halter_client_sleep(client, &sleeper, 0, walk->rest_ns);
+
+		if (ret && ret != -ETIME)
+			return ret;
+	}
+
+	next_ns = walk_run(walk, start_ns, true);
+	read(&walk->paper, data);
+	walk_rest(walk, start_ns);
+	halter_walk_by(walk, next_ns);
+	return 0;
+}
+
 static void walk_work(struct work_struct *work)
 {
 	struct halter_dev *dev = container_of(work, struct halter_dev, walk.work);
 	struct halter_walk *walk = &dev->walk;
-	u64 start_ns, end_ns, next_ns = 0;
+	u64 start_ns, next_ns = 0;
 
 	halter_dev_lock(dev);
 	walk->due_ns = HALTER_NEVER;
 	start_ns = ktime_get_ns();
 	if (start_ns >= walk->rest_ns) {
-		next_ns = walk_run(walk, start_ns);
-		end_ns = ktime_get_ns();
-		walk->rest_ns = end_ns + max(REST_FACTOR * (end_ns - start_ns), MIN_REST_NS);
+		next_ns = walk_run(walk, start_ns, !list_empty(&walk->askers));
+		walk_rest(walk, start_ns);
 	}
 	halter_walk_by(walk, next_ns);
 	halter_dev_unlock(dev);

@@ -8,7 +8,10 @@
 
 #include "paper.h"
 
+struct halter_client;
 struct halter_job;
+
+typedef void halter_paper_fn(struct halter_paper *paper, void *data);
 
 /**
  * struct halter_walk - The device's watch over stuck work.
@@ -41,6 +44,7 @@ void halter_walk_fini(struct halter_walk *walk);
 
 /* These need the device lock. */
 void halter_walk_by(struct halter_walk *walk, u64 time_ns);
+int halter_walk_and_read(struct halter_client *client, halter_paper_fn *read, void *data);
 void halter_walk_note_change(struct halter_walk *walk);
 void halter_walk_block(struct halter_job *job);
 void halter_walk_unblock(struct halter_job *job);

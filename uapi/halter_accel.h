@@ -86,6 +86,8 @@ extern "C" {
 #define DRM_HALTER_CLIENT_POLICY 0x1a
 #define DRM_HALTER_STALL_ASK 0x1b
 #define DRM_HALTER_FINDING_READ 0x1c
+#define DRM_HALTER_GRAPH_READ 0x1d
+#define DRM_HALTER_USAGE_READ 0x1e
 
 /**
  * struct drm_halter_array - An array in the caller's memory.
@@ -1224,6 +1226,205 @@ struct drm_halter_finding_read {
 	struct drm_halter_finding finding;
 };
 
+/**
+ * DOC: Snapshots
+ *
+ * Two calls show what is going on. Each fills arrays that have room for 1 to
+ * %HALTER_MAX_SNAPSHOT_ROOM elements, and neither shows a job with %HALTER_JOB_OBSERVER.
+ */
+
+#define HALTER_MAX_SNAPSHOT_ROOM 8192
+
+/* An array had no room for all that there is. */
+#define HALTER_SNAPSHOT_PARTIAL (1u << 0)
+
+/**
+ * enum drm_halter_phase - How far an unfinished job has got.
+ */
+enum drm_halter_phase {
+	/** @HALTER_PHASE_NONE: There is no job, or it is not shown. */
+	HALTER_PHASE_NONE = 0,
+	/** @HALTER_PHASE_QUEUED: Queue order holds it. */
+	HALTER_PHASE_QUEUED = 1,
+	/** @HALTER_PHASE_WAITING: Fences hold it. */
+	HALTER_PHASE_WAITING = 2,
+	/** @HALTER_PHASE_READY: It waits for a CU, to start or to go on. */
+	HALTER_PHASE_READY = 3,
+	/** @HALTER_PHASE_RUNNING: An executor holds a slice of it. */
+	HALTER_PHASE_RUNNING = 4,
+};
+
+/**
+ * struct drm_halter_job_info - An unfinished job in a snapshot. Its size is fixed.
+ */
+struct drm_halter_job_info {
+	/** @seqno: Its sequence number. */
+	__u64 seqno;
+	/** @done: As in &struct drm_halter_job_progress. */
+	__u64 done;
+	/** @units: Likewise. */
+	__u64 units;
+	/** @start_ns: When it began to run, or zero. */
+	__u64 start_ns;
+	/** @limit_ns: Its limit. */
+	__u64 limit_ns;
+	/** @queue: Its queue, or zero if that has been destroyed. */
+	__u32 queue;
+	/** @phase: An &enum drm_halter_phase. */
+	__u32 phase;
+	/** @label: Its label. */
+	char label[HALTER_LABEL_SIZE];
+};
+
+/* Nothing that can advance without the host will let the job end. */
+#define HALTER_NODE_STUCK (1u << 0)
+
+/* With HALTER_NODE_STUCK: it is in a ring. */
+#define HALTER_NODE_RING (1u << 1)
+
+/* With HALTER_NODE_STUCK: it is the root of a stall. */
+#define HALTER_NODE_ROOT (1u << 2)
+
+/**
+ * struct drm_halter_node - One of the client's jobs, and what the walk makes of it.
+ */
+struct drm_halter_node {
+	/** @cookie: The job's cookie. */
+	__u64 cookie;
+	/** @job: The job. */
+	struct drm_halter_job_info job;
+	/** @flags: HALTER_NODE_* flags. */
+	__u32 flags;
+	/** @edge_count: Its edges, which follow those of the earlier nodes. */
+	__u32 edge_count;
+	/** @root: With %HALTER_NODE_ROOT, the fence and the cause, as a stall with no steps. */
+	struct drm_halter_finding root;
+};
+
+/* No job is to signal the fence, or the first signal is the host's to give. */
+#define HALTER_EDGE_NO_JOB (1u << 2)
+
+/**
+ * struct drm_halter_edge - One thing that a node waits for.
+ *
+ * The first edge of a stuck node is the one that a finding would follow. Of several jobs that are
+ * to signal a fence, only one is named.
+ */
+struct drm_halter_edge {
+	/** @cookie: That of the job that it waits for, or zero if @flags has any. */
+	__u64 cookie;
+	/** @type: %HALTER_RING_QUEUE_ORDER or %HALTER_RING_FENCE. */
+	__u32 type;
+	/** @flags: For that job, HALTER_STEP_* flags; or %HALTER_EDGE_NO_JOB. */
+	__u32 flags;
+	/** @pool: The pool of the fence. Zero if there is none or it was destroyed. */
+	__u32 pool;
+	/** @index: The fence in @pool. */
+	__u32 index;
+	/** @label: That job's label, unless it is hidden. */
+	char label[HALTER_LABEL_SIZE];
+};
+
+/**
+ * struct drm_halter_graph_read - Walk the graph now, and describe the client's part of it.
+ *
+ * It needs no policy. It sleeps while the device rests from the last walk. The walk is like any
+ * other, so it reports and fails what is due, even if the call then fails. Rings and roots come
+ * first, then the jobs that queue order has let go, and then the rest.
+ */
+struct drm_halter_graph_read {
+	/** @nodes: Room for &struct drm_halter_node. */
+	struct drm_halter_array nodes;
+	/** @edges: Room for &struct drm_halter_edge. */
+	struct drm_halter_array edges;
+	/** @flags: Must be zero. */
+	__u32 flags;
+	/** @result: Out: zero or %HALTER_SNAPSHOT_PARTIAL. */
+	__u32 result;
+	/** @node_count: Out: how many nodes were written. */
+	__u32 node_count;
+	/** @edge_count: Out: how many edges. */
+	__u32 edge_count;
+};
+
+/* The CU is leased. */
+#define HALTER_CU_BUSY (1u << 0)
+
+/**
+ * struct drm_halter_cu_usage - What a CU is doing.
+ */
+struct drm_halter_cu_usage {
+	/** @busy_ns: For how long it has been leased, in all. */
+	__u64 busy_ns;
+	/** @client: The client that holds it. Zero if there is none, or it is not shown. */
+	__u64 client;
+	/** @job: That client's job, or zeros. */
+	struct drm_halter_job_info job;
+	/** @flags: Zero or %HALTER_CU_BUSY. */
+	__u32 flags;
+	/** @reserved: Ignore it. */
+	__u32 reserved;
+};
+
+/**
+ * struct drm_halter_client_usage - What a client has had of an engine.
+ */
+struct drm_halter_client_usage {
+	/** @id: As drm-client-id in its fdinfo. */
+	__u64 id;
+	/** @busy_ns: For how long it has held CUs, summed over them. */
+	__u64 busy_ns;
+	/** @preemptions: Its slices that yielded before their end. */
+	__u64 preemptions;
+	/** @timeouts: Its jobs that failed with %HALTER_ERROR_TIMEOUT. */
+	__u64 timeouts;
+	/** @pid: Its process, or zero if that is outside the caller's namespace. */
+	__s32 pid;
+	/** @priority: Its &enum drm_halter_priority. */
+	__s32 priority;
+};
+
+/**
+ * struct drm_halter_queue_usage - A queue that has unfinished jobs.
+ */
+struct drm_halter_queue_usage {
+	/** @client: The id of its client. */
+	__u64 client;
+	/** @pending: Its unfinished jobs. */
+	__u64 pending;
+	/** @finished: As in its status area. */
+	__u64 finished;
+	/** @job: The oldest of the unfinished. */
+	struct drm_halter_job_info job;
+};
+
+/**
+ * struct drm_halter_usage_read - Describe who uses an engine.
+ *
+ * A caller without CAP_SYS_ADMIN is shown only the clients of its own user, with their queues and
+ * jobs. Of the others' it learns only that CUs are busy. The elements are not all of one instant.
+ */
+struct drm_halter_usage_read {
+	/** @cus: Room for &struct drm_halter_cu_usage. They come in order, from CU 0. */
+	struct drm_halter_array cus;
+	/** @clients: Room for &struct drm_halter_client_usage. The oldest comes first. */
+	struct drm_halter_array clients;
+	/** @queues: Room for &struct drm_halter_queue_usage. */
+	struct drm_halter_array queues;
+	/** @engine: The engine. */
+	__u32 engine;
+	/** @flags: Must be zero. */
+	__u32 flags;
+	/** @result: Out: zero or %HALTER_SNAPSHOT_PARTIAL. */
+	__u32 result;
+	/** @cu_count: Out: how many CUs were written. */
+	__u32 cu_count;
+	/** @client_count: Out: how many clients. */
+	__u32 client_count;
+	/** @queue_count: Out: how many queues. */
+	__u32 queue_count;
+};
+
 #define DRM_IOCTL_HALTER(dir, nr, type) \
 	DRM_IO##dir(DRM_COMMAND_BASE + DRM_HALTER_##nr, struct drm_halter_##type)
 
@@ -1256,6 +1457,8 @@ struct drm_halter_finding_read {
 #define DRM_IOCTL_HALTER_CLIENT_POLICY DRM_IOCTL_HALTER(WR, CLIENT_POLICY, client_policy)
 #define DRM_IOCTL_HALTER_STALL_ASK DRM_IOCTL_HALTER(W, STALL_ASK, stall_ask)
 #define DRM_IOCTL_HALTER_FINDING_READ DRM_IOCTL_HALTER(WR, FINDING_READ, finding_read)
+#define DRM_IOCTL_HALTER_GRAPH_READ DRM_IOCTL_HALTER(WR, GRAPH_READ, graph_read)
+#define DRM_IOCTL_HALTER_USAGE_READ DRM_IOCTL_HALTER(WR, USAGE_READ, usage_read)
 
 #if defined(__cplusplus)
 }

@@ -193,6 +193,7 @@ static __u64 memory_used(struct user *user)
 static bool failure_changes_nothing(const struct call *call)
 {
 	return call->request != DRM_IOCTL_HALTER_EXECUTOR_NEXT &&
+	       call->request != DRM_IOCTL_HALTER_GRAPH_READ &&
 	       !(call->deadline_ns && *call->deadline_ns);
 }
 

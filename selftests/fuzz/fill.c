@@ -347,6 +347,14 @@ static void fill_finding_read(struct call *call, struct guard *guard, void *stru
 		   sizeof(struct drm_halter_ring_step), NULL);
 }
 
+static void fill_graph_read(struct call *call, struct guard *guard, void *structure)
+{
+	struct drm_halter_graph_read *args = structure;
+
+	fill_array(call, guard, &args->nodes, 1 + draw(8), sizeof(struct drm_halter_node), NULL);
+	fill_array(call, guard, &args->edges, 1 + draw(8), sizeof(struct drm_halter_edge), NULL);
+}
+
 static void fill_notice_read(struct call *call, struct guard *guard, void *structure)
 {
 	struct drm_halter_notice_read *args = structure;
@@ -386,6 +394,7 @@ static const struct row {
 	ROW(CLIENT_POLICY, fill_policy, 3),
 	ROW(STALL_ASK, fill_stall_ask, 3),
 	ROW(FINDING_READ, fill_finding_read, 3),
+	ROW(GRAPH_READ, fill_graph_read, 2),
 	ROW(NOTICE_READ, fill_notice_read, 2),
 	ROW(NOTICE_WAKE, fill_nothing, 1),
 };

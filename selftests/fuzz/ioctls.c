@@ -93,7 +93,8 @@ static void step(struct halter_embedded_file *device, unsigned int nr_cus)
 	}
 
 	call = call_draw(user);
-	if (call->deadline_ns && *call->deadline_ns > 0)
+	if (call->request == DRM_IOCTL_HALTER_GRAPH_READ ||
+	    (call->deadline_ns && *call->deadline_ns > 0))
 		thread_create(&process, call_make, call);
 	else
 		call_make(call);
@@ -132,9 +133,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	run_steps(device, nr_cus);
 
-	/* Every call has a deadline, so one that is still asleep long after those is a finding. */
-	for (int ms = 0; process.nr_threads; ms++) {
-		assert(ms < 1000);
+	/* A call sleeps until its deadline, or for the rests after others' walks, and no longer. */
+	for (unsigned int ms = 1000 + 2 * process.nr_threads; process.nr_threads; ms--) {
+		assert(ms);
 		machine_run(MS);
 	}
 	for (int i = 0; i < NR_USERS; i++) {

@@ -368,6 +368,23 @@ static void done_finding_read(struct call *call, void *args)
 		"a finding has %u steps of %u", finding->step_count, finding->length);
 }
 
+static void fill_graph_read(struct call *call, void *args)
+{
+	struct drm_halter_graph_read *read = args;
+
+	read->nodes = call_array(call, PICK(1, 8), sizeof(struct drm_halter_node));
+	read->edges = call_array(call, PICK(1, 8), sizeof(struct drm_halter_edge));
+}
+
+static void fill_usage_read(struct call *call, void *args)
+{
+	struct drm_halter_usage_read *read = args;
+
+	read->cus = call_array(call, PICK(1, 4), sizeof(struct drm_halter_cu_usage));
+	read->clients = call_array(call, PICK(1, 8), sizeof(struct drm_halter_client_usage));
+	read->queues = call_array(call, PICK(1, 8), sizeof(struct drm_halter_queue_usage));
+}
+
 static void fill_eventfd_add(struct call *call, void *args)
 {
 	struct drm_halter_eventfd_add *add = args;
@@ -468,6 +485,8 @@ const struct call_type call_types[] = {
 	CALL(CLIENT_POLICY, 3, fill_client_policy, NULL),
 	CALL(STALL_ASK, 8, fill_stall_ask, NULL),
 	CALL(FINDING_READ, 10, fill_finding_read, done_finding_read),
+	CALL(GRAPH_READ, 2, fill_graph_read, NULL),
+	CALL(USAGE_READ, 2, fill_usage_read, NULL),
 	CALL(EVENTFD_ADD, 5, fill_eventfd_add, NULL),
 	CALL(EVENTFD_CANCEL, 2, fill_eventfd_cancel, NULL),
 	CALL(POOL_EXPORT, 3, fill_pool_export, done_pool_export),
