@@ -141,6 +141,7 @@ def whole_tree_tools(args: argparse.Namespace, files: list[str]) -> Iterator[Che
     tools = [
         (["clang-format-19", "--dry-run", "--Werror"], ending(files, ".c", ".h", ".cpp", ".cl")),
         (["shellcheck", "--external-sources", "--format=gcc"], ending(files, ".sh", ".ci/run")),
+        (["scripts/check_layout.py"], ending(files, ".c", ".h", ".cpp", ".cl")),
         ([ruff, "check", "--quiet", "--no-cache"], python),
         ([ruff, "format", "--quiet", "--no-cache", "--diff"], python),
         ([mypy, "--strict", f"--cache-dir={args.build}/lint/mypy"], typed),

@@ -24,7 +24,7 @@ HOST_TIMEOUT = 240
 GUEST_TIMEOUT = 480
 
 # Directories of OpenCL and Level Zero applications, which are started under "halter run".
-APPLICATIONS = ("bench", "builtins", "compiler", "level_zero", "opencl")
+APPLICATIONS = ("bench", "builtins", "compiler", "level_zero", "opencl", "promises")
 
 # Prefixes of tests to which the module adds little, and which take long under emulation.
 HOST_ONLY = (
@@ -35,6 +35,7 @@ HOST_ONLY = (
     "compiler/refusal",
     "level_zero/model",
     "opencl/link",
+    "promises/",
     "level_zero/abi",
     "level_zero/link",
     "level_zero/module",

@@ -23,7 +23,7 @@ TEST_CFLAGS_$(1) = $$(OPENCL_APP_CFLAGS) -Iselftests/opencl
 TEST_OBJS_$(1) = $$(O)/selftests/opencl/support.o
 TEST_LIBS_$(1) = $$(call opencl_app_libs,../..)
 endef
-$(foreach dir,opencl builtins compiler,$(eval $(call opencl_test_dir,$(dir))))
+$(foreach dir,opencl builtins compiler promises,$(eval $(call opencl_test_dir,$(dir))))
 
 -include $(wildcard selftests/*/build.mk)
 

@@ -15,7 +15,7 @@
 #include "core/compiler.h"
 #include "core/process.h"
 #include "core/util.h"
-#include "halter_accel.h"
+#include "device/device.h"
 
 #define ICD_DIRECTORY "/etc/OpenCL/vendors"
 

@@ -7,6 +7,7 @@
 
 #include "core/callback.h"
 #include "core/cap.h"
+#include "core/group.h"
 #include "core/job.h"
 #include "core/util.h"
 
@@ -325,13 +326,24 @@ static void update_progress(struct core_event *event)
 		;
 }
 
+/* The device counts a launch's strips, and the application its work-groups. */
+static uint64_t as_shown(const struct core_event *event, uint64_t units)
+{
+	const struct halter_dispatch *range = &event->plan.launch.dispatch;
+
+	if (!units || event->plan.kind != CORE_WORK_DISPATCH || range->joined == 1)
+		return units;
+	return (unsigned __int128)units * range->group_count[0] / core_strips_in_row(range);
+}
+
 struct core_progress core_event_progress(struct core_event *event)
 {
 	if (event->units && peek(event) == CORE_RUNNING)
 		update_progress(event);
 	return (struct core_progress){
-		.done = peek(event) == CORE_COMPLETE ? event->units : event->units_seen,
-		.total = event->units,
+		.done = as_shown(event,
+				 peek(event) == CORE_COMPLETE ? event->units : event->units_seen),
+		.total = as_shown(event, event->units),
 	};
 }
 

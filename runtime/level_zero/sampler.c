@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <stdlib.h>
 
-#include "compiler/image.h"
+#include "core/image.h"
 #include "level_zero/sampler.h"
 
 static const uint8_t address_modes[] = {

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compiler/image.h"
+#include "core/image.h"
 #include "opencl/query.h"
 #include "opencl/sampler.h"
 

@@ -120,6 +120,17 @@ TEST_F(cl, progress_counts_the_groups_that_are_done)
 	EXPECT_EQ(100, progress_of(event).done);
 }
 
+TEST_F(cl, progress_counts_groups_that_run_in_strips)
+{
+	struct rig *rig = &self->rig;
+	cl_kernel kernel = rig_kernel(rig, "kernel void k(void) {}", "k", NULL);
+	cl_event event = step_groups(rig, rig->queue, kernel, 1000003, NULL);
+
+	EXPECT_EQ(1000003, progress_of(event).total);
+	EXPECT_EQ(CL_COMPLETE, final_status(event));
+	EXPECT_EQ(1000003, progress_of(event).done);
+}
+
 TEST_F(cl, progress_rises_in_a_lone_dispatch_and_stands_once_it_is_cancelled)
 {
 	struct rig *rig = &self->rig;
