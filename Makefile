@@ -78,6 +78,7 @@ include runtime/build.mk
 include scripts/module.mk
 include scripts/spirv.mk
 include scripts/samples.mk
+include scripts/reference.mk
 include selftests/build.mk
 
 endif

@@ -134,6 +134,13 @@ def sparse(args: argparse.Namespace, files: list[str]) -> Iterator[Check]:
         yield Check("sparse", command, required="CHECK ", forbidden=faults)
 
 
+def kernel_doc(args: argparse.Namespace, files: list[str]) -> Iterator[Check]:
+    names = [name for name in ending(files, ".c", ".h") if name.startswith(KERNEL_CODE)]
+    script = next(args.deps.glob("kernel/usr/lib/linux-kbuild-*/scripts/kernel-doc"))
+    if names:
+        yield Check("kernel-doc", [str(script), "-none", "-Wall", *names], forbidden=".")
+
+
 def whole_tree_tools(args: argparse.Namespace, files: list[str]) -> Iterator[Check]:
     ruff, mypy = (str(args.deps / "venv/bin" / tool) for tool in ("ruff", "mypy"))
     python = ending(files, ".py", "/compare")
@@ -163,7 +170,7 @@ def main() -> int:
     if not files:
         sys.exit(f"lint: no file in {' '.join(args.path)}")
 
-    linters = (sparse, whole_tree_tools, clang_tidy, checkpatch)
+    linters = (sparse, kernel_doc, whole_tree_tools, clang_tidy, checkpatch)
     checks = [check for linter in linters for check in linter(args, files)]
     failures = 0
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
