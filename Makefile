@@ -6,12 +6,20 @@ SONAME := libhalter.so.0
 O ?= build
 DEPS ?= build/deps
 
+# All that depends on the processor is in one directory, which is named as "uname -m" has it.
+MULTIARCH := $(shell $(CC) -print-multiarch 2>/dev/null)
+MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
+ARCH_DIR := runtime/arch/$(MACHINE)
+ARCH_CFLAGS := -I$(ARCH_DIR)
+-include $(ARCH_DIR)/build.mk
+
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Werror -Wshadow -Wmissing-prototypes -Wstrict-prototypes \
 	-Wno-unused-parameter
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer)
-BASE_CFLAGS = -std=gnu11 -D_GNU_SOURCE -DHALTER_VERSION='"$(VERSION)"' $(WARNINGS) -MMD -MP
+BASE_CFLAGS = -std=gnu11 -D_GNU_SOURCE -DHALTER_VERSION='"$(VERSION)"' $(ARCH_CFLAGS) \
+	$(WARNINGS) -MMD -MP
 BASE_CXXFLAGS = -std=c++17 $(filter-out %-prototypes,$(WARNINGS)) -MMD -MP
 
 # For programs that use Halter as applications do. opencl_app_libs,PATH: from the program to $(O).
@@ -55,6 +63,10 @@ MISSING := $(shell LLVM=$(LLVM) SPIRV=$(SPIRV) scripts/setup.sh --missing \
 	$(if $(filter-out module,$(or $(MAKECMDGOALS),all)),build) $(filter module,$(MAKECMDGOALS)))
 ifneq ($(MISSING),)
 $(error Packages are missing. To install them: apt-get install $(MISSING))
+endif
+
+ifeq ($(wildcard $(ARCH_DIR)),)
+$(error Halter has no port to $(MACHINE): see Documentation/platforms.md)
 endif
 
 KERNEL := $(DEPS)/kernel

@@ -42,6 +42,15 @@ CHECKPATCH_BATCH = 20
 # Only DPC++ has their headers.
 SYCL = ("samples/sycl.cpp", "selftests/sycl/")
 
+# Words that belong to one architecture, and the only places for them. The guest is always x86-64.
+ARCHITECTURE_WORDS = (
+    r"(?i:x86|\b(avx|sse[2-4]|[xyz]mm[0-9]|neon\b)|cpuid|mxcsr|advsimd)|\b_mm[0-9]*_|\w+intrin\.h"
+    r"|__builtin_(ia32|cpu_|aarch64)|__aarch64__|uc_mcontext|__asm__ volatile\(\"[a-z]"
+)
+ARCHITECTURE_PLACES = ("runtime/arch/", "selftests/arch/", "Documentation/", "README.md", "debian/")
+ARCHITECTURE_PLACES += ("scripts/lint.py", "scripts/module.mk", "scripts/setup.sh", "scripts/vm.py")
+ARCHITECTURE_PLACES += ("scripts/debug-kernel.", "scripts/unpack")
+
 # The compiler's options that change the meaning of a source.
 MEANING = re.compile(r"-(I|D|U|std=|pthread|fno-strict|fwrapv)")
 MEANING_WITH_VALUE = ("-include", "-isystem", "-idirafter", "-iquote")
@@ -106,8 +115,8 @@ def compiler_options(args: argparse.Namespace) -> dict[str, list[str]]:
 def clang_tidy(args: argparse.Namespace, files: list[str]) -> Iterator[Check]:
     options = compiler_options(args)
     for name in ending(files, ".c", ".cpp"):
-        # What only Kbuild compiles is left to sparse.
-        if name in options or not name.startswith((*KERNEL_CODE, *SYCL)):
+        # What only Kbuild compiles is left to sparse, and another architecture's to its compiler.
+        if name in options or not name.startswith((*KERNEL_CODE, *SYCL, "runtime/arch/")):
             command = ["clang-tidy-19", "--quiet", name, "--", *options.get(name, [])]
             yield Check(f"clang-tidy {name}", command)
 
@@ -141,6 +150,12 @@ def kernel_doc(args: argparse.Namespace, files: list[str]) -> Iterator[Check]:
         yield Check("kernel-doc", [str(script), "-none", "-Wall", *names], forbidden=".")
 
 
+def architecture_words(_args: argparse.Namespace, files: list[str]) -> Iterator[Check]:
+    if names := [name for name in files if not name.startswith(ARCHITECTURE_PLACES)]:
+        search = ["sh", "-c", 'grep -HInP "$@"; test $? = 1', "sh", ARCHITECTURE_WORDS, *names]
+        yield Check("these belong in runtime/arch/ or selftests/arch/", search)
+
+
 def whole_tree_tools(args: argparse.Namespace, files: list[str]) -> Iterator[Check]:
     ruff, mypy = (str(args.deps / "venv/bin" / tool) for tool in ("ruff", "mypy"))
     python = ending(files, ".py", "/compare")
@@ -170,7 +185,7 @@ def main() -> int:
     if not files:
         sys.exit(f"lint: no file in {' '.join(args.path)}")
 
-    linters = (sparse, kernel_doc, whole_tree_tools, clang_tidy, checkpatch)
+    linters = (sparse, kernel_doc, architecture_words, whole_tree_tools, clang_tidy, checkpatch)
     checks = [check for linter in linters for check in linter(args, files)]
     failures = 0
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

@@ -54,13 +54,7 @@ THREADED = ("callback", "control", "fault", "lifetime", "native", "soak", "termi
 # The OpenCL application that the tests in module/ start.
 TENANT = Path("selftests/module/tenant.c")
 
-# The x86-64 levels, each with the flags in /proc/cpuinfo that it adds.
-INSTRUCTION_SETS = {
-    "sse2": "sse2",
-    "sse4": "ssse3 sse4_1 sse4_2 popcnt",
-    "avx2": "avx avx2 bmi1 bmi2 f16c fma movbe",
-    "avx512": "avx512f avx512bw avx512cd avx512dq avx512vl",
-}
+INSTRUCTION_SETS = Path("selftests/arch", os.uname().machine, "isas")
 
 
 @dataclass
@@ -274,8 +268,9 @@ def within(tests: list[Test], *directories: str) -> list[Test]:
 
 def host_instruction_sets() -> Iterator[str]:
     flags = set(Path("/proc/cpuinfo").read_text().split())
-    for name, needed in INSTRUCTION_SETS.items():
-        if not flags.issuperset(needed.split()):
+    lines = INSTRUCTION_SETS.read_text().splitlines()
+    for name, *needed in (line.split() for line in lines if not line.startswith("#")):
+        if not flags.issuperset(needed):
             return
         yield name
 

@@ -7,7 +7,8 @@
 HARNESS_DIR := $(LINUX_TOOLS)/tools/testing/selftests
 TEST_DIRS := $(sort $(patsubst selftests/%/,%,$(dir $(wildcard selftests/*/*_test.*))))
 # The harness defines a fixture's functions without prototypes.
-TEST_CFLAGS = -I. -Iruntime -Iselftests -isystem $(HARNESS_DIR) -pthread -Wno-missing-prototypes
+TEST_CFLAGS = -I. -Iruntime -Iselftests -Iselftests/arch/$(MACHINE) -isystem $(HARNESS_DIR) \
+	-pthread -Wno-missing-prototypes
 TEST_PROGRAMS :=
 
 TEST_CFLAGS_device = $(DEVICE_CFLAGS)

@@ -11,9 +11,9 @@
  *	"either" is an executable if nothing is left undefined, and else an object. STRING is the
  *	application's, unsplit. Every error in the program is found here.
  *
- *   halter-cc kernel --name=KERNEL --isa=sse2|sse4|avx2|avx512 --local=X,Y,Z|row|any [--join] [--width=N]
+ *   halter-cc kernel --name=KERNEL --isa=ISA --local=X,Y,Z|row|any [--join] [--width=N]
  *	Takes the payload of HALTER_RECORD_IR and writes an ELF shared object that exports
- *	HALTER_CODE_SYMBOL. The instruction sets are the x86-64 levels 1 to 4. The code serves the
+ *	HALTER_CODE_SYMBOL. ISA is one of the values of HALTER_ISA. The code serves the
  *	one local size X,Y,Z; or all whose x is a multiple of HALTER_ROW_MULTIPLE; or any, which
  *	alone serves a ragged edge. --join, with X,Y,Z, lets the code run strips. For tests, N stands in for intel_reqd_sub_group_size(N) in a
  *	kernel that has no such attribute.

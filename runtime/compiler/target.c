@@ -8,15 +8,6 @@
 #include "debug.h"
 #include "tool.h"
 
-#define TRIPLE "x86_64-pc-linux-gnu"
-
-static const struct isa isas[] = {
-	{ "sse2", "x86-64", "sse2", "", 16, 16, false, false },
-	{ "sse4", "x86-64-v2", "sse4", "", 16, 16, false, false },
-	{ "avx2", "x86-64-v3", "avx2", "+fast-gather", 32, 16, true, false },
-	{ "avx512", "x86-64-v4", "avx512f", "", 64, 32, true, true },
-};
-
 const struct isa *isa;
 static LLVMTargetMachineRef machine;
 
@@ -25,23 +16,20 @@ void target_select(const char *name)
 	LLVMTargetRef target;
 	char *message;
 
-	for (size_t i = 0; i < ARRAY_SIZE(isas); i++)
-		if (!strcmp(name, isas[i].name))
-			isa = &isas[i];
+	for (const struct isa *each = arch_isas; each->name; each++)
+		if (!strcmp(name, each->name))
+			isa = each;
 	if (!isa)
 		die(HALTER_CC_FAILED, "unknown instruction set '%s'", name);
 
-	LLVMInitializeX86TargetInfo();
-	LLVMInitializeX86Target();
-	LLVMInitializeX86TargetMC();
-	LLVMInitializeX86AsmPrinter();
-	if (LLVMGetTargetFromTriple(TRIPLE, &target, &message))
+	arch_load_back_end();
+	if (LLVMGetTargetFromTriple(arch_triple, &target, &message))
 		die(HALTER_CC_FAILED, "%s", message);
-	machine = LLVMCreateTargetMachine(target, TRIPLE, isa->cpu, isa->features,
+	machine = LLVMCreateTargetMachine(target, arch_triple, isa->cpu, isa->features,
 					  debug_is_plain() ? LLVMCodeGenLevelNone :
 							     LLVMCodeGenLevelDefault,
 					  LLVMRelocPIC, LLVMCodeModelDefault);
-	LLVMSetTarget(ir.module, TRIPLE);
+	LLVMSetTarget(ir.module, arch_triple);
 	LLVMSetModuleDataLayout(ir.module, LLVMCreateTargetDataLayout(machine));
 }
 
@@ -50,7 +38,7 @@ void target_adopt(LLVMValueRef function)
 	const char *bits = format("%u", 8 * isa->vector_bytes);
 	const char *const attributes[][2] = {
 		{ "target-cpu", isa->cpu },
-		{ "tune-cpu", !strcmp(isa->name, "sse2") ? "generic" : isa->cpu },
+		{ "tune-cpu", isa->tune },
 		{ "prefer-vector-width", bits },
 		{ "min-legal-vector-width", bits },
 		/* A large frame must not step over the stack's guard page. */

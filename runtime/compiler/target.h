@@ -8,6 +8,7 @@
 struct isa {
 	const char *name;
 	const char *cpu; /* LLVM's name for it */
+	const char *tune; /* and for the CPU whose timings it assumes */
 	const char *sleef; /* the suffix of SLEEF's entry points */
 	const char *features; /* beyond those of @cpu */
 	unsigned int vector_bytes;
@@ -15,6 +16,11 @@ struct isa {
 	bool masks_words; /* it has gathers, and masked loads and stores, of 4 and 8 bytes */
 	bool masks_all; /* it has registers for masks, which cost nothing on any access; and scatters */
 };
+
+/* Each directory of runtime/arch/ has these in its target.c. The last set has no name. */
+extern const char arch_triple[];
+extern const struct isa arch_isas[];
+void arch_load_back_end(void);
 
 extern const struct isa *isa;
 

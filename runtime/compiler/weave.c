@@ -2,7 +2,7 @@
 /*
  * Between parts and memory order. LLVM makes a long job of one shuffle over many registers. So where
  * the step is a power of two, even and odd elements are parted or paired in rounds, each of which
- * is one instruction for each register. Before AVX-512 such an instruction stays within blocks of 16
+ * is one instruction for each register. Without masks_all such an instruction stays within blocks of 16
  * bytes, so the blocks change places in a shuffle of their own.
  */
 #include "wide.h"

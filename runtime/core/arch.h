@@ -1,11 +1,16 @@
 /* SPDX-License-Identifier: MIT */
-/* What running a kernel needs of the processor: its stacks, its modes, and its state at a trap. */
+/*
+ * What core needs of the processor: its stacks, its modes, its state at a trap, and its description.
+ * Each directory of runtime/arch/ provides this, and has its constants in "processor.h".
+ */
 #ifndef HALTER_CORE_ARCH_H
 #define HALTER_CORE_ARCH_H
 
 #include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
+
+#include "processor.h"
 
 typedef void core_context_fn(void *data);
 
@@ -27,19 +32,32 @@ bool core_trapped_in_write(const ucontext_t *state);
 /* Once the handler returns, the thread goes on as in a context from core_context_make(). */
 void core_trapped_divert(ucontext_t *state, char *top, core_context_fn *run, void *data);
 
+/* Instruction sets count from 1, and each has all of the one before. As a setting, 0 is no cap. */
+#define CORE_ISA_COUNT (ARCH_ISAS + 1)
+
+/* As HALTER_ISA and halter-cc name them. */
+extern const char *const core_isa_names[CORE_ISA_COUNT];
+
+/* The highest that this CPU has. */
+unsigned int core_isa_best(void);
+unsigned int core_isa_vector_bytes(unsigned int isa);
+bool core_isa_has_fma(unsigned int isa);
+
+/* Writes the CPU's name, which may be empty. */
+void core_processor_name(char *name, size_t size);
+
 #define CORE_CACHE_LINE 64
 
-/* GCC drops a loop that holds only its own prefetches, and by default has none for writing. */
 static inline void core_prefetch(const void *start, size_t size)
 {
 	for (size_t at = 0; at < size; at += CORE_CACHE_LINE)
-		__asm__ volatile("prefetcht0 (%0)" : : "r"((const char *)start + at));
+		arch_prefetch((const char *)start + at);
 }
 
 static inline void core_prefetch_to_write(const void *start, size_t size)
 {
 	for (size_t at = 0; at < size; at += CORE_CACHE_LINE)
-		__asm__ volatile("prefetchw (%0)" : : "r"((const char *)start + at));
+		arch_prefetch_to_write((const char *)start + at);
 }
 
 #endif

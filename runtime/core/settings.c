@@ -273,7 +273,7 @@ const struct core_setting core_setting_table[] = {
 	},
 	{
 		.variable = "HALTER_ISA",
-		.forms = "sse2, sse4, avx2 or avx512",
+		.forms = ARCH_ISA_CHOICES,
 		CHOICE(isa, core_isa_names),
 	},
 	{},

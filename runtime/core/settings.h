@@ -38,7 +38,7 @@ struct core_settings {
 	unsigned int device; /* enum core_device_choice */
 	unsigned int type; /* enum core_device_type */
 	unsigned int units;
-	unsigned int isa; /* enum core_isa: the highest to use */
+	unsigned int isa; /* the highest instruction set to use, or 0 */
 	char *cache_dir; /* absolute */
 	char *log; /* absolute, or CORE_LOG_OFF */
 };

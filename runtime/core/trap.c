@@ -26,7 +26,7 @@
 
 typedef void handler_fn(int number, siginfo_t *info, void *state);
 
-static const int signals[] = { SIGSEGV, SIGBUS, SIGILL, SIGFPE };
+static const int signals[] = { SIGSEGV, SIGBUS, ARCH_TRAP_SIGNALS, SIGFPE };
 
 static void handle(unsigned int layer, int number, siginfo_t *info, void *state);
 
@@ -81,7 +81,7 @@ static enum core_trap_kind classify(const struct core_catcher *catcher, const si
 {
 	const char *guard = catcher->stack.start - CORE_PAGE, *address = info->si_addr;
 
-	if (info->si_signo == SIGILL)
+	if (info->si_signo == SIGILL || info->si_signo == SIGTRAP)
 		return CORE_TRAP_INSTRUCTION;
 	if (info->si_signo == SIGFPE)
 		return CORE_TRAP_ARITHMETIC;

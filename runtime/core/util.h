@@ -5,6 +5,8 @@
 
 #include <stdint.h>
 
+#include "processor.h"
+
 #define KIB (1ull << 10)
 #define MIB (1ull << 20)
 #define GIB (1ull << 30)
@@ -13,7 +15,7 @@
 #define NS_PER_MS 1000000ull
 #define NS_PER_S 1000000000ull
 
-#define CORE_PAGE (4 * KIB)
+#define CORE_PAGE ARCH_PAGE_BYTES
 #define CORE_HUGE_PAGE (2 * MIB)
 
 #define CORE_COUNT(array) (sizeof(array) / sizeof((array)[0]))

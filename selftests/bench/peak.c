@@ -15,6 +15,7 @@
 #include <sys/mman.h>
 
 #include "measure.h"
+#include "native.h"
 
 #define MIB (1ul << 20)
 /* Enough to hide the latency of two pipes, and few enough for 16 registers. */
@@ -69,17 +70,13 @@ struct loops {
 	}                                                                                       \
                                                                                                 \
 	static const struct loops name = { width / sizeof(float), name##_multiply_add,          \
-					   name##_read, name##_add }
+					   name##_read, name##_add };
 
-DEFINE_LOOPS(narrow, 16, "sse2");
-DEFINE_LOOPS(middle, 32, "avx,fma");
-DEFINE_LOOPS(wide, 64, "avx512f");
+NATIVE_EACH_VECTOR(DEFINE_LOOPS)
 
 static const struct loops *widest_loops(void)
 {
-	if (__builtin_cpu_supports("avx512f"))
-		return &wide;
-	return __builtin_cpu_supports("fma") ? &middle : &narrow;
+	return &NATIVE_WIDEST_VECTOR;
 }
 
 struct team {

@@ -19,7 +19,7 @@ $(BUILTINS_LISTS)/called-spirv.txt: selftests/builtins/call_all.py runtime/compi
 	$(call say,GEN)python3 $< clang-$(SPIRV) 3.0 $(SPIRV_TRANSLATOR) $(LLVM_DIR)/bin/llvm-nm > $@
 
 # Every overload on many more inputs, for each instruction set in ISAS, and a sample through SPIR-V.
-ISAS ?= sse2 sse4 avx2 avx512
+ISAS ?= $(shell grep -o '^[a-z][^ ]*' selftests/arch/$(MACHINE)/isas)
 .PHONY: test-builtins-long
 test-builtins-long: all $(patsubst %.c,$(O)/%,$(wildcard selftests/builtins/*_test.c))
 	@failed=0; for isa in $(ISAS); do for test in $(filter %_test,$^); do \

@@ -56,19 +56,20 @@ test_a_hit_starts_no_process_and_keeps_the_warnings() {
 }
 
 test_the_key_has_options_instruction_set_and_compiler() {
-	local source=${answer/42/N}
+	local source=${answer/42/N} isas
 
+	mapfile -t isas < <(grep -o '^[a-z][^ ]*' "selftests/arch/$HOSTTYPE/isas")
 	count_compilers
-	HALTER_ISA=sse2 expect_output 1 halter run "$probe" -o -DN=1 "$source"
-	HALTER_ISA=sse2 expect_output 2 halter run "$probe" -o -DN=2 "$source"
+	HALTER_ISA=${isas[0]} expect_output 1 halter run "$probe" -o -DN=1 "$source"
+	HALTER_ISA=${isas[0]} expect_output 2 halter run "$probe" -o -DN=2 "$source"
 	expect_starts 4
-	HALTER_ISA=sse4 expect_output 2 halter run "$probe" -o -DN=2 "$source"
+	HALTER_ISA=${isas[1]} expect_output 2 halter run "$probe" -o -DN=2 "$source"
 	expect_starts 1
 	touch -d 2001-01-01 copy/halter-cc
-	HALTER_ISA=sse4 expect_output 2 halter run "$probe" -o -DN=2 "$source"
+	HALTER_ISA=${isas[1]} expect_output 2 halter run "$probe" -o -DN=2 "$source"
 	expect_starts 2
 	cp -a copy moved
-	HALTER_ISA=sse4 expect_output 2 moved/halter run "$probe" -o -DN=2 "$source"
+	HALTER_ISA=${isas[1]} expect_output 2 moved/halter run "$probe" -o -DN=2 "$source"
 	expect_starts 0
 }
 

@@ -31,7 +31,7 @@ struct preemptions {
 	unsigned long strips; /* dispatches whose groups were joined */
 };
 
-/* The best of the CPU, or HALTER_ISA if that is lower; as an x86-64 level, and by name. */
+/* The best of the CPU, or HALTER_ISA if that is lower; counted from 1, and by name. */
 unsigned int driver_level(void);
 const char *driver_isa(void);
 

@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const char *const isas[] = { "sse2", "sse4", "avx2", "avx512" };
+#include "native.h"
 
 static void need(bool holds, const char *what)
 {
@@ -21,29 +21,19 @@ static void need(bool holds, const char *what)
 	abort();
 }
 
-static unsigned int cpu_level(void)
-{
-	if (!__builtin_cpu_supports("sse4.2") || !__builtin_cpu_supports("popcnt"))
-		return 1;
-	if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
-	    !__builtin_cpu_supports("bmi2"))
-		return 2;
-	return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") ? 4 : 3;
-}
-
 unsigned int driver_level(void)
 {
 	const char *cap = getenv("HALTER_ISA") ?: "";
 	unsigned int level = 1;
 
-	while (level < cpu_level() && strcmp(cap, isas[level - 1]) != 0)
+	while (level < native_level() && strcmp(cap, native_isas[level - 1]) != 0)
 		level++;
 	return level;
 }
 
 const char *driver_isa(void)
 {
-	return isas[driver_level() - 1];
+	return native_isas[driver_level() - 1];
 }
 
 static int new_file(const void *data, size_t size)

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "native.h"
+
 #define PAGE 4096
 #define GUARD (16 * PAGE)
 #define MAX_PARKED 2
@@ -64,25 +66,6 @@ static uint32_t roll(struct run *run, uint32_t sides)
 	return model_random(&run->state) % sides;
 }
 
-/* All that a callee may change. This file is built for SSE2, so its own code uses no others. */
-static void clobber_registers(unsigned int level)
-{
-	if (level >= 4)
-		__asm__ volatile(".irp n,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"
-				 "vpternlogd $255, %zmm\\n, %zmm\\n, %zmm\\n\n.endr\n"
-				 ".irp n,0,1,2,3,4,5,6,7\nkxnorq %k\\n, %k\\n, %k\\n\n.endr");
-	if (level >= 3)
-		__asm__ volatile("vzeroupper");
-	__asm__ volatile(".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15\n"
-			 "pcmpeqd %%xmm\\n, %%xmm\\n\n.endr\n"
-			 ".irp r,ax,cx,dx,si,di,8,9,10,11\nmovq $-77, %%r\\r\n.endr"
-			 :
-			 :
-			 : "rax", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11", "xmm0",
-			   "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9",
-			   "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15", "memory");
-}
-
 static void hand_back(struct slice *slice, uint64_t end)
 {
 	struct run *run = slice->run;
@@ -121,7 +104,7 @@ static void park(struct halter_worker *worker)
 	}
 	if (roll(run, 16) == 0)
 		worker->stop = pick_stop_word(run);
-	clobber_registers(run->level);
+	native_clobber_registers(run->level);
 }
 
 static void run_slice(struct run *run)

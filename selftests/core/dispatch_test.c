@@ -3,10 +3,10 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <xmmintrin.h>
 
 #include "core/arena.h"
 #include "core/kernel.h"
+#include "native.h"
 
 static const char source[] =
 	"kernel void own_id(global int *out) { out[get_local_id(0)] = 1; }\n"
@@ -81,7 +81,6 @@ TEST_F(rig, a_kernel_that_sees_its_groups_has_one_code_for_a_size)
 
 TEST_F(rig, the_callers_floating_point_mode_is_neither_used_nor_changed)
 {
-	const unsigned int odd_mode = _MM_MASK_MASK | _MM_ROUND_DOWN | _MM_FLUSH_ZERO_ON;
 	const struct core_kernel *kernel = find(_metadata, "third");
 
 	/* The pause lets the residents fall asleep, so that this thread runs some of the launches. */
@@ -89,10 +88,10 @@ TEST_F(rig, the_callers_floating_point_mode_is_neither_used_nor_changed)
 		float values[] = { 1, 0x1p-126f };
 
 		usleep(500);
-		_mm_setcsr(odd_mode);
+		native_set_float_mode(NATIVE_ODD_FLOAT_MODE);
 		ASSERT_EQ(0, launch(&self->submit, kernel, values, 1, 0));
 		ASSERT_EQ(0, core_queue_drain(self->submit.queue));
-		ASSERT_EQ(odd_mode, _mm_getcsr());
+		ASSERT_EQ(NATIVE_ODD_FLOAT_MODE, native_float_mode());
 		ASSERT_TRUE(values[0] == 0x1.555556p-2f && values[1] == 0x1p-127f);
 	}
 }

@@ -5,6 +5,7 @@
 #include "core/cpu.h"
 #include "core/settings.h"
 #include "core/util.h"
+#include "native.h"
 #include "scratch.h"
 
 static int parse(const char *variable, const char *text, struct core_settings *settings)
@@ -106,13 +107,13 @@ TEST(environment)
 	setenv("HALTER_TIMEOUT", "", 1);
 	setenv("HALTER_LOG", "OFF", 1);
 	setenv("HALTER_CACHE_DIR", "a b", 1);
-	setenv("HALTER_ISA", "sse2", 1);
+	setenv("HALTER_ISA", native_isas[0], 1);
 	ASSERT_EQ(0, chdir("/dev"));
 	EXPECT_EQ(0, core_settings_check());
 	EXPECT_EQ(0, core_settings()->timeout_ns);
 	EXPECT_STREQ(CORE_LOG_OFF, core_settings()->log);
 	EXPECT_STREQ("/dev/a b", core_settings()->cache_dir);
-	EXPECT_EQ(CORE_ISA_SSE2, core_cpu_isa());
+	EXPECT_EQ(1, core_cpu_isa());
 }
 
 TEST(bad_variable_is_named_and_leaves_no_device)
@@ -130,8 +131,7 @@ TEST(bad_variable_is_named_and_leaves_no_device)
 TEST(instruction_set_is_the_cpus)
 {
 	unsetenv("HALTER_ISA");
-	EXPECT_EQ(!!__builtin_cpu_supports("avx2"), core_cpu_isa() >= CORE_ISA_AVX2);
-	EXPECT_EQ(!!__builtin_cpu_supports("avx512vl"), core_cpu_isa() == CORE_ISA_AVX512);
+	EXPECT_STREQ(native_isas[native_level() - 1], core_isa_names[core_cpu_isa()]);
 }
 
 TEST(cgroup_2_takes_the_tightest_ancestor)

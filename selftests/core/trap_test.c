@@ -4,6 +4,7 @@
 
 #include "core/trap.h"
 #include "core/util.h"
+#include "native.h"
 
 static void *host, *guest;
 
@@ -14,12 +15,17 @@ CORE_UNSANITIZED static void escape(void *catcher)
 
 CORE_UNSANITIZED static void overflow(void *unused)
 {
-	__asm__ volatile("1: call 1b");
+	native_overflow_stack();
 }
 
 CORE_UNSANITIZED static void divide_by_zero(void *unused)
 {
-	__asm__ volatile("xor %%ecx, %%ecx; div %%ecx" ::: "eax", "ecx", "edx");
+	native_divide_by_zero();
+}
+
+CORE_UNSANITIZED static void trap(void *unused)
+{
+	__builtin_trap();
 }
 
 static enum core_trap_kind caught(core_context_fn *code)
@@ -43,7 +49,14 @@ TEST(f1_a_stack_that_overflows)
 
 TEST(f1_arithmetic)
 {
+	if (!NATIVE_DIVISION_TRAPS)
+		SKIP(return, "no division traps on this processor");
 	EXPECT_EQ(CORE_TRAP_ARITHMETIC, caught(divide_by_zero));
+}
+
+TEST(f1_the_compilers_trap)
+{
+	EXPECT_EQ(CORE_TRAP_INSTRUCTION, caught(trap));
 }
 
 TEST_HARNESS_MAIN

@@ -8,15 +8,16 @@ FUZZ_NAMES := ioctls binary cache options settings
 fuzz_here = $(1:%=selftests/fuzz/%.c)
 FUZZ_COMPILER := $(call fuzz_here,compiler) runtime/compiler/util.c
 FUZZ_DEVICE := $(filter-out %/task.c %/timer.c,$(EMBEDDED_SOURCES)) \
-	$(addprefix selftests/sim/,machine.c meter.c standins.c)
+	$(addprefix selftests/sim/,machine.c meter.c standins.c) $(ARCH_DIR)/context.c
 
 FUZZ_SOURCES_ioctls := $(call fuzz_here,call draw fill) $(FUZZ_DEVICE)
 FUZZ_SOURCES_binary := $(FUZZ_COMPILER) runtime/compiler/adapt.c \
 	$(addprefix runtime/core/,binary.c spirv.c)
 FUZZ_SOURCES_cache := $(call fuzz_here,records) $(addprefix runtime/core/,binary.c cache.c code.c \
-	compiler.c cpu.c file.c program.c recipe.c record.c settings.c spirv.c variables.c)
+	compiler.c cpu.c file.c program.c recipe.c record.c settings.c spirv.c variables.c) \
+	$(ARCH_DIR)/isa.c
 FUZZ_SOURCES_options := $(FUZZ_COMPILER) runtime/compiler/options.c
-FUZZ_SOURCES_settings := $(addprefix runtime/core/,cpu.c file.c settings.c)
+FUZZ_SOURCES_settings := $(addprefix runtime/core/,cpu.c file.c settings.c) $(ARCH_DIR)/isa.c
 
 FUZZ_LIBS_ioctls := -Wl,--defsym=__real_clock_gettime=clock_gettime
 FUZZ_LIBS_binary := -Wl,--wrap=die -lxxhash

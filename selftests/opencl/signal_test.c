@@ -7,6 +7,7 @@
 
 #include "fixture.h"
 #include "mishap.h"
+#include "native.h"
 
 #define PAGE 4096
 
@@ -210,7 +211,7 @@ TEST(what_would_kill_the_process_still_does)
 	EXPECT_EQ(SIGSEGV, killer(SIGSEGV, standard, touch_guard));
 	EXPECT_EQ(SIGSEGV, killer(SIGSEGV, ignore, touch_guard));
 	EXPECT_EQ(SIGSEGV, killer(SIGSEGV, once, touch_guard));
-	EXPECT_EQ(SIGILL, killer(SIGILL, standard, trap));
+	EXPECT_EQ(NATIVE_TRAP_SIGNAL, killer(NATIVE_TRAP_SIGNAL, standard, trap));
 	EXPECT_EQ(SIGBUS, killer(SIGBUS, standard, send_bus_error));
 	EXPECT_EQ(SIGKILL, killer(SIGBUS, ignore, send_bus_error));
 }

@@ -7,7 +7,7 @@ SIM_REPLACED := $(addprefix $(O)/runtime/device/embedded/,embedded.o task.o time
 SIM_OBJS := $(patsubst %.c,$(O)/%.o,$(filter-out %_test.c,$(wildcard selftests/sim/*.c)))
 
 TEST_CFLAGS_sim = $(DEVICE_CFLAGS) $(EMBEDDED_CFLAGS)
-TEST_OBJS_sim = $(filter-out $(SIM_REPLACED),$(EMBEDDED_OBJS))
+TEST_OBJS_sim = $(filter-out $(SIM_REPLACED),$(EMBEDDED_OBJS)) $(O)/$(ARCH_DIR)/context.o
 TEST_LIBS_sim = -Wl,--wrap=clock_gettime
 
 $(SIM)/simbench: $(SIM)/bench/simbench.o $(SIM_OBJS) $(TEST_OBJS_sim)

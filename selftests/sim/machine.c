@@ -10,11 +10,11 @@
 
 #include <linux/minmax.h>
 
+#include "core/arch.h"
 #include "machine.h"
 
 #define MAX_THREADS 8192
 #define STACK_SIZE (48 << 10)
-#define SAVED_REGISTERS 6
 
 /* As on a machine that has been up for a while, zero is no time that anything happens at. */
 #define BOOT_NS (1000 * MS)
@@ -34,17 +34,6 @@ static struct machine {
 	unsigned int heap_size;
 	struct thread *heap[MAX_THREADS + 1]; /* counted from one */
 } machine;
-
-/* swapcontext() makes a system call each time, and AddressSanitizer does not support it. */
-void switch_stacks(void **from, void *to);
-__asm__(".pushsection .text\n"
-	"switch_stacks:\n"
-	"push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15\n"
-	"mov %rsp, (%rdi)\n"
-	"mov %rsi, %rsp\n"
-	"pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp\n"
-	"ret\n"
-	".popsection\n");
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/common_interface_defs.h>
@@ -155,11 +144,11 @@ static void thread_leave(void)
 
 	__sanitizer_start_switch_fiber(thread->function ? &frames : NULL, machine.main_stack,
 				       machine.main_stack_size);
-	switch_stacks(&thread->stack_pointer, machine.main.stack_pointer);
+	core_context_switch(&thread->stack_pointer, machine.main.stack_pointer);
 	__sanitizer_finish_switch_fiber(frames, NULL, NULL);
 }
 
-static void thread_main(void)
+static void thread_main(void *unused)
 {
 	struct thread *thread = machine.running;
 
@@ -172,7 +161,6 @@ static void thread_main(void)
 struct thread *thread_create(struct process *process, void (*function)(void *), void *argument)
 {
 	struct thread *thread = machine_alloc(1, sizeof(*thread));
-	void **top;
 
 	thread->stack = malloc(STACK_SIZE);
 	require(thread->stack && machine.nr_threads < MAX_THREADS, "too many threads");
@@ -180,14 +168,7 @@ struct thread *thread_create(struct process *process, void (*function)(void *), 
 	if (process)
 		process->nr_threads++;
 
-	/* What switch_stacks() pops, below the null return address of thread_main(). */
-	top = (void **)((char *)thread->stack + STACK_SIZE);
-	*--top = NULL;
-	*--top = thread_main;
-	for (int i = 0; i < SAVED_REGISTERS; i++)
-		*--top = NULL;
-
-	thread->stack_pointer = top;
+	thread->stack_pointer = core_context_make(thread->stack + STACK_SIZE, thread_main, NULL);
 	thread->process = process;
 	thread->function = function;
 	thread->argument = argument;
@@ -215,7 +196,7 @@ static void thread_run(struct thread *thread)
 
 	machine.running = thread;
 	__sanitizer_start_switch_fiber(&frames, thread->stack, STACK_SIZE);
-	switch_stacks(&machine.main.stack_pointer, thread->stack_pointer);
+	core_context_switch(&machine.main.stack_pointer, thread->stack_pointer);
 	__sanitizer_finish_switch_fiber(frames, NULL, NULL);
 	machine.running = &machine.main;
 	if (thread->function)

@@ -59,7 +59,7 @@ FENCE(mem_fence)
 FENCE(read_mem_fence)
 FENCE(write_mem_fence)
 
-/* Only the first of these is an instruction on x86. */
+/* The weaker of these costs no instruction on a CPU that keeps its stores in order. */
 BUILTIN void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order,
 				    memory_scope scope)
 {

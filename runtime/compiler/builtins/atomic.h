@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * For the atomic functions of OpenCL C 2.0. Each reaches the whole system, whatever its scope. On x86
- * a load or an update is sequentially consistent at no cost, so only a store looks at its order.
+ * For the atomic functions of OpenCL C 2.0. Each reaches the whole system, whatever its scope.
+ * Loads and updates are sequentially consistent, which satisfies any order at little or no cost. For a
+ * store that can take a full fence, so a store looks at its order.
  */
 #ifndef HALTER_BUILTINS_ATOMIC_H
 #define HALTER_BUILTINS_ATOMIC_H

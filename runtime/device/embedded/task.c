@@ -10,6 +10,8 @@
 #include <linux/sched.h>
 #include <linux/slab.h>
 
+#include "processor.h"
+
 /* About what it costs to sleep and be woken, several times over. */
 #define SPIN_NS 50000
 #define MAX_DEFERRED_WAKES 16
@@ -22,13 +24,6 @@ struct thread {
 };
 
 static __thread struct thread self;
-
-static void cpu_relax(void)
-{
-#if defined(__x86_64__)
-	__builtin_ia32_pause();
-#endif
-}
 
 /* A task may be gone by now. To wake its address then is at worst a spurious wake of another. */
 static void wake_deferred(void)
@@ -93,7 +88,7 @@ void schedule_hrtimeout(const ktime_t *expires, enum hrtimer_mode mode)
 		spin_end = *expires;
 	while (__atomic_load_n(state, __ATOMIC_RELAXED) == TASK_INTERRUPTIBLE &&
 	       ns_to_ktime(ktime_get_ns()) < spin_end)
-		cpu_relax();
+		arch_relax();
 
 	if (cmpxchg(state, TASK_INTERRUPTIBLE, TASK_IN_FUTEX) == TASK_INTERRUPTIBLE)
 		syscall(SYS_futex, state, FUTEX_WAIT_BITSET_PRIVATE, TASK_IN_FUTEX,

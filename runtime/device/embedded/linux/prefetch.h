@@ -4,20 +4,9 @@
 
 #include <linux/types.h>
 
-/* GCC drops a loop or a function that holds nothing but its own prefetches. */
-static inline void prefetch(const void *address)
-{
-	__builtin_prefetch(address);
-	__asm__ volatile("");
-}
+#include "processor.h"
 
-static inline void prefetchw(const void *address)
-{
-#if defined(__x86_64__)
-	__asm__ volatile("prefetchw (%0)" : : "r"(address));
-#else
-	prefetch(address);
-#endif
-}
+#define prefetch(address) arch_prefetch(address)
+#define prefetchw(address) arch_prefetch_to_write(address)
 
 #endif

@@ -135,4 +135,8 @@ test_bad_input_is_named() {
 	expect_match "$(code '' avx2 0,1,1 asm 2>&1 || true)" "bad local size '0,1,1'"
 }
 
+if [[ $HOSTTYPE != x86_64 ]]; then
+	printf 'KTAP version 1\n1..1\nok 1 x86_64 # SKIP the host is %s\n' "$HOSTTYPE"
+	exit
+fi
 run_cases

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: MIT
-/* For x86-64. */
 #include "core/arch.h"
 
 #include <fpu_control.h>
