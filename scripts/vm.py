@@ -24,6 +24,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 GUEST_FAILED = 125
+STOCK_LINUX = "6.12"
 QEMU = "qemu-system-x86_64"
 
 # QEMU's masked AVX loads touch the lanes that are masked off, and so fault beside a guard page.
@@ -63,14 +64,19 @@ class Machine:
     deps: Path
     kvm: bool
     debug: bool
+    linux: str
+
+    @property
+    def suffix(self) -> str:
+        return "" if self.linux == STOCK_LINUX else f"-{self.linux}"
 
     @property
     def kernel(self) -> Path:
-        return self.deps / ("debug-kernel" if self.debug else "kernel")
+        return self.deps / ("debug-kernel" if self.debug else f"kernel{self.suffix}")
 
     @property
     def module(self) -> Path:
-        return self.build / ("module-debug" if self.debug else "module") / "halter.ko"
+        return self.build / ("module-debug" if self.debug else f"module{self.suffix}") / "halter.ko"
 
     @property
     def log(self) -> Path:
@@ -115,12 +121,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--accel", choices=("auto", "kvm", "emulate"), default="auto")
     parser.add_argument("--vm-timeout", type=float, default=900, metavar="SECONDS")
     parser.add_argument("--debug-kernel", action="store_true", help="boot the one with KASAN")
+    parser.add_argument("--linux", default=STOCK_LINUX, metavar="SERIES", help="the one to boot")
 
 
 def machine_from(args: argparse.Namespace) -> Machine:
     deps = args.deps.resolve()
     kvm = kvm_works(deps) if args.accel == "auto" else args.accel == "kvm"
-    return Machine(args.build.resolve(), deps, kvm, args.debug_kernel)
+    return Machine(args.build.resolve(), deps, kvm, args.debug_kernel, args.linux)
 
 
 def job_script(machine: Machine, command: str) -> str:

@@ -43,8 +43,10 @@ static struct halter_uring_pdu *cmd_pdu(struct io_uring_cmd *cmd)
 
 static void cmd_complete(struct io_uring_cmd *cmd, unsigned int issue_flags)
 {
-	io_uring_cmd_done(cmd, cmd_pdu(cmd)->result, 0, issue_flags);
+	io_uring_cmd_done(cmd, cmd_pdu(cmd)->result, issue_flags);
 }
+
+HALTER_DEFINE_TASK_WORK(cmd_task_work, cmd_complete)
 
 static void wait_end(struct halter_async *async, int result)
 {
@@ -52,7 +54,7 @@ static void wait_end(struct halter_async *async, int result)
 
 	if (wait->cmd) {
 		*cmd_pdu(wait->cmd) = (struct halter_uring_pdu){ .result = result };
-		io_uring_cmd_complete_in_task(wait->cmd, cmd_complete);
+		io_uring_cmd_complete_in_task(wait->cmd, cmd_task_work);
 	}
 	kfree(wait);
 }
@@ -79,7 +81,7 @@ static void cmd_tear_down(struct halter_dev *dev, struct io_uring_cmd *cmd,
 	 * issuer lets only that task post while it lives.
 	 */
 	if (parked)
-		io_uring_cmd_done(cmd, -ECANCELED, 0, issue_flags & ~IO_URING_F_COMPLETE_DEFER);
+		io_uring_cmd_done(cmd, -ECANCELED, issue_flags & ~IO_URING_F_COMPLETE_DEFER);
 }
 
 static int wait_start(struct halter_uring_wait *wait, const struct drm_halter_fence_watch *watch)
