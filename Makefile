@@ -50,7 +50,7 @@ say = $(if $(V),,@printf '  %-7s %s\n' '$(1)' '$@';) mkdir -p $(@D);
 all:
 
 SETUP_GOALS := setup demo check test test-debug test-hosts test-new-loader test-sycl test-piglit \
-	test-piglit-module test-packages vm lint bench fuzz deb
+	test-piglit-module test-packages test-kernels test-arm64 vm lint bench fuzz deb
 include scripts/goals.mk
 include scripts/install.mk
 
@@ -88,6 +88,7 @@ else
 endif
 include runtime/build.mk
 include scripts/module.mk
+include scripts/platforms.mk
 include scripts/spirv.mk
 include scripts/samples.mk
 include scripts/reference.mk

@@ -22,7 +22,7 @@ submake = $(MAKE) --no-print-directory $(if $(V),,-s) \
 	$(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 python = PYTHONDONTWRITEBYTECODE=1 exec python3
 vm_options = --build $(O) --deps $(DEPS) --accel $(VM_ACCEL) --vm-timeout $(VM_TIMEOUT) \
-	$(if $(DEBUG_KERNEL),--debug-kernel)
+	$(if $(DEBUG_KERNEL),--debug-kernel) $(LINUX:%=--linux %)
 guest_groups = module vm $(if $(DEBUG_KERNEL),debug)
 guest_module = $(if $(DEBUG_KERNEL),DEBUG_KERNEL=1) module
 
@@ -60,6 +60,15 @@ test-debug:
 	$(setup) build check $(guest_groups)
 	+@$(submake) module-test-programs $(guest_module)
 	$(run_tests) --guest-only
+
+test-kernels:
+	$(setup) build check $(guest_groups)
+	+@$(submake) module-series module-test-programs
+	$(run_tests) --guest-only --linux $(or $(LINUX),7.3)
+
+test-arm64:
+	$(setup) build check module arm64
+	+@$(submake) run-arm64
 
 # need_conda,DIR stops early if from_conda,DIR,PACKAGES will not be able to install them there.
 need_conda = @test -d $(1)/lib || command -v micromamba >/dev/null || \
