@@ -33,8 +33,6 @@ LLVM ?= $(firstword $(foreach v,22 21 20 19,$(if $(and \
 	$(wildcard /usr/lib/llvm-$(v)/bin/clang)),$(v))))
 LLVM_DIR = /usr/lib/llvm-$(LLVM)
 
-MULTIARCH = $(shell $(CC) -print-multiarch)
-
 # It links a kernel in less time than lld takes to load.
 KERNEL_LINKER := /usr/bin/ld.bfd
 

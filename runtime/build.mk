@@ -11,7 +11,7 @@ CLI_OBJS := $(call runtime_objects,cli)
 RUNTIME_OBJS := $(CORE_OBJS) $(OPENCL_OBJS) $(LEVEL_ZERO_OBJS) $(CLI_OBJS)
 
 RUNTIME_CFLAGS = -Iruntime -Iruntime/include -pthread -DHALTER_SONAME='"$(SONAME)"' \
-	-DHALTER_MULTIARCH='"$(MULTIARCH)"' $(DEVICE_CFLAGS)
+	$(DEVICE_CFLAGS)
 CORE_LIBS = $(DEVICE_LIBS) -lxxhash -lm -pthread
 RUNTIME_MAP := $(wildcard runtime/halter.map)
 

@@ -9,13 +9,13 @@ set -euo pipefail
 # shellcheck source=scripts/unpack.sh
 . "${0%/*}/unpack.sh"
 
-readonly libraries=(libdrm-dev libdrm2 liburing-dev liburing2 libxxhash-dev libxxhash0 libsleef3
+readonly packages=(libdrm-dev libdrm2 liburing-dev liburing2 libxxhash-dev libxxhash0 libsleef3
 	ocl-icd-opencl-dev ocl-icd-libopencl1)
 
 (($# == 1)) || die "usage: ${0##*/} DIR"
 begin "$1"
 use_suites amd64,arm64 "$(codename)"
-unpack "$root" "${libraries[@]/%/:arm64}"
+unpack "$root" "${packages[@]/%/:arm64}"
 
 use_suites amd64,arm64 trixie trixie-backports
 headers=$(newest 'linux-headers-7\.3\.[0-9]+\+deb[0-9]+-arm64') ||
