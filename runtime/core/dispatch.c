@@ -8,6 +8,7 @@
 #include "core/job.h"
 #include "core/kernel.h"
 #include "core/lane.h"
+#include "core/pace.h"
 #include "core/print.h"
 #include "core/ragged.h"
 #include "core/settings.h"
@@ -15,15 +16,6 @@
 
 /* Of one work-group's private arrays, and of its saved values. */
 #define MAX_GROUP_BYTES (256 * MIB)
-
-/* A grain has enough work-items to be worth a call to the device, however light they are. */
-#define GRAIN_ITEMS 16384
-
-/* A small dispatch has a finer one, this part of a unit's share, so that the units end together. */
-#define FINEST_PART 64
-
-/* About what it takes a sleeping thread to come and help. */
-#define BRIEF_NS (20 * NS_PER_US)
 
 static int refuse(const struct core_asker *asker, const struct core_kernel *kernel, int err,
 		  const char *cause)
@@ -168,21 +160,6 @@ static int plan_launch(const struct core_asker *asker, const struct core_dispatc
 	return 0;
 }
 
-static uint64_t count_strips(const struct halter_dispatch *range)
-{
-	return core_strips_in_row(range) * range->group_count[1] * range->group_count[2];
-}
-
-/* The device starts with one grain, and then sizes slices by the time that they take. */
-static uint64_t choose_grain(const struct core_device *device, const struct halter_dispatch *range)
-{
-	uint64_t part = core_div_up(count_strips(range), (uint64_t)device->units * FINEST_PART);
-	const uint64_t *size = range->local_size;
-
-	return core_min(part,
-			core_div_up(GRAIN_ITEMS, range->joined * size[0] * size[1] * size[2]));
-}
-
 int core_dispatch_plan(const struct core_asker *asker, const struct core_dispatch *dispatch,
 		       struct core_plan *plan)
 {
@@ -204,39 +181,12 @@ int core_dispatch_plan(const struct core_asker *asker, const struct core_dispatc
 		plan->job_flags = HALTER_JOB_INDIRECT;
 		return 0;
 	}
-	plan->units = count_strips(&launch->dispatch);
-	if (dispatch->cooperative) {
+	plan->units = core_strip_count(&launch->dispatch);
+	if (dispatch->cooperative)
 		plan->job_flags = HALTER_JOB_COOPERATIVE;
-		return 0;
-	}
-	if (plan->units == 1)
-		return 0;
-	plan->grain = choose_grain(asker->device, &launch->dispatch);
-	if (product(launch->dispatch.global_size) <= GRAIN_ITEMS)
-		launch->timed_items = product(launch->dispatch.global_size);
+	else if (plan->units > 1)
+		core_pace_plan(asker->device, product(launch->dispatch.global_size), plan);
 	return 0;
-}
-
-bool core_dispatch_is_brief(const struct core_launch *launch)
-{
-	return launch->timed_items &&
-	       launch->timed_items <= core_kernel_code(launch->kernel)->brief_items;
-}
-
-/* Only the whole launch tells, as its work-groups may differ. The kernel is seldom written to. */
-void core_dispatch_learn(struct core_launch *launch, uint64_t units, uint64_t ns)
-{
-	const uint64_t all = count_strips(&launch->dispatch);
-
-	if (units < all) {
-		launch->ran_ns += ns;
-		if (atomic_fetch_add(&launch->ran_units, units) + units < all)
-			return;
-	}
-	ns = units < all ? launch->ran_ns : launch->ran_ns + ns;
-	if ((ns <= BRIEF_NS) != core_dispatch_is_brief(launch))
-		core_kernel_code(launch->kernel)->brief_items =
-			launch->timed_items * BRIEF_NS / core_max(ns, 1);
 }
 
 int core_dispatch_count(struct core_launch *launch, uint64_t *units)

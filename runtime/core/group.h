@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The choice of a local size, for a dispatch that leaves it open. */
+/* How work-items make groups, where a dispatch leaves that open, and how groups make strips. */
 #ifndef HALTER_CORE_GROUP_H
 #define HALTER_CORE_GROUP_H
 
@@ -17,6 +17,11 @@ uint64_t core_most_joined(const struct halter_dispatch *range, unsigned int unit
 static inline uint64_t core_strips_in_row(const struct halter_dispatch *range)
 {
 	return (range->group_count[0] - 1) / range->joined + 1;
+}
+
+static inline uint64_t core_strip_count(const struct halter_dispatch *range)
+{
+	return core_strips_in_row(range) * range->group_count[1] * range->group_count[2];
 }
 
 #endif
