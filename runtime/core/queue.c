@@ -209,6 +209,25 @@ int core_queue_wait(struct core_queue *queue, struct core_call call, uint64_t ti
 	return drain(queue, call, core_deadline(timeout_ns), true);
 }
 
+/* Takes @step for each queue that was made with @listener, until one fails. */
+static int for_queues_of(const struct core_listener *listener, int (*step)(struct core_queue *))
+{
+	struct core_session *session = core_session_peek();
+	struct core_queue *queue = NULL;
+	int err = 0;
+
+	while (session && (queue = core_queue_next(session, queue))) {
+		if (queue->listener == listener && !err)
+			err = step(queue);
+	}
+	return err;
+}
+
+int core_queue_drain_all(const struct core_listener *listener)
+{
+	return for_queues_of(listener, core_queue_drain);
+}
+
 static int close_queue(struct core_queue *queue)
 {
 	pthread_mutex_lock(&queue->lock);
@@ -233,19 +252,10 @@ static int await_jobs(struct core_queue *queue)
 					queue->stage.submitted, HALTER_FOREVER);
 }
 
+/* One queue's jobs may wait for another's, so each step is taken for all before the next. */
 int core_queue_abort_all(const struct core_listener *listener)
 {
-	/* One queue's jobs may wait for another's, so each step is taken for all before the next. */
-	static int (*const steps[])(struct core_queue *) = { close_queue, abort_jobs, await_jobs };
-	struct core_session *session = core_session_peek();
-	struct core_queue *queue = NULL;
-	int err = 0;
+	int err = for_queues_of(listener, close_queue) ?: for_queues_of(listener, abort_jobs);
 
-	for (size_t i = 0; session && i < CORE_COUNT(steps); i++) {
-		while ((queue = core_queue_next(session, queue))) {
-			if (queue->listener == listener && !err)
-				err = steps[i](queue);
-		}
-	}
-	return err;
+	return err ?: for_queues_of(listener, await_jobs);
 }

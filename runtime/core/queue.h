@@ -42,6 +42,9 @@ void core_queue_destroy(struct core_queue *queue);
 /* Waits until all commands enqueued so far have retired, whether they failed or not. */
 int core_queue_drain(struct core_queue *queue);
 
+/* The same, for each queue that was made with @listener, destroyed or not. */
+int core_queue_drain_all(const struct core_listener *listener);
+
 /*
  * As core_queue_drain(), but gives -ETIME after @timeout_ns, and -EIO if a command has failed since
  * it last gave that.

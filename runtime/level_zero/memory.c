@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "core/drain.h"
+#include "core/queue.h"
 
 #define DEVICE_FLAGS                                                                     \
 	(ZE_DEVICE_MEM_ALLOC_FLAG_BIAS_CACHED | ZE_DEVICE_MEM_ALLOC_FLAG_BIAS_UNCACHED | \

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: MIT
-#include "core/drain.h"
 #include "opencl/address.h"
 #include "opencl/context.h"
 #include "opencl/transfer.h"
