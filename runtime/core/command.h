@@ -3,7 +3,8 @@
  * Commands. Each call copies all that it is given, other than the memory to be worked on, and
  * returns without waiting, unless the device is full. Any may fail with -ENOMEM; with -ENOSPC when
  * the full device has finished nothing for the grace period; with -ECANCELED when the queue has been
- * aborted; with -EMSGSIZE when more than CORE_MAX_WAITS of its waits are outstanding; or with -ENODEV when the device is lost, as it is to a forked child's inherited queue.
+ * aborted; with -EMSGSIZE when more than CORE_MAX_WAITS of its waits are outstanding; or with
+ * -ENODEV when the device is lost, as it is to a forked child's inherited queue.
  *
  * A command retires after it has ended, whether or not anything waits for it: its report goes to
  * the listener, and it drops what it holds.

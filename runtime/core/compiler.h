@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * halter-cc, behind the cache. The errors are those of core_program_build(). Whatever the result,
+ * halter-cc, behind the cache. The errors are those of core_program_make(). Whatever the result,
  * *@log is a text that the caller frees, or NULL if memory ran out.
  */
 #ifndef HALTER_CORE_COMPILER_H

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/util.h"
 #include "core/arch.h"
+#include "core/util.h"
 
 #define ZERO CORE_SWIZZLE_ZERO
 #define ONE CORE_SWIZZLE_ONE

@@ -27,8 +27,7 @@ struct core_entry {
 	struct core_sync *signal;
 	struct core_ref *const *holds; /* NULL entries are skipped */
 	unsigned int hold_count;
-	struct core_heap
-		*heap; /* NULL, or the queue's owner's, which is pinned by each execution */
+	struct core_heap *heap; /* NULL, or the queue's owner's, which each execution pins */
 };
 
 /*

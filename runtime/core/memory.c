@@ -58,11 +58,11 @@ static atomic_uint next_colour;
 
 static unsigned int class_of(size_t size)
 {
-	unsigned int class = 0;
+	unsigned int index = 0;
 
-	while (CLASS_BYTES(class) < size)
-		class ++;
-	return class;
+	while (CLASS_BYTES(index) < size)
+		index++;
+	return index;
 }
 
 static struct slab *slab_create(size_t count, size_t block_bytes, size_t align)

@@ -11,6 +11,8 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <linux/sockios.h>
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +25,6 @@
 #include <unistd.h>
 
 #include "core/lock.h"
-#include "core/ref.h"
 #include "core/thread.h"
 #include "device/streams.h"
 

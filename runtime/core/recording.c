@@ -8,7 +8,6 @@
 
 #include "core/item.h"
 #include "core/settings.h"
-#include "core/util.h"
 #include "device/draft.h"
 
 struct found {

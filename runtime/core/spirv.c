@@ -71,8 +71,9 @@ const char *core_spirv_check(const void *module, size_t size)
 		return "it is cut short or damaged";
 	if (model != SpvMemoryModelOpenCL)
 		return "it is not for OpenCL's memory model";
-	return addressing == SpvAddressingModelPhysical64 ? NULL :
-							    "its addresses do not have 64 bits";
+	if (addressing != SpvAddressingModelPhysical64)
+		return "its addresses do not have 64 bits";
+	return NULL;
 }
 
 static bool is_boolean(const struct instruction *inst)
@@ -105,16 +106,13 @@ static size_t size_of(const struct instruction *constant, bool *is_signed)
 	if (is_boolean(constant))
 		return 1;
 	while (advance(&type)) {
-		size_t size = word(&type, 2) / 8;
+		size_t size = word(&type, 2) / 8, length = 3 + (size + WORD - 1) / WORD;
 
 		if ((type.opcode != SpvOpTypeInt && type.opcode != SpvOpTypeFloat) ||
 		    word(&type, 1) != word(constant, 1))
 			continue;
 		*is_signed = type.opcode == SpvOpTypeInt && word(&type, 3);
-		return size <= sizeof(uint64_t) &&
-				       constant->length == 3 + (size + WORD - 1) / WORD ?
-			       size :
-			       0;
+		return size <= sizeof(uint64_t) && constant->length == length ? size : 0;
 	}
 	return 0;
 }

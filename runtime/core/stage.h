@@ -18,8 +18,8 @@ struct core_queue;
 struct core_stage {
 	_Alignas(CORE_CACHE_LINE) _Atomic uint64_t last; /* written under the queue's lock */
 
-	_Alignas(CORE_CACHE_LINE)
-		pthread_mutex_t lock; /* held to submit; taken after the queue's */
+	/* Held to submit, and taken after the queue's. */
+	_Alignas(CORE_CACHE_LINE) pthread_mutex_t lock;
 	_Atomic uint64_t submitted;
 	_Atomic uint64_t leader; /* its seqno, or 0 */
 	/* 0, or the first job that found no room as the queue was aborted. Those do no work. */
