@@ -42,7 +42,7 @@ $(call fuzz_objects,$(FUZZ_ON_DEVICE) $(FUZZ_DEVICE)): FUZZ_CFLAGS += $(EMBEDDED
 
 $(call fuzz_objects,runtime/compiler/util.c): FUZZ_CFLAGS += -U_FORTIFY_SOURCE \
 	$(foreach name,calloc realloc free vasprintf,-D$(name)=compiler_$(name))
-$(call fuzz_objects,runtime/core/compiler.c): FUZZ_CFLAGS += -DCOMPILER_PARTS='"/",'
+$(call fuzz_objects,runtime/core/compiler.c): FUZZ_CFLAGS += -DCOMPILER_TOOLS='{ .path = "/" },'
 
 $(FUZZ)/objects/%.o: %.c
 	$(call say,CLANG)$(FUZZ_CC) $(BASE_CFLAGS) $(FUZZ_CFLAGS) $(CPPFLAGS) $(CFLAGS) -UNDEBUG \
