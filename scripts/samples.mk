@@ -13,4 +13,11 @@ $(O)/samples/deadlock: private opencl_app_libs = -g $(call level_zero_app_libs,.
 .PHONY: samples
 samples: all $(SAMPLES)
 
+# The README's picture.
+.PHONY: picture
+picture: all $(O)/samples/timeline
+	$(O)/halter run --units 2 --trace $(O)/timeline.json -- $(O)/samples/timeline
+	scripts/draw_trace.py $(O)/timeline.json >$(O)/trace.svg
+	cp $(O)/trace.svg Documentation/trace.svg
+
 -include $(SAMPLES:=.d)

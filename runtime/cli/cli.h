@@ -4,6 +4,7 @@
 #define HALTER_CLI_CLI_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /* As env(1) has them. */
 #define EXIT_HALTER_FAILED 125
@@ -23,6 +24,7 @@ struct options {
 	char **operands; /* up to a NULL */
 	const char *given[MOST_FLAGS]; /* each flag's value, or its word; NULL if it is absent */
 	bool help, version;
+	bool names_trace; /* by the option, rather than by its variable */
 };
 
 struct command {
@@ -36,7 +38,7 @@ struct command {
 	int (*run)(const struct options *options);
 };
 
-extern const struct command run_command, info_command, cc_command;
+extern const struct command run_command, info_command, cc_command, top_command, graph_command;
 
 /* Prints one line to standard error, whatever HALTER_LOG says, and returns EXIT_HALTER_FAILED. */
 int complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -56,6 +58,9 @@ int select_library(void);
 
 /* Complains if the module or the priority asked for cannot be had. Returns an exit status. */
 int check_module(void);
+
+/* Reads the start of /proc/@pid/@file, less its last newline. If it cannot, @line is empty. */
+bool read_proc(int pid, const char *file, char *line, size_t size);
 
 /* info.c: a line of the account, and under it what to do about it. */
 void print_line(const char *name, const char *format, ...) __attribute__((format(printf, 2, 3)));

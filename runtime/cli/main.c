@@ -9,7 +9,8 @@
 #include "core/report.h"
 #include "core/util.h"
 
-static const struct command *const commands[] = { &run_command, &info_command, &cc_command };
+static const struct command *const commands[] = { &run_command, &info_command, &cc_command,
+						  &top_command, &graph_command };
 
 int complain(const char *format, ...)
 {

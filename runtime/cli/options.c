@@ -44,10 +44,11 @@ static int apply(const struct core_setting *setting, const char *text, bool as_o
 	if (core_setting_parse(setting, text, &parsed))
 		return complain("bad value '%s' for %s%s: expected %s", text, as_option ? "--" : "",
 				as_option ? setting->option : setting->variable, setting->forms);
-	if (setenv(setting->variable, parsed.cache_dir ?: parsed.log ?: text, 1))
+	if (setenv(setting->variable, parsed.cache_dir ?: parsed.log ?: parsed.trace ?: text, 1))
 		status = complain("cannot set %s: %s", setting->variable, strerror(errno));
 	free(parsed.cache_dir);
 	free(parsed.log);
+	free(parsed.trace);
 	return status;
 }
 
@@ -91,6 +92,7 @@ static int read_option(const struct command *command, char ***rest, struct optio
 	options->version = !strcmp(word, "--version");
 	if (options->help || options->version)
 		return 0;
+	options->names_trace |= is_option(word, "trace");
 	for (unsigned int i = 0; i < MOST_FLAGS; i++) {
 		if (is_option(word, command->flags[i].name))
 			return read_flag(&command->flags[i], word, rest, &options->given[i]);

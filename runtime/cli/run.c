@@ -19,6 +19,7 @@
 #include "core/report.h"
 #include "core/session.h"
 #include "core/settings.h"
+#include "core/trace_file.h"
 #include "core/util.h"
 
 enum {
@@ -197,6 +198,21 @@ static int check_log(void)
 	return 0;
 }
 
+/* Only the option empties the file: the variable may be that of an outer halter run. */
+static int prepare_trace(const struct options *options)
+{
+	const char *trace = core_settings()->trace;
+	int fd;
+
+	if (!trace)
+		return 0;
+	fd = core_trace_file_open(trace, options->names_trace ? O_TRUNC : 0);
+	if (fd < 0)
+		return complain("cannot write the trace, %s: %s", trace, core_trace_file_error(fd));
+	close(fd);
+	return 0;
+}
+
 static int run(const struct options *options)
 {
 	const char *text = options->given[ERROR_EXITCODE] ?: "0";
@@ -208,7 +224,7 @@ static int run(const struct options *options)
 				"a whole number from 1 to 255, or 0 for off");
 	if (!*options->operands)
 		return complain("no program to run; try 'halter run --help'");
-	if (check_module() || check_log() || select_library())
+	if (check_module() || check_log() || select_library() || prepare_trace(options))
 		return EXIT_HALTER_FAILED;
 	return code ? run_watched(options->operands, (int)code) : become(options->operands);
 }

@@ -10,6 +10,7 @@
 #include "core/cap.h"
 #include "core/job.h"
 #include "core/settings.h"
+#include "core/trace.h"
 #include "core/trap.h"
 #include "core/util.h"
 
@@ -35,6 +36,9 @@ void core_command_drop_holds(struct core_event *command)
 	if (command->data != command->inline_data)
 		free(command->data);
 	command->data = NULL;
+	if (command->trace)
+		free(command->trace);
+	command->trace = NULL;
 }
 
 int core_command_create(const struct core_submit *submit, size_t data_size, struct core_ref *own,
@@ -67,6 +71,7 @@ int core_command_create(const struct core_submit *submit, size_t data_size, stru
 	command->call_site = submit->call_site;
 	if (queue->flags & CORE_QUEUE_PROFILING)
 		command->queued_ns = core_device_time();
+	CORE_TRACE(create, command, submit);
 	*result = command;
 	return 0;
 }
@@ -157,6 +162,7 @@ void core_command_list(struct core_event *command)
 	TAILQ_INSERT_TAIL(&queue->commands, command, link);
 	queue->last_seqno = command->seqno;
 	queue->last_is_brief = command->is_brief;
+	CORE_TRACE(submit, command);
 }
 
 /* An executor may look at a command's seqno before the call that submits it has returned. */

@@ -132,29 +132,45 @@ static char *explain_ring(const struct reading *reading)
 	return core_explain_deadlock(&deadlock);
 }
 
-static struct core_actor read_actor(const struct reading *reading,
+static struct core_actor read_actor(struct core_session *session,
+				    const struct drm_halter_finding *head,
 				    const struct drm_halter_actor *from, bool reset)
 {
-	const struct drm_halter_finding *head = &reading->finding.head;
 	struct core_actor actor = { .type = from->type };
 
 	if (from->type == HALTER_ACTOR_HOST)
 		/* NOLINTNEXTLINE(performance-no-int-to-ptr): the device hands back the site */
 		actor.origin.call.site = (const void *)(uintptr_t)from->cookie;
 	else if (from->type == HALTER_ACTOR_JOB &&
-		 !core_sync_actor(reading->path.session, head->pool, head->index, from->cookie,
-				  reset, &actor.origin))
+		 !core_sync_actor(session, head->pool, head->index, from->cookie, reset,
+				  &actor.origin))
 		actor.origin = (struct core_origin){};
 	return actor;
 }
 
-static void read_fence(const struct reading *reading, struct core_fence_facts *facts)
+static void read_fence(struct core_session *session, const struct drm_halter_finding *head,
+		       struct core_fence_facts *facts)
 {
-	const struct drm_halter_finding *head = &reading->finding.head;
-
-	if (!head->pool || !core_fence_facts(reading->path.session, head->pool, head->index, facts))
+	if (!head->pool || !core_fence_facts(session, head->pool, head->index, facts))
 		*facts = (struct core_fence_facts){ .kind = CORE_FENCE_EVENT };
 	facts->is_shared = head->flags & HALTER_FINDING_SHARED;
+}
+
+static void read_root(struct core_session *session, const struct drm_halter_finding *head,
+		      struct core_stall *stall)
+{
+	read_fence(session, head, &stall->root);
+	stall->signal = read_actor(session, head, &head->signaler, false);
+	stall->reset = read_actor(session, head, &head->actor, true);
+}
+
+void core_diagnose_root(struct core_session *session, const struct drm_halter_finding *finding,
+			struct core_text *text)
+{
+	struct core_stall stall = { .cause = finding->cause };
+
+	read_root(session, finding, &stall);
+	core_explain_root(text, &stall);
 }
 
 static char *explain_stall(struct reading *reading)
@@ -175,26 +191,25 @@ static char *explain_stall(struct reading *reading)
 		stall.waiter = answer.call;
 		reading->listener = reading->listener ?: answer.listener;
 	}
-	read_fence(reading, &stall.root);
-	stall.signal = read_actor(reading, &head->signaler, false);
-	stall.reset = read_actor(reading, &head->actor, true);
+	read_root(reading->path.session, head, &stall);
 	return core_explain_stall(&stall);
 }
 
 static char *explain_reuse(const struct reading *reading)
 {
 	const struct drm_halter_finding *head = &reading->finding.head;
-	struct core_actor first = read_actor(reading, &head->signaler, false);
+	struct core_session *session = reading->path.session;
+	struct core_actor first = read_actor(session, head, &head->signaler, false);
 	struct core_actor second = { .type = HALTER_ACTOR_JOB };
 	struct core_fence_facts event;
 
 	if (reading->path.count)
 		second.origin = reading->path.steps[0].step.origin;
 	else
-		second = read_actor(reading, &head->actor, false);
+		second = read_actor(session, head, &head->actor, false);
 	if (core_reuse_is_repeat(&first, &second))
 		return NULL;
-	read_fence(reading, &event);
+	read_fence(session, head, &event);
 	return core_explain_reuse(&event, &first, &second);
 }
 

@@ -15,6 +15,8 @@
 #include "core/report.h"
 #include "core/session.h"
 
+struct core_text;
+
 /* A command in a ring, and why it waits for the next step's. The last waits for the first. */
 struct core_step {
 	struct core_origin origin;
@@ -39,6 +41,10 @@ int core_diagnosis_start(struct core_session *session);
 
 /* Reports a ring in a list that is being recorded. */
 void core_diagnose_ring(struct core_session *session, const struct core_ring *ring);
+
+/* Appends what a report would say of the fence at the root of a stall, and reports nothing. */
+void core_diagnose_root(struct core_session *session, const struct drm_halter_finding *finding,
+			struct core_text *text);
 
 /*
  * Returns once all that the device has found so far is in the log. It costs a load if that is

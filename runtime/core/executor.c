@@ -9,6 +9,7 @@
 #include "core/callback.h"
 #include "core/job.h"
 #include "core/thread.h"
+#include "core/trace.h"
 #include "core/trap.h"
 
 static int create(struct core_session *session, uint32_t flags, struct core_executor **result)
@@ -55,10 +56,12 @@ static void run_slice(struct core_executor *executor, struct drm_halter_executor
 	core_callback_note_start(command);
 	if (command->item)
 		pthread_rwlock_rdlock(&executor->session->running);
+	CORE_TRACE(slice_begin, command, &slice, next->cu);
 	if (command->plan.run(command, &slice))
 		next->outcome = HALTER_OUTCOME_FAILED;
 	else
 		next->outcome = slice.parked ? HALTER_OUTCOME_PARKED : HALTER_OUTCOME_RAN;
+	CORE_TRACE(slice_end, &slice, next->cu);
 	if (command->item)
 		pthread_rwlock_unlock(&executor->session->running);
 	next->done = slice.done;
@@ -175,6 +178,7 @@ int core_executor_start(struct core_session *session)
 		return err;
 	}
 	pthread_detach(thread);
+	CORE_TRACE(unit, executor->handle.cu);
 	SLIST_INSERT_HEAD(&session->residents, executor, link);
 	return 0;
 }

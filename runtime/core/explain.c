@@ -245,7 +245,7 @@ static const char *say_cause(struct core_text *text, const struct core_stall *st
 	return "make it the signal event of a command that can run, or do not wait for it";
 }
 
-static void say_root(struct core_text *text, const struct core_stall *stall)
+void core_explain_root(struct core_text *text, const struct core_stall *stall)
 {
 	const char *signal = host_calls[stall->root.kind].signal;
 	const char *advice;
@@ -286,7 +286,7 @@ char *core_explain_stall(const struct core_stall *stall)
 	say_waiter(&text, stall);
 	core_path_list(&text, stall->path);
 	if (stall->cause != HALTER_CAUSE_RING && stall->cause != HALTER_CAUSE_HIDDEN)
-		say_root(&text, stall);
+		core_explain_root(&text, stall);
 	say_stall_fate(&text, stall);
 	return publish(&text, CORE_REPORT_STALL, NULL);
 }

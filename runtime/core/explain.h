@@ -37,6 +37,9 @@ struct core_stall {
 
 char *core_explain_stall(const struct core_stall *stall);
 
+/* Only appends to @text the lines about the root of a stall. It needs no path. */
+void core_explain_root(struct core_text *text, const struct core_stall *stall);
+
 /* Counts a reuse as a repeat, and returns true, if the same two calls have been reported. */
 bool core_reuse_is_repeat(const struct core_actor *first, const struct core_actor *second);
 

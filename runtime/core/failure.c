@@ -13,6 +13,7 @@
 #include "core/settings.h"
 #include "core/site.h"
 #include "core/text.h"
+#include "core/trace.h"
 
 /* Any other failure is the application's own doing, or follows from one that has been reported. */
 bool core_failure_is_reportable(enum core_status status)
@@ -99,6 +100,7 @@ static void log_queue(struct core_queue *queue, const struct timespec *deadline)
 		return;
 	for (struct core_event *command = TAILQ_FIRST(&queue->commands); command;
 	     command = TAILQ_NEXT(command, link)) {
+		CORE_TRACE(end, command);
 		if (command->logged || !core_failure_is_reportable(core_fence_status(command)))
 			continue;
 		pthread_mutex_unlock(&queue->lock);
@@ -110,8 +112,8 @@ static void log_queue(struct core_queue *queue, const struct timespec *deadline)
 
 /*
  * The callback thread may be behind when the process exits. The application is past being called,
- * so only the log is written. exit() may come from a signal handler that has interrupted the holder
- * of a lock, hence the deadline.
+ * so only the log and the trace are written. exit() may come from a signal handler that has
+ * interrupted the holder of a lock, hence the deadline.
  */
 __attribute__((destructor)) static void log_at_exit(void)
 {

@@ -163,6 +163,7 @@ struct core_event {
 	char *report; /* for the listener */
 	struct core_fault *_Atomic fault; /* or NULL; it goes when the command retires */
 	struct core_event *gate; /* held; the command that starts an errand, if this one ends it */
+	struct core_traced *trace; /* or NULL */
 
 	/* For queries and reports. */
 	_Atomic uint64_t errand_ns; /* 0, when the errand began, or CORE_ERRAND_CANCELED */
@@ -197,6 +198,12 @@ static inline void core_event_prefetch(const struct core_event *command)
 static inline bool core_event_is_staged(const struct core_event *event)
 {
 	return event->queue && event->seqno > event->queue->stage.submitted;
+}
+
+static inline bool core_command_has_left_device(const struct core_event *command)
+{
+	return !core_event_is_staged(command) &&
+	       HALTER_FENCE_STATE(halter_device_fence_word(command->fence)) != HALTER_FENCE_PENDING;
 }
 
 /* Its low bits tell one use of an event from the next, since a finding may name a past one. */

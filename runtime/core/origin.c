@@ -64,6 +64,7 @@ static void describe_sync(const struct core_sync *sync, struct core_fence_facts 
 		.pool = sync->name.pool,
 		.index = sync->name.index,
 		.is_shared = sync->shared,
+		.is_pending = core_sync_state(sync) == HALTER_FENCE_PENDING,
 		.creation = sync->name.creation,
 		.signal = sync->signal.origin,
 		.reset = sync->reset.origin,
@@ -76,6 +77,8 @@ static void describe_event(const struct core_event *event, struct core_fence_fac
 	*facts = (struct core_fence_facts){
 		.kind = event->queue ? CORE_FENCE_COMMAND : CORE_FENCE_USER,
 		.handle = event->name,
+		.is_pending = HALTER_FENCE_STATE(halter_device_fence_word(event->fence)) ==
+			      HALTER_FENCE_PENDING,
 		.creation = { event->call, event->call_site },
 	};
 }

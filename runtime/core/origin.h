@@ -59,6 +59,7 @@ struct core_fence_facts {
 	const void *pool; /* the API's handle, for CORE_FENCE_EVENT */
 	uint32_t index; /* in @pool */
 	bool is_shared; /* with other processes */
+	bool is_pending;
 	struct core_call creation;
 	/* The latest of each that the host has made, or a command that has retired. */
 	struct core_origin signal, reset;

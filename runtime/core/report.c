@@ -14,6 +14,7 @@
 #include "core/file.h"
 #include "core/lock.h"
 #include "core/settings.h"
+#include "core/trace.h"
 #include "core/util.h"
 
 /* The texts that are remembered. One more takes the place of the oldest. */
@@ -202,8 +203,10 @@ char *core_report_lines(enum core_report_kind kind, const char *key, const char 
 
 	if (kinds[kind].is_failure)
 		note_failure();
-	if (text)
-		log_once(key ?: text, text);
+	if (!text)
+		return NULL;
+	CORE_TRACE(report, kinds[kind].name, message);
+	log_once(key ?: text, text);
 	return text;
 }
 

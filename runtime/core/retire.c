@@ -10,6 +10,7 @@
 #include "core/item.h"
 #include "core/job.h"
 #include "core/print.h"
+#include "core/trace.h"
 
 /* In the order of their claiming. */
 struct claims {
@@ -36,20 +37,15 @@ static bool let_go_quietly(struct core_event *command, uint64_t before)
 	return !command->hold_count;
 }
 
-static bool has_left_device(const struct core_event *command)
-{
-	return !core_event_is_staged(command) &&
-	       HALTER_FENCE_STATE(halter_device_fence_word(command->fence)) != HALTER_FENCE_PENDING;
-}
-
 static void claim(struct core_event *command, struct claims *claims)
 {
 	if (command->claimed)
 		return;
-	if (!has_left_device(command)) {
+	if (!core_command_has_left_device(command)) {
 		claims->counts.left++;
 		return;
 	}
+	CORE_TRACE(end, command);
 	if (claims->quietly && !let_go_quietly(command, claims->quiet_before))
 		return;
 	command->claimed = true;

@@ -12,7 +12,9 @@
 #include "core/executor.h"
 #include "core/report.h"
 #include "core/settings.h"
+#include "core/trace.h"
 #include "core/util.h"
+#include "core/window.h"
 
 static const enum halter_device_kind kinds[] = {
 	[CORE_DEVICE_AUTO] = HALTER_DEVICE_AUTO,
@@ -99,6 +101,7 @@ static int open_session(void)
 	pthread_mutex_init(&session->log_lock, NULL);
 	pthread_mutex_init(&session->lock, NULL);
 	STAILQ_INIT(&session->letters);
+	core_trace_start();
 	session->parent = current;
 	current = session;
 	return 0;
@@ -112,6 +115,8 @@ static int start_threads(struct core_session *session)
 	if (!session->has_callback_thread) {
 		err = core_callback_start(session);
 		session->has_callback_thread = !err;
+		if (!err)
+			core_window_open(session);
 	}
 	while (!err && session->resident_count < session->units) {
 		err = core_executor_start(session);

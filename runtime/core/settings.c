@@ -43,6 +43,8 @@ static const char *const deadlock_words[] = {
 	[CORE_DEADLOCK_REFUSE] = "refuse",
 };
 
+static const char *const graph_words[] = { "on", "off" };
+
 const char *const core_type_names[CORE_TYPE_ACCELERATOR + 1] = {
 	[CORE_TYPE_CPU] = "cpu",
 	[CORE_TYPE_GPU] = "gpu",
@@ -272,6 +274,19 @@ const struct core_setting core_setting_table[] = {
 		FIELD(log, parse_log),
 	},
 	{
+		.option = "trace",
+		.variable = "HALTER_TRACE",
+		.value = "FILE",
+		.help = "write a timeline of slices and commands, for Perfetto (default: none)",
+		.forms = "the path of a file",
+		FIELD(trace, parse_path),
+	},
+	{
+		.variable = "HALTER_GRAPH",
+		.forms = "on or off",
+		CHOICE(hides_graph, graph_words),
+	},
+	{
 		.variable = "HALTER_ISA",
 		.forms = ARCH_ISA_CHOICES,
 		CHOICE(isa, core_isa_names),
@@ -337,5 +352,6 @@ int core_settings_check(void)
 
 	free(scratch.cache_dir);
 	free(scratch.log);
+	free(scratch.trace);
 	return err;
 }

@@ -39,8 +39,10 @@ struct core_settings {
 	unsigned int type; /* enum core_device_type */
 	unsigned int units;
 	unsigned int isa; /* the highest instruction set to use, or 0 */
+	unsigned int hides_graph; /* from halter graph */
 	char *cache_dir; /* absolute */
 	char *log; /* absolute, or CORE_LOG_OFF */
+	char *trace; /* absolute */
 };
 
 #define CORE_LOG_OFF "off"

@@ -27,6 +27,8 @@ struct question {
 	const struct core_vigil *vigil;
 	int64_t since;
 	struct caller caller;
+	struct core_host_wait wait;
+	int64_t asked; /* when it last was */
 	bool is_overdue; /* it has lasted the stall limit */
 	bool is_reported, is_lost;
 };
@@ -57,14 +59,19 @@ static struct question *find_question(const struct core_vigil *vigil)
 	return question;
 }
 
-static struct question note_question(const struct core_vigil *vigil, struct core_call call)
+static struct question note_question(const struct core_vigil *vigil,
+				     const struct core_awaited *awaited)
 {
+	const struct core_call call = awaited->call;
 	const uint64_t limit = core_settings()->stall_limit_ns;
 	struct question *question, copy;
 
 	pthread_mutex_lock(&question_lock);
 	question = find_question(vigil);
 	question->caller = call.name ? (struct caller){ .call = call } : own_caller;
+	question->wait.awaited = *awaited;
+	question->wait.awaited.call = question->caller.call;
+	question->asked = vigil->noted;
 	question->is_overdue = limit && vigil->waited_ns >= limit;
 	copy = *question;
 	pthread_mutex_unlock(&question_lock);
@@ -80,6 +87,7 @@ static bool is_news(struct question *question, const struct drm_halter_finding *
 		return !(finding->flags & HALTER_FINDING_KNOWN);
 	if (question->is_lost)
 		return false;
+	question->wait.root = *finding;
 	question->is_reported = true;
 	question->is_lost = question->is_overdue && !(finding->flags & HALTER_FINDING_SHARED);
 	return !was_reported || question->is_lost;
@@ -135,6 +143,21 @@ static uint64_t longest_spell(void)
 	return core_max(patience() / 4, SHORTEST_SPELL);
 }
 
+/* A wait that goes on is asked about again within a spell. */
+size_t core_vigil_list(struct core_host_wait *waits, size_t room)
+{
+	const int64_t oldest = halter_device_now() - 2 * (int64_t)longest_spell();
+	size_t count = 0;
+
+	pthread_mutex_lock(&question_lock);
+	for (size_t i = 0; i < MAX_QUESTIONS && count < room; i++) {
+		if (questions[i].cookie && questions[i].asked >= oldest)
+			waits[count++] = questions[i].wait;
+	}
+	pthread_mutex_unlock(&question_lock);
+	return count;
+}
+
 static void note(struct core_vigil *vigil, int64_t now, uint64_t waited)
 {
 	uint64_t pause = core_max(patience() / 4, SHORTEST_INTERVAL);
@@ -165,7 +188,7 @@ int64_t core_host_waits(struct core_session *session, struct core_vigil *vigil, 
 		   atomic_compare_exchange_strong(&vigil->noted, &noted, now)) {
 		note(vigil, now, vigil->waited_ns + core_min(now - noted, longest_spell()));
 		if (vigil->waited_ns >= patience())
-			ask(session, note_question(vigil, awaited->call), awaited);
+			ask(session, note_question(vigil, awaited), awaited);
 	}
 	return vigil->due;
 }

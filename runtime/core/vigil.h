@@ -15,4 +15,12 @@ struct core_answer {
 /* Takes in a finding that has HALTER_FINDING_ASKED. */
 struct core_answer core_vigil_answer(const struct drm_halter_finding *finding);
 
+struct core_host_wait {
+	struct core_awaited awaited;
+	struct drm_halter_finding root; /* zeros, unless the device has found no signaller */
+};
+
+/* Lists the waits that have lasted the grace period. One may have ended a moment ago. */
+size_t core_vigil_list(struct core_host_wait *waits, size_t room);
+
 #endif

@@ -215,6 +215,14 @@ int halter_device_job_cancel(struct halter_device *device, struct drm_halter_job
 int halter_device_job_progress(struct halter_device *device, struct drm_halter_job_name job,
 			       uint64_t *done, uint64_t *units);
 
+/* The word for an enum drm_halter_phase. */
+static inline const char *halter_phase_name(uint32_t phase)
+{
+	static const char *const names[] = { "unknown", "queued", "waiting", "ready", "running" };
+
+	return names[phase <= HALTER_PHASE_RUNNING ? phase : HALTER_PHASE_NONE];
+}
+
 struct halter_device_executor {
 	uint32_t handle;
 	uint32_t cu;

@@ -116,6 +116,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	check_duration(ns);
 	free(settings.cache_dir);
 	free(settings.log);
+	free(settings.trace);
 	free(text);
 	return 0;
 }

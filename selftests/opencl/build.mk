@@ -25,7 +25,7 @@ $(O)/selftests/opencl/reentry_test: private LDFLAGS += -Wl,--export-dynamic-symb
 $(O)/selftests/opencl/reentry_test: | $(PLUGIN)
 
 # With debug sections, each call site in a report runs addr2line, which is slow under emulation.
-$(O)/selftests/opencl/stall_test: private LDFLAGS += -Wl,--strip-debug
+$(O)/selftests/opencl/stall_test $(O)/selftests/opencl/window_test: private LDFLAGS += -Wl,--strip-debug
 
 SOAK_KERNELS ?= 10000
 .PHONY: test-soak
