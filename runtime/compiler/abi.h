@@ -6,10 +6,11 @@
  * halter-cc reads standard input, writes its result to standard output and its log to standard
  * error, and exits with an enum halter_cc_status.
  *
- *   halter-cc build [--records] [--make=executable|object|library|either] [--options=STRING]
+ *   halter-cc build [--records] [--make=executable|object|either|linked] [--options=STRING]
  *	Takes OpenCL C, or with --records a stream of HALTER_INPUT_* records, and writes records.
  *	"either" is an executable if nothing is left undefined, and else an object. STRING is the
- *	application's, unsplit. Every error in the program is found here.
+ *	application's, unsplit. With "linked" it holds the linker's options, which choose between an
+ *	executable and a library. Every error in the program is found here.
  *
  *   halter-cc kernel --name=KERNEL --isa=ISA --local=X,Y,Z|row|any [--join] [--width=N]
  *	Takes the payload of HALTER_RECORD_IR and writes an ELF shared object that exports

@@ -72,14 +72,19 @@ static struct command parse_command(int argc, char **argv)
 
 static void build(const struct command *command)
 {
-	struct options options = options_parse(command->options);
+	const bool is_link = !strcmp(command->make, "linked");
+	struct options options =
+		is_link ? options_parse_link(command->options) : options_parse(command->options);
 	struct bytes input = read_all(STDIN_FILENO);
 
 	if (command->from_records)
 		load_inputs(input, &options);
 	else
 		load_source(input, &options);
-	build_program(command->make, &options);
+	if (is_link)
+		build_program(options.library ? "library" : "executable", &options);
+	else
+		build_program(command->make, &options);
 }
 
 static void parse_local_size(struct kernel *kernel, const char *text)

@@ -20,16 +20,21 @@ static const char *const for_clang[] = {
 	"-cl-fp32-correctly-rounded-divide-sqrt",
 	"-cl-uniform-work-group-size",
 	"-cl-mad-enable",
+};
+
+/* The linker takes these too, though by then they can change nothing. */
+static const char *const relaxations[] = {
 	"-cl-no-signed-zeros",
 	"-cl-unsafe-math-optimizations",
 	"-cl-finite-math-only",
 	"-cl-fast-relaxed-math",
 };
 
-/* Hints and permissions that change nothing here. */
+/* Permissions that change nothing here. The specification has both spellings of zeros. */
 static const char *const ignored[] = {
-	"-cl-denorms-are-zero", "-cl-strict-aliasing",	"-cl-no-subgroup-ifp",
-	"-create-library",	"-enable-link-options", "-cl-no-signed-zeroes",
+	"-cl-denorms-are-zero",
+	"-cl-no-signed-zeroes",
+	"-cl-no-subgroup-ifp",
 };
 
 static bool is_among(const char *word, const char *const *set, size_t count)
@@ -107,7 +112,8 @@ struct options options_parse(const char *text)
 	while ((word = next_word(&cursor))) {
 		if (word[0] == '-' && word[1] && strchr("DUI", word[1]))
 			add_valued(&options, word, &cursor);
-		else if (is_among(word, for_clang, ARRAY_SIZE(for_clang)))
+		else if (is_among(word, for_clang, ARRAY_SIZE(for_clang)) ||
+			 is_among(word, relaxations, ARRAY_SIZE(relaxations)))
 			add_for_clang(&options, word);
 		else if (!strcmp(word, "-cl-kernel-arg-info"))
 			options.arg_info = true;
@@ -118,8 +124,31 @@ struct options options_parse(const char *text)
 		else if (after_prefix(word, "-cl-std="))
 			die(HALTER_CC_BAD_OPTIONS,
 			    "'%s' is not supported; use CL1.0, CL1.1, CL1.2, CL2.0 or CL3.0", word);
-		else if (!is_among(word, ignored, ARRAY_SIZE(ignored)))
+		else if (!strcmp(word, "-create-library") || !strcmp(word, "-enable-link-options"))
+			die(HALTER_CC_BAD_OPTIONS, "%s is only for linking", word);
+		else if (strcmp(word, "-cl-strict-aliasing") != 0 &&
+			 !is_among(word, ignored, ARRAY_SIZE(ignored)))
 			die(HALTER_CC_BAD_OPTIONS, "unknown build option '%s'", word);
 	}
+	return options;
+}
+
+struct options options_parse_link(const char *text)
+{
+	struct options options = { .text = text };
+	char *cursor = format("%s", text), *word;
+	bool defers = false;
+
+	while ((word = next_word(&cursor))) {
+		if (!strcmp(word, "-create-library"))
+			options.library = true;
+		else if (!strcmp(word, "-enable-link-options"))
+			defers = true;
+		else if (!is_among(word, relaxations, ARRAY_SIZE(relaxations)) &&
+			 !is_among(word, ignored, ARRAY_SIZE(ignored)))
+			die(HALTER_CC_BAD_OPTIONS, "unknown link option '%s'", word);
+	}
+	if (defers && !options.library)
+		die(HALTER_CC_BAD_OPTIONS, "-enable-link-options needs -create-library");
 	return options;
 }

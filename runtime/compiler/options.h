@@ -15,9 +15,11 @@ struct options {
 	bool lines; /* -g */
 	bool unoptimised; /* which counts only with @lines */
 	bool has_features; /* the language is 2.0 or later, and has macros for features */
+	bool library; /* -create-library */
 };
 
-/* Exits with HALTER_CC_BAD_OPTIONS at the first option that OpenCL does not define. */
+/* Each exits with HALTER_CC_BAD_OPTIONS at the first option that OpenCL does not define for it. */
 struct options options_parse(const char *text);
+struct options options_parse_link(const char *text);
 
 #endif

@@ -64,6 +64,15 @@ struct core_header {
 	size_t size;
 };
 
+enum core_goal {
+	CORE_GOAL_EXECUTABLE,
+	CORE_GOAL_OBJECT,
+	/* An executable that would lack a definition becomes an object, whose log says what. */
+	CORE_GOAL_EITHER,
+	/* The options are the linker's, and choose between an executable and a library. */
+	CORE_GOAL_LINKED,
+};
+
 struct core_recipe {
 	const struct core_input *inputs; /* one or more, which are linked */
 	unsigned int input_count;
@@ -71,9 +80,7 @@ struct core_recipe {
 	unsigned int header_count;
 	const char *options; /* may be NULL */
 	const char *source_path; /* NULL, or the file that the one source was read from */
-	enum halter_program_kind kind;
-	/* An executable that would lack a definition becomes an object, whose log says what. */
-	bool may_import;
+	enum core_goal goal;
 	/*
 	 * NULL, or for each input the program whose binary it is. The result then shares the
 	 * variables of those programs, and holds them. Of two that define a name, each uses its own.

@@ -17,10 +17,11 @@
 /* They are one argument of halter-cc, which Linux limits to 128 KiB. */
 #define MAX_OPTIONS_BYTES (100 * KIB)
 
-static const char *const kinds[] = {
-	[HALTER_PROGRAM_EXECUTABLE] = "executable",
-	[HALTER_PROGRAM_OBJECT] = "object",
-	[HALTER_PROGRAM_LIBRARY] = "library",
+static const char *const goals[] = {
+	[CORE_GOAL_EXECUTABLE] = "executable",
+	[CORE_GOAL_OBJECT] = "object",
+	[CORE_GOAL_EITHER] = "either",
+	[CORE_GOAL_LINKED] = "linked",
 };
 
 static int add_header(struct core_blob *stream, const struct core_header *header)
@@ -115,7 +116,6 @@ static int check_sizes(const struct core_recipe *recipe, char **log)
 
 int core_recipe_compile(const struct core_recipe *recipe, struct core_blob *records, char **log)
 {
-	const char *make = recipe->may_import ? "either" : kinds[recipe->kind];
 	struct core_blob stream = {};
 	int err;
 
@@ -132,7 +132,9 @@ int core_recipe_compile(const struct core_recipe *recipe, struct core_blob *reco
 			err = add_path(&stream, &recipe->inputs[i]);
 		err = err ?: add_input(&stream, &recipe->inputs[i], recipe->origins, log);
 	}
-	err = err ?: core_compile_program(&stream, make, recipe->options, records, log);
+	err = err   ?:
+		      core_compile_program(&stream, goals[recipe->goal], recipe->options, records,
+					   log);
 	free(stream.data);
 	return err;
 }

@@ -144,8 +144,7 @@ static ze_result_t make(struct build *build, struct core_program **program)
 	const uint32_t count = build->desc->count;
 	struct core_recipe recipe = {
 		.input_count = count,
-		.kind = HALTER_PROGRAM_EXECUTABLE,
-		.may_import = true,
+		.goal = CORE_GOAL_EITHER,
 	};
 	ze_result_t err = ZE_RESULT_SUCCESS;
 

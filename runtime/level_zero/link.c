@@ -127,7 +127,7 @@ static ze_result_t link_parts(const struct lz_call *call, const struct module_se
 	const struct core_recipe recipe = {
 		.inputs = inputs,
 		.input_count = linkage->count,
-		.kind = HALTER_PROGRAM_EXECUTABLE,
+		.goal = CORE_GOAL_EXECUTABLE,
 		.origins = linkage->parts,
 	};
 	ze_result_t err;

@@ -167,8 +167,6 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *dev
 		return err;
 	if (program->format == CORE_PROGRAM_BINARY && !program->input_size)
 		return ocl_refuse(&call, CL_INVALID_OPERATION, "the program was made by linking");
-	if (options && strstr(options, "-create-library"))
-		return ocl_refuse(&call, codes.options, "-create-library is only for linking");
 	input = input_of(program);
 	return make(&call, program, &recipe, &codes, notify, data);
 }
@@ -251,7 +249,7 @@ cl_int clCompileProgram(cl_program program, cl_uint count, const cl_device_id *d
 			.headers = headers,
 			.header_count = header_count,
 			.options = options,
-			.kind = HALTER_PROGRAM_OBJECT,
+			.goal = CORE_GOAL_OBJECT,
 		};
 
 		err = make(&call, program, &recipe, &codes, notify, data);
@@ -315,19 +313,15 @@ static cl_int link_parts(const struct ocl_call *call, const struct parts *parts,
 {
 	static const struct failures codes = { CL_LINK_PROGRAM_FAILURE, CL_INVALID_LINKER_OPTIONS,
 					       CL_LINKER_NOT_AVAILABLE };
-	const bool is_library = options && strstr(options, "-create-library");
 	const struct core_recipe recipe = {
 		.inputs = parts->inputs,
 		.input_count = parts->count,
 		.options = options,
-		.kind = is_library ? HALTER_PROGRAM_LIBRARY : HALTER_PROGRAM_EXECUTABLE,
+		.goal = CORE_GOAL_LINKED,
 	};
 	cl_program program;
 	cl_int err;
 
-	if (!is_library && options && strstr(options, "-enable-link-options"))
-		return ocl_refuse(call, codes.options,
-				  "-enable-link-options needs -create-library");
 	program = ocl_program_new(call->context, devices, CORE_PROGRAM_BINARY, 0);
 	if (!program)
 		return ocl_no_memory(call);

@@ -101,6 +101,33 @@ TEST_F(cl, a_failed_link_has_a_log)
 			join(rig, "-shared", caller, NULL, &self->status));
 }
 
+TEST_F(cl, each_call_has_its_own_options)
+{
+	struct rig *rig = &self->rig;
+	cl_program program = rig_source(rig, "kernel void k(void) {}"), linked;
+
+	EXPECT_REFUSED(CL_INVALID_BUILD_OPTIONS, "only for linking",
+		       clBuildProgram(program, 0, NULL, "-create-library", NULL, NULL));
+	EXPECT_REFUSED(
+		CL_INVALID_COMPILER_OPTIONS, "only for linking",
+		clCompileProgram(program, 0, NULL, "-create-library", 0, NULL, NULL, NULL, NULL));
+	CHECK(clBuildProgram(program, 0, NULL, "-I how-to-create-library", NULL, NULL));
+	EXPECT_EQ(CL_PROGRAM_BINARY_TYPE_EXECUTABLE, type_of(rig, program));
+
+	program = compile(rig, "kernel void k(void) {}");
+	EXPECT_NOT_MADE(CL_INVALID_LINKER_OPTIONS, "unknown link option '-DN'",
+			join(rig, "-DN", program, NULL, &self->status));
+	EXPECT_NOT_MADE(CL_INVALID_LINKER_OPTIONS, "needs -create-library",
+			join(rig, "-enable-link-options", program, NULL, &self->status));
+	linked = join(rig, "-enable-link-options -create-library", program, NULL, &self->status);
+	EXPECT_EQ(CL_PROGRAM_BINARY_TYPE_LIBRARY, type_of(rig, linked));
+	CHECK(clReleaseProgram(linked));
+	linked = join(rig, "-cl-fast-relaxed-math -cl-denorms-are-zero", program, NULL,
+		      &self->status);
+	EXPECT_EQ(CL_PROGRAM_BINARY_TYPE_EXECUTABLE, type_of(rig, linked));
+	CHECK(clReleaseProgram(linked));
+}
+
 TEST_F(cl, embedded_headers)
 {
 	struct rig *rig = &self->rig;

@@ -116,7 +116,7 @@ void write_seeds(void)
 	static const char *const texts[] = {
 		"-DN=4 -D M -UX -I include -I=there",
 		"-D'TEXT=\"a b\"' -I \"some where\" -Ia\\ b",
-		"-g -cl-opt-disable -cl-kernel-arg-info -create-library",
+		"-g -cl-opt-disable -cl-kernel-arg-info -cl-strict-aliasing",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
