@@ -82,6 +82,8 @@ enum halter_record_type {
 	HALTER_RECORD_CONTENTS,
 	/* struct halter_pointer_record. */
 	HALTER_RECORD_POINTER,
+	/* No payload, and the whole answer: with these options each source needs a HALTER_INPUT_PATH. */
+	HALTER_RECORD_WANTS_PATH,
 
 	/* The inputs, which are numbered from 0 and linked. */
 	HALTER_INPUT_SOURCE = 0x80,
@@ -91,7 +93,7 @@ enum halter_record_type {
 	HALTER_INPUT_SHARED_IR,
 	/* Not an input, but for later sources to include: a name, its NUL, and the text. */
 	HALTER_INPUT_HEADER,
-	/* Not an input: the path, with its NUL, of a file that holds the next source. */
+	/* Not an input: the path, with its NUL, of a file that holds the next source; or "". */
 	HALTER_INPUT_PATH,
 };
 

@@ -5,7 +5,9 @@
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Linker.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "records.h"
 #include "target.h"
 
 static _Noreturn void malformed(void)
@@ -85,6 +87,12 @@ static void link_into(LLVMModuleRef whole)
 	ir.module = whole;
 }
 
+static _Noreturn void ask_for_path(void)
+{
+	record_write(HALTER_RECORD_WANTS_PATH, NULL, 0, NULL);
+	_exit(HALTER_CC_OK);
+}
+
 void load_inputs(struct bytes stream, struct options *options)
 {
 	for (unsigned int count = 0; stream.size;) {
@@ -100,6 +108,8 @@ void load_inputs(struct bytes stream, struct options *options)
 			options->source_path = format("%.*s", (int)payload.size, payload.data);
 			continue;
 		}
+		if (type == HALTER_INPUT_SOURCE && options->lines && !options->source_path)
+			ask_for_path();
 		load_input(type, payload, options);
 		options->source_path = NULL;
 		mark_variables(count++);

@@ -41,7 +41,7 @@ struct bytes prepare_text(struct bytes source, const char *path)
 
 	if (is_wide(source))
 		die(HALTER_CC_BAD_PROGRAM, "the source is in UTF-16 or UTF-32; save it as UTF-8");
-	if (path)
+	if (path && *path)
 		out = put_line_directive(out, path);
 	for (size_t at = 0; at < source.size;) {
 		bool is_line_start = out == text || out[-1] == '\n' || out[-1] == '\r';

@@ -11,8 +11,6 @@
 #include "core/spirv.h"
 #include "core/util.h"
 
-#define BLANKS " \t\n\r"
-
 #define MAX_SOURCE_BYTES (64 * MIB)
 /* They are one argument of halter-cc, which Linux limits to 128 KiB. */
 #define MAX_OPTIONS_BYTES (100 * KIB)
@@ -44,23 +42,15 @@ static int refuse(const char *what, const char *fault, char **log)
 	return -EBADMSG;
 }
 
-static bool wants_lines(const char *options)
+static int add_path(struct core_blob *stream, const char *path)
 {
-	for (const char *word = options; word && *word; word += strspn(word, BLANKS)) {
-		size_t length = strcspn(word, BLANKS);
-
-		if (length == strlen("-g") && !strncmp(word, "-g", length))
-			return true;
-		word += length;
-	}
-	return false;
+	return core_record_append(stream, HALTER_INPUT_PATH, path, strlen(path) + 1);
 }
 
-/* A debugger can show only lines that are in a file. */
-static int add_path(struct core_blob *stream, const struct core_input *source)
+static int add_stored_path(struct core_blob *stream, const struct core_input *source)
 {
 	char *path = core_cache_put_source(source->data, source->size);
-	int err = path ? core_record_append(stream, HALTER_INPUT_PATH, path, strlen(path) + 1) : 0;
+	int err = add_path(stream, path ?: "");
 
 	free(path);
 	return err;
@@ -114,27 +104,39 @@ static int check_sizes(const struct core_recipe *recipe, char **log)
 	return 0;
 }
 
-int core_recipe_compile(const struct core_recipe *recipe, struct core_blob *records, char **log)
+static int compile(const struct core_recipe *recipe, bool stores_sources, struct core_blob *records,
+		   char **log)
 {
 	struct core_blob stream = {};
-	int err;
+	int err = 0;
 
 	*log = NULL;
-	err = check_sizes(recipe, log);
 	for (unsigned int i = 0; !err && i < recipe->header_count; i++)
 		err = add_header(&stream, &recipe->headers[i]);
 	for (unsigned int i = 0; !err && i < recipe->input_count; i++) {
 		if (recipe->source_path)
-			err = core_record_append(&stream, HALTER_INPUT_PATH, recipe->source_path,
-						 strlen(recipe->source_path) + 1);
-		else if (recipe->inputs[i].format == CORE_PROGRAM_SOURCE &&
-			 wants_lines(recipe->options))
-			err = add_path(&stream, &recipe->inputs[i]);
+			err = add_path(&stream, recipe->source_path);
+		else if (stores_sources && recipe->inputs[i].format == CORE_PROGRAM_SOURCE)
+			err = add_stored_path(&stream, &recipe->inputs[i]);
 		err = err ?: add_input(&stream, &recipe->inputs[i], recipe->origins, log);
 	}
-	err = err   ?:
-		      core_compile_program(&stream, goals[recipe->goal], recipe->options, records,
+	if (!err)
+		err = core_compile_program(&stream, goals[recipe->goal], recipe->options, records,
 					   log);
 	free(stream.data);
 	return err;
+}
+
+/* A debugger shows only lines that are in a file. Only the compiler can tell that they are wanted. */
+int core_recipe_compile(const struct core_recipe *recipe, struct core_blob *records, char **log)
+{
+	int err;
+
+	*log = NULL;
+	err = check_sizes(recipe, log) ?: compile(recipe, false, records, log);
+	if (err || !core_record_find(records, HALTER_RECORD_WANTS_PATH, 0))
+		return err;
+	free(records->data);
+	free(*log);
+	return compile(recipe, true, records, log);
 }

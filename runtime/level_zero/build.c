@@ -8,22 +8,28 @@
 #include "level_zero/module.h"
 
 #define FLAG_SEPARATORS " \t\n,"
+#define OPTIONS_SIZE 64
 
 /*
- * These are hints, or ask for what is always so. A flag matches if it starts with one of these. The
- * specification has any other ignored with a warning.
+ * Those with no option of the compiler's are hints, or ask for what is always so. The specification
+ * has any other flag ignored with a warning.
  */
-static const char *const known_flags[] = {
-	"-cl-",
-	"-library-compilation",
-	"-ze-fp32-correctly-rounded-divide-sqrt",
-	"-ze-intel-greater-than-4GB-buffer-required",
-	"-ze-opt-disable",
-	"-ze-opt-greater-than-4GB-buffer-required",
-	"-ze-opt-has-buffer-offset-arg",
-	"-ze-opt-large-register-file",
-	"-ze-opt-level",
-	"-ze-take-global-address",
+static const struct flag {
+	const char *name;
+	bool is_prefix;
+	const char *option;
+} known_flags[] = {
+	{ "-cl-", true, NULL },
+	{ "-g", false, "-g" },
+	{ "-library-compilation", true, NULL },
+	{ "-ze-fp32-correctly-rounded-divide-sqrt", true, NULL },
+	{ "-ze-intel-greater-than-4GB-buffer-required", true, NULL },
+	{ "-ze-opt-disable", true, "-cl-opt-disable" },
+	{ "-ze-opt-greater-than-4GB-buffer-required", true, NULL },
+	{ "-ze-opt-has-buffer-offset-arg", true, NULL },
+	{ "-ze-opt-large-register-file", true, NULL },
+	{ "-ze-opt-level", true, NULL },
+	{ "-ze-take-global-address", true, NULL },
 };
 
 struct build {
@@ -33,15 +39,22 @@ struct build {
 	const ze_module_program_exp_desc_t *desc;
 	struct core_input *inputs;
 	void **copies; /* of the inputs whose constants have been set */
-	bool lines, unoptimised;
+	bool is_given[ARRAY_SIZE(known_flags)];
 };
 
-static bool is_known_flag(const char *word, size_t length)
+/* Returns false if it is unknown. */
+static bool note_flag(struct build *build, const char *word, size_t length)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(known_flags); i++)
-		if (!strncmp(word, known_flags[i], strlen(known_flags[i])))
+	for (size_t i = 0; i < ARRAY_SIZE(known_flags); i++) {
+		const struct flag *flag = &known_flags[i];
+
+		if ((flag->is_prefix || length == strlen(flag->name)) &&
+		    !strncmp(word, flag->name, strlen(flag->name))) {
+			build->is_given[i] = true;
 			return true;
-	return length == 2 && word[1] == 'g';
+		}
+	}
+	return false;
 }
 
 /* A word with no dash is the value of the flag before it. */
@@ -50,13 +63,21 @@ static void read_flags(struct build *build, const char *flags)
 	while (flags && *flags) {
 		size_t length = strcspn(flags, FLAG_SEPARATORS);
 
-		if (*flags == '-' && !is_known_flag(flags, length))
+		if (*flags == '-' && !note_flag(build, flags, length))
 			fprintf(build->log->stream, "warning: the unknown flag '%.*s' is ignored\n",
 				(int)length, flags);
-		build->lines |= length == strlen("-g") && !strncmp(flags, "-g", length);
-		build->unoptimised |= !strncmp(flags, "-ze-opt-disable", strlen("-ze-opt-disable"));
 		flags += length + strspn(flags + length, FLAG_SEPARATORS);
 	}
+}
+
+static void list_options(const struct build *build, char options[OPTIONS_SIZE])
+{
+	size_t length = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(known_flags) && length < OPTIONS_SIZE; i++)
+		if (build->is_given[i] && known_flags[i].option)
+			length += snprintf(options + length, OPTIONS_SIZE - length, "%s ",
+					   known_flags[i].option);
 }
 
 static ze_result_t set_constant(struct build *build, void *module, size_t size, uint32_t id,
@@ -142,8 +163,10 @@ ze_result_t lz_make_program(const struct lz_call *call, const struct core_recipe
 static ze_result_t make(struct build *build, struct core_program **program)
 {
 	const uint32_t count = build->desc->count;
+	char options[OPTIONS_SIZE] = "";
 	struct core_recipe recipe = {
 		.input_count = count,
+		.options = options,
 		.goal = CORE_GOAL_EITHER,
 	};
 	ze_result_t err = ZE_RESULT_SUCCESS;
@@ -155,8 +178,7 @@ static ze_result_t make(struct build *build, struct core_program **program)
 	for (uint32_t i = 0; i < count && !err; i++)
 		err = read_input(build, i);
 	recipe.inputs = build->inputs;
-	if (build->lines)
-		recipe.options = build->unoptimised ? "-g -cl-opt-disable" : "-g";
+	list_options(build, options);
 	if (!err)
 		err = lz_make_program(build->call, &recipe, ZE_RESULT_ERROR_MODULE_BUILD_FAILURE,
 				      build->log, program);

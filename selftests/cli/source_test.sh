@@ -73,6 +73,15 @@ test_include_paths_with_spaces_and_quotes() {
 	found_in $'\xc3\xa9 #$' $'"-I\xc3\xa9 #$"'
 }
 
+test_only_the_option_g_puts_the_source_in_a_file() {
+	enter_empty_directory
+	expect 1 halter run --cache-dir "$PWD/cache" "$probe" -o '-I -g -D "A= -g "' '#error here'
+	expect_match "$out" '^<stdin>:1:2: error: here'
+	expect 1 halter run --cache-dir "$PWD/cache" "$probe" -o '"-g"' '#error here'
+	expect_match "$out" '/cache/.*:1:2: error: here'
+	expect_output 42 halter run --cache-dir /dev/null/none "$probe" -o -g "$answer"
+}
+
 test_nothing_passes_through_a_shell() {
 	enter_empty_directory
 	found_in '$(touch made)' "-I '\$(touch made)' -DA=\`>made\` -DB=;>made -DC=* -D D=~"
