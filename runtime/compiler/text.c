@@ -33,11 +33,33 @@ static char *put_line_directive(char *out, const char *path)
 	return stpcpy(out, "\"\n");
 }
 
-/* A mark, or DOS's end of file, may start any line, since programs join files and put their definitions in front. */
+enum place {
+	IN_CODE,
+	IN_STRING,
+	IN_ESCAPE,
+};
+
+/* Comments are not told from code, so a stray quote counts only to the end of its line. */
+static enum place place_after(enum place place, char c)
+{
+	if (place == IN_ESCAPE)
+		return IN_STRING;
+	if (c == '\n' || c == '\r')
+		return IN_CODE;
+	if (c == '"')
+		return place == IN_CODE ? IN_STRING : IN_CODE;
+	return c == '\\' && place == IN_STRING ? IN_ESCAPE : place;
+}
+
+/*
+ * Programs join files, and put their definitions in front. So a mark may stand anywhere, though in
+ * a string it is data, and DOS's end of file may start any line.
+ */
 struct bytes prepare_text(struct bytes source, const char *path)
 {
 	const size_t mark = strlen(UTF8_MARK);
 	char *text = zalloc(source.size + (path ? 4 * strlen(path) + 16 : 1), 1), *out = text;
+	enum place place = IN_CODE;
 
 	if (is_wide(source))
 		die(HALTER_CC_BAD_PROGRAM, "the source is in UTF-16 or UTF-32; save it as UTF-8");
@@ -46,8 +68,9 @@ struct bytes prepare_text(struct bytes source, const char *path)
 	for (size_t at = 0; at < source.size;) {
 		bool is_line_start = out == text || out[-1] == '\n' || out[-1] == '\r';
 
-		if (is_line_start && source.size - at >= mark &&
-		    !memcmp(source.data + at, UTF8_MARK, mark))
+		place = place_after(place, source.data[at]);
+		if (source.size - at >= mark && !memcmp(source.data + at, UTF8_MARK, mark) &&
+		    place == IN_CODE)
 			at += mark;
 		else if (source.data[at] == DOS_END && (is_line_start || at + 1 == source.size))
 			at++;

@@ -47,16 +47,6 @@ static size_t source_length(const char **strings, const size_t *lengths, cl_uint
 	return length;
 }
 
-/* Each string may be a file with a byte-order mark, which means nothing in the midst of a text. */
-static size_t mark_length(const char **strings, const size_t *lengths, cl_uint index)
-{
-	static const char mark[] = "\xef\xbb\xbf";
-
-	if (!index || source_length(strings, lengths, index) < strlen(mark))
-		return 0;
-	return memcmp(strings[index], mark, strlen(mark)) ? 0 : strlen(mark);
-}
-
 static cl_int create_from_source(const struct ocl_call *call, cl_uint count, const char **strings,
 				 const size_t *lengths, cl_program *result)
 {
@@ -71,18 +61,15 @@ static cl_int create_from_source(const struct ocl_call *call, cl_uint count, con
 		if (lengths && lengths[i] > PTRDIFF_MAX - size)
 			return ocl_refuse(call, CL_INVALID_VALUE, "string %u cannot have %zu bytes",
 					  i, lengths[i]);
-		size += source_length(strings, lengths, i) - mark_length(strings, lengths, i);
+		size += source_length(strings, lengths, i);
 	}
 	*result = ocl_program_new(call->context, (struct ocl_devices){}, CORE_PROGRAM_SOURCE, size);
 	if (!*result)
 		return ocl_no_memory(call);
 
 	end = (*result)->input;
-	for (cl_uint i = 0; i < count; i++) {
-		size_t skip = mark_length(strings, lengths, i);
-
-		end = mempcpy(end, strings[i] + skip, source_length(strings, lengths, i) - skip);
-	}
+	for (cl_uint i = 0; i < count; i++)
+		end = mempcpy(end, strings[i], source_length(strings, lengths, i));
 	return CL_SUCCESS;
 }
 

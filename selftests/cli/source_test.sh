@@ -31,6 +31,12 @@ test_several_strings_with_marks_and_counted_ends() {
 	expect_output 42 halter run "$probe" -f a,empty,b,c
 }
 
+test_a_mark_in_a_string_is_data() {
+	local five='sizeof("\"'$mark'")'
+
+	expect_output 42 halter run "$probe" "kernel void k(global int *p) { *p = $five + ${mark}37; }"
+}
+
 test_a_header_with_a_mark() {
 	enter_empty_directory
 	printf '%s#define N 42 // \xe9\r\n' "$mark" >n.h
