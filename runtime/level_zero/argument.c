@@ -5,7 +5,7 @@
  */
 #include <string.h>
 
-#include "core/allocation.h"
+#include "core/reach.h"
 #include "core/util.h"
 #include "level_zero/image.h"
 #include "level_zero/kernel.h"
@@ -64,7 +64,7 @@ static ze_result_t check_given(const struct lz_call *call, const struct given *g
 		return given->value ? refuse(call, given, ZE_RESULT_ERROR_INVALID_ARGUMENT,
 					     "is local memory, which takes a size and no value") :
 				      ZE_RESULT_SUCCESS;
-	if (!given->value && (arg->kind == HALTER_ARG_GLOBAL || arg->kind == HALTER_ARG_CONSTANT))
+	if (!given->value && core_arg_is_pointer(arg))
 		return ZE_RESULT_SUCCESS;
 	if (given->size != arg->size && !is_small_integer(arg, given))
 		return lz_refuse(call, ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE,
@@ -147,13 +147,6 @@ static ze_result_t store(struct lz_call *call, const struct given *given, char *
 	return ZE_RESULT_SUCCESS;
 }
 
-static struct core_ref *hold_memory(const struct core_arg *arg, const char *args)
-{
-	if (arg->kind != HALTER_ARG_GLOBAL && arg->kind != HALTER_ARG_CONSTANT)
-		return NULL;
-	return core_allocation_hold(load_pointer(args + arg->offset));
-}
-
 ze_result_t lz_store_arg(struct lz_call *call, const struct core_kernel *kernel, uint32_t index,
 			 size_t size, const void *value, void *args, struct core_ref **hold)
 {
@@ -161,7 +154,7 @@ ze_result_t lz_store_arg(struct lz_call *call, const struct core_kernel *kernel,
 	ze_result_t err = store(call, &(struct given){ kernel, index, size, value }, args, &image);
 
 	if (!err)
-		*hold = image ?: hold_memory(&kernel->args[index], args);
+		*hold = image ?: core_arg_hold(&kernel->args[index], args);
 	return err;
 }
 
@@ -172,7 +165,7 @@ void lz_hold_args(ze_kernel_handle_t kernel, struct core_ref **holds)
 		if (holds[i])
 			core_ref_get(holds[i]);
 		else
-			holds[i] = hold_memory(&kernel->core->args[i], kernel->args);
+			holds[i] = core_arg_hold(&kernel->core->args[i], kernel->args);
 	}
 }
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "core/queue.h"
+#include "core/reach.h"
 
 #define DEVICE_FLAGS                                                                     \
 	(ZE_DEVICE_MEM_ALLOC_FLAG_BIAS_CACHED | ZE_DEVICE_MEM_ALLOC_FLAG_BIAS_UNCACHED | \
@@ -189,16 +190,6 @@ ze_result_t zeMemAllocHost(ze_context_handle_t context, const ze_host_mem_alloc_
 	return err ?: allocate(&call, &order, result);
 }
 
-static struct core_allocation *find_in(ze_context_handle_t context, const void *address)
-{
-	struct core_allocation *allocation = core_allocation_find(address);
-
-	if (!allocation || allocation->heap == &context->heap)
-		return allocation;
-	core_ref_put(&allocation->ref);
-	return NULL;
-}
-
 static ze_result_t check_address(struct lz_call *call, ze_context_handle_t context,
 				 const void *address)
 {
@@ -219,7 +210,7 @@ ze_result_t lz_find_allocation(struct lz_call *call, ze_context_handle_t context
 
 	if (err)
 		return err;
-	*allocation = find_in(context, address);
+	*allocation = core_heap_find(&context->heap, address);
 	return *allocation ? ZE_RESULT_SUCCESS : not_found(call, true, address);
 }
 
@@ -283,7 +274,7 @@ ze_result_t zeMemGetAllocProperties(ze_context_handle_t context, const void *add
 
 	if (err)
 		return err;
-	allocation = find_in(context, address);
+	allocation = core_heap_find(&context->heap, address);
 	properties->type = allocation ? types[allocation->kind] : ZE_MEMORY_TYPE_UNKNOWN;
 	properties->id = allocation ? allocation->id : 0;
 	properties->pageSize = getpagesize();
@@ -307,7 +298,7 @@ ze_result_t zeMemGetAddressRange(ze_context_handle_t context, const void *addres
 
 	if (err)
 		return err;
-	allocation = find_in(context, address);
+	allocation = core_heap_find(&context->heap, address);
 	if (!allocation)
 		return not_found(&call, false, address);
 	if (start)

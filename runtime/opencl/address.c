@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "core/reach.h"
 #include "opencl/address.h"
 #include "opencl/context.h"
 #include "opencl/transfer.h"
@@ -20,16 +21,6 @@ cl_int ocl_allocate(const struct ocl_call *call, struct core_allocation_request 
 				  request.size);
 	*address = allocation->address;
 	return CL_SUCCESS;
-}
-
-struct core_allocation *ocl_find_allocation(cl_context context, const void *address)
-{
-	struct core_allocation *allocation = core_allocation_find(address);
-
-	if (!allocation || allocation->heap == &context->heap)
-		return allocation;
-	core_ref_put(&allocation->ref);
-	return NULL;
 }
 
 static cl_int refuse_free(const struct ocl_call *call, void *address, enum ocl_free_mode mode)
@@ -54,7 +45,7 @@ cl_int ocl_free(const struct ocl_call *call, void *address, enum ocl_free_mode m
 
 	if (!address)
 		return CL_SUCCESS;
-	allocation = ocl_find_allocation(call->context, address);
+	allocation = core_heap_find(&call->context->heap, address);
 	if (!allocation)
 		return refuse_free(call, address, mode);
 	if (allocation->address != address ||

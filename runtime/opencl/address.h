@@ -13,9 +13,6 @@
 cl_int ocl_allocate(const struct ocl_call *call, struct core_allocation_request request,
 		    void **address);
 
-/* A new reference to the allocation in which @address lies, if that is @context's; or NULL. */
-struct core_allocation *ocl_find_allocation(cl_context context, const void *address);
-
 enum ocl_free_mode {
 	OCL_FREE_SVM,
 	OCL_FREE_USM,

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/reach.h"
 #include "opencl/buffer.h"
 #include "opencl/context.h"
 #include "opencl/image.h"
@@ -325,11 +326,6 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
 	return err;
 }
 
-static bool is_pointer(const struct core_arg *arg)
-{
-	return arg->kind == HALTER_ARG_GLOBAL || arg->kind == HALTER_ARG_CONSTANT;
-}
-
 static cl_int set_address_arg(struct ocl_call *call, cl_kernel kernel, cl_uint index,
 			      const void *address)
 {
@@ -337,7 +333,7 @@ static cl_int set_address_arg(struct ocl_call *call, cl_kernel kernel, cl_uint i
 
 	if (err)
 		return err;
-	if (!is_pointer(&kernel->core->args[index]))
+	if (!core_arg_is_pointer(&kernel->core->args[index]))
 		return refuse_arg(call, CL_INVALID_ARG_VALUE, kernel, index,
 				  "is no pointer to global or constant memory");
 	set_memory(kernel, index, NULL, address);
@@ -358,17 +354,10 @@ cl_int clSetKernelArgMemPointerINTEL(cl_kernel kernel, cl_uint index, const void
 
 static struct core_ref *hold_arg(cl_kernel kernel, cl_uint index)
 {
-	const struct core_arg *arg = &kernel->core->args[index];
-	const void *address;
-
-	if (kernel->buffers[index]) {
-		core_ref_get(kernel->buffers[index]);
-		return kernel->buffers[index];
-	}
-	if (!is_pointer(arg))
-		return NULL;
-	memcpy(&address, kernel->args + arg->offset, sizeof(address));
-	return core_allocation_hold(address);
+	if (!kernel->buffers[index])
+		return core_arg_hold(&kernel->core->args[index], kernel->args);
+	core_ref_get(kernel->buffers[index]);
+	return kernel->buffers[index];
 }
 
 struct core_ref **ocl_kernel_holds(cl_kernel kernel)

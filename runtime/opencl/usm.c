@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* cl_intel_unified_shared_memory. Its three kinds of memory differ only in queries. */
+#include "core/reach.h"
 #include "opencl/address.h"
 #include "opencl/context.h"
 #include "opencl/query.h"
@@ -122,7 +123,7 @@ cl_int clGetMemAllocInfoINTEL(cl_context context, const void *address, cl_mem_in
 
 	if (err)
 		return err;
-	found = ocl_find_allocation(context, address);
+	found = core_heap_find(&context->heap, address);
 	err = reply(&call, OCL_QUERY(name, size, value, size_ret),
 		    found && found->kind != unknown.kind ? found : &unknown);
 	if (found)
