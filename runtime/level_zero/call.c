@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/cause.h"
 #include "core/report.h"
 #include "level_zero/absent.h"
 #include "level_zero/call.h"
@@ -115,28 +116,28 @@ uint32_t lz_unsupported(const char *name)
 
 ze_result_t lz_from_core(const struct lz_call *call, int error)
 {
+	char room[CORE_CAUSE_SIZE];
+
 	switch (error) {
 	case 0:
 		return ZE_RESULT_SUCCESS;
 	case -ENOMEM:
 		return lz_no_memory(call);
 	case -ENOSPC:
-		return lz_refuse(call, ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY,
-				 "the device holds as many queues, commands or events as it can");
+		return lz_refuse(call, ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY, "%s",
+				 core_cause(error, room));
 	case -EMFILE:
 	case -ENFILE:
-		return lz_refuse(call, ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY,
-				 "no more descriptors can be opened");
+		return lz_refuse(call, ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY, "%s",
+				 core_cause(error, room));
 	case -EOPNOTSUPP:
 		return lz_decline(
 			call, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE,
 			"this needs the kernel module, and the device is the embedded one");
 	case -ENODEV:
-		return lz_refuse(call, ZE_RESULT_ERROR_DEVICE_LOST,
-				 "the device is lost, or the object comes from before a fork");
+		return lz_refuse(call, ZE_RESULT_ERROR_DEVICE_LOST, "%s", core_cause(error, room));
 	default:
-		return lz_refuse(call, ZE_RESULT_ERROR_UNKNOWN, "the device failed: %s",
-				 strerrordesc_np(-error) ?: "unknown error");
+		return lz_refuse(call, ZE_RESULT_ERROR_UNKNOWN, "%s", core_cause(error, room));
 	}
 }
 

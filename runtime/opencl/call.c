@@ -2,8 +2,8 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
+#include "core/cause.h"
 #include "core/command.h"
 #include "core/origin.h"
 #include "core/report.h"
@@ -94,29 +94,21 @@ void ocl_explain(const struct ocl_call *call, cl_int code, const char *format, .
 
 cl_int ocl_from_core(const struct ocl_call *call, int error)
 {
+	char room[CORE_CAUSE_SIZE];
+
 	switch (error) {
 	case 0:
 		return CL_SUCCESS;
 	case -ENOMEM:
 		return ocl_no_memory(call);
-	case -ENOSPC:
-		return ocl_refuse(call, CL_OUT_OF_RESOURCES,
-				  "the device holds as many queues, commands or events as it can");
 	case -EMSGSIZE:
 		return ocl_refuse(call, CL_OUT_OF_RESOURCES,
 				  "the wait list is past the limit of %u unfinished events",
 				  CORE_MAX_WAITS);
 	case -ECANCELED:
 		return ocl_terminated();
-	case -EMFILE:
-	case -ENFILE:
-		return ocl_refuse(call, CL_OUT_OF_RESOURCES, "no more descriptors can be opened");
-	case -ENODEV:
-		return ocl_refuse(call, CL_OUT_OF_RESOURCES,
-				  "the device is lost, or the object comes from before a fork");
 	default:
-		return ocl_refuse(call, CL_OUT_OF_RESOURCES, "the device failed: %s",
-				  strerrordesc_np(-error) ?: "unknown error");
+		return ocl_refuse(call, CL_OUT_OF_RESOURCES, "%s", core_cause(error, room));
 	}
 }
 
