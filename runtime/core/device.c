@@ -2,18 +2,18 @@
 #include "core/device.h"
 
 #include <string.h>
-#include <xxhash.h>
 
 #include "core/cpu.h"
 #include "core/session.h"
 #include "core/settings.h"
+#include "core/uuid.h"
 
 static pthread_once_t device_once = PTHREAD_ONCE_INIT;
 static struct core_device device;
 
 static void make_uuid(uint8_t uuid[CORE_UUID_SIZE], const char *name)
 {
-	XXH128_canonicalFromHash((XXH128_canonical_t *)uuid, XXH3_128bits(name, strlen(name)));
+	core_make_uuid(uuid, name, strlen(name));
 }
 
 static void describe(void)

@@ -114,7 +114,7 @@ ze_result_t zeDeviceGetProperties(ze_device_handle_t device, ze_device_propertie
 	       .numEUsPerSubslice = 1, .numSubslicesPerSlice = core->units, .numSlices = 1,
 	       .timerResolution = in_hertz ? 1000000000 : 1, .timestampValidBits = TIMESTAMP_BITS,
 	       .kernelTimestampValidBits = TIMESTAMP_BITS);
-	lz_make_uuid(properties->uuid.id, core->name, strlen(core->name));
+	memcpy(properties->uuid.id, core->uuid, CORE_UUID_SIZE);
 	snprintf(properties->name, sizeof(properties->name), "%s", core->name);
 
 	ANSWER_NEXT(properties, ze_eu_count_ext_t, EU_COUNT_EXT, .numTotalEUs = core->units);
@@ -161,7 +161,7 @@ ze_result_t zeDeviceGetModuleProperties(ze_device_handle_t device,
 	       .fp32flags = IEEE_754 | (core->has_fma ? ZE_DEVICE_FP_FLAG_FMA : 0),
 	       .fp64flags = IEEE_754 | ZE_DEVICE_FP_FLAG_FMA,
 	       .maxArgumentsSize = core->max_arg_bytes, .printfBufferSize = CORE_PRINT_BYTES);
-	lz_make_uuid(properties->nativeKernelSupported.id, LZ_DRIVER_NAME, strlen(LZ_DRIVER_NAME));
+	memcpy(properties->nativeKernelSupported.id, core->driver_uuid, CORE_UUID_SIZE);
 	ANSWER_NEXT(properties, ze_float_atomic_ext_properties_t, FLOAT_ATOMIC_EXT_PROPERTIES,
 		    .fp16Flags = ALL_ATOMICS & ~ATOMIC_SUMS, .fp32Flags = ALL_ATOMICS,
 		    .fp64Flags = ALL_ATOMICS);

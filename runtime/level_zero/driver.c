@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <stdlib.h>
 #include <string.h>
-#include <xxhash.h>
 
 #include "level_zero/driver.h"
 
@@ -56,11 +55,6 @@ static const struct {
 
 static struct _ze_driver_handle_t the_driver = { { .magic = LZ_MAGIC, .kind = LZ_DRIVER } };
 static atomic_bool is_started;
-
-void lz_make_uuid(uint8_t id[LZ_UUID_SIZE], const void *data, size_t size)
-{
-	XXH128_canonicalFromHash((XXH128_canonical_t *)id, XXH3_128bits(data, size));
-}
 
 /*
  * A program that asks for one kind of driver gets Halter if it plays that kind. One that wants a GPU
@@ -145,7 +139,7 @@ ze_result_t zeDriverGetProperties(ze_driver_handle_t driver, ze_driver_propertie
 
 	if (err)
 		return err;
-	lz_make_uuid(properties->uuid.id, LZ_DRIVER_NAME, strlen(LZ_DRIVER_NAME));
+	memcpy(properties->uuid.id, core_device_get()->driver_uuid, CORE_UUID_SIZE);
 	properties->driverVersion = driver_version();
 	frees = lz_find_next(properties->pNext,
 			     ZE_STRUCTURE_TYPE_DRIVER_MEMORY_FREE_EXT_PROPERTIES);

@@ -19,9 +19,6 @@
 	(ZE_DRIVER_MEMORY_FREE_POLICY_EXT_FLAG_BLOCKING_FREE | \
 	 ZE_DRIVER_MEMORY_FREE_POLICY_EXT_FLAG_DEFER_FREE)
 
-#define LZ_DRIVER_NAME "Halter " HALTER_VERSION
-#define LZ_UUID_SIZE 16
-
 struct _ze_driver_handle_t {
 	struct lz_object object;
 };
@@ -42,8 +39,5 @@ ze_external_memory_type_flags_t lz_export_types(void);
 
 #define LZ_IMPORT_TYPES \
 	(ZE_EXTERNAL_MEMORY_TYPE_FLAG_OPAQUE_FD | ZE_EXTERNAL_MEMORY_TYPE_FLAG_DMA_BUF)
-
-/* The same @data gives the same identifier. */
-void lz_make_uuid(uint8_t id[LZ_UUID_SIZE], const void *data, size_t size);
 
 #endif

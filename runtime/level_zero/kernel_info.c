@@ -2,6 +2,7 @@
 /* What a kernel says of itself. */
 #include <string.h>
 
+#include "core/uuid.h"
 #include "level_zero/context.h"
 #include "level_zero/kernel.h"
 
@@ -58,8 +59,8 @@ ze_result_t zeKernelGetProperties(ze_kernel_handle_t kernel, ze_kernel_propertie
 		.privateMemSize = saturate(core->private_bytes),
 	};
 	binary = core_program_binary(core->program, &size);
-	lz_make_uuid(properties->uuid.mid, binary, size);
-	lz_make_uuid(properties->uuid.kid, core->name, strlen(core->name));
+	core_make_uuid(properties->uuid.mid, binary, size);
+	core_make_uuid(properties->uuid.kid, core->name, strlen(core->name));
 	answer_extensions(kernel, properties->pNext);
 	return ZE_RESULT_SUCCESS;
 }
