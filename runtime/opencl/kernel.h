@@ -28,6 +28,10 @@ cl_int ocl_check_arg_index(struct ocl_call *call, cl_kernel kernel, cl_uint inde
 /* Checks the kernel, and that @device is one of its program's. NULL stands for the only one. */
 cl_int ocl_check_kernel_device(struct ocl_call *call, cl_kernel kernel, cl_device_id device);
 
+/* @source is a kernel of the same function. */
+void ocl_copy_args(cl_kernel kernel, cl_kernel source);
+void ocl_drop_args(cl_kernel kernel);
+
 /* Checks that the arguments are fit for a launch. */
 cl_int ocl_check_args(const struct ocl_call *call, cl_kernel kernel);
 
