@@ -9,9 +9,6 @@
 #define SCOPES \
 	(ZE_EVENT_SCOPE_FLAG_SUBDEVICE | ZE_EVENT_SCOPE_FLAG_DEVICE | ZE_EVENT_SCOPE_FLAG_HOST)
 
-#define TIMESTAMP_FLAGS \
-	(ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP | ZE_EVENT_POOL_FLAG_KERNEL_MAPPED_TIMESTAMP)
-
 static void release(struct core_ref *ref)
 {
 	ze_event_handle_t event = lz_object_of(ref, struct _ze_event_handle_t);
@@ -114,7 +111,7 @@ ze_result_t zeEventHostReset(ze_event_handle_t event)
 		       lz_from_core(&call, core_sync_reset(event->sync, lz_core_call(&call)));
 }
 
-static ze_result_t wait_for(struct lz_call *call, ze_event_handle_t event, uint64_t timeout)
+ze_result_t lz_event_wait(struct lz_call *call, ze_event_handle_t event, uint64_t timeout)
 {
 	return lz_check(call, event, LZ_EVENT) ?:
 		       lz_from_wait(call, core_sync_wait(event->sync, lz_core_call(call), timeout));
@@ -122,12 +119,12 @@ static ze_result_t wait_for(struct lz_call *call, ze_event_handle_t event, uint6
 
 ze_result_t zeEventHostSynchronize(ze_event_handle_t event, uint64_t timeout)
 {
-	return wait_for(&LZ_CALL, event, timeout);
+	return lz_event_wait(&LZ_CALL, event, timeout);
 }
 
 ze_result_t zeEventQueryStatus(ze_event_handle_t event)
 {
-	return wait_for(&LZ_CALL, event, 0);
+	return lz_event_wait(&LZ_CALL, event, 0);
 }
 
 ze_result_t zeEventGetEventPool(ze_event_handle_t event, ze_event_pool_handle_t *result)
@@ -143,82 +140,4 @@ ze_result_t zeEventGetSignalScope(ze_event_handle_t event, ze_event_scope_flags_
 ze_result_t zeEventGetWaitScope(ze_event_handle_t event, ze_event_scope_flags_t *result)
 {
 	return LZ_ANSWER(event, LZ_EVENT, result, event->wait_scope);
-}
-
-ze_result_t lz_check_timed_event(struct lz_call *call, ze_event_handle_t event)
-{
-	ze_result_t err = lz_check(call, event, LZ_EVENT);
-
-	if (!err && !(event->pool->flags & TIMESTAMP_FLAGS))
-		return lz_refuse(call, ZE_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT,
-				 "the event's pool lacks ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP");
-	return err;
-}
-
-/* The host and the device have one clock, which serves for a context's time too. */
-ze_kernel_timestamp_result_t lz_kernel_timestamp(const struct core_sync *sync)
-{
-	struct core_span_ns span = core_sync_times(sync);
-	ze_kernel_timestamp_data_t data = { .kernelStart = span.start, .kernelEnd = span.end };
-
-	return (ze_kernel_timestamp_result_t){ .global = data, .context = data };
-}
-
-/* @result may be NULL. */
-static ze_result_t query_timestamp(struct lz_call *call, ze_event_handle_t event,
-				   ze_kernel_timestamp_result_t *result)
-{
-	ze_result_t err = lz_check_timed_event(call, event) ?: wait_for(call, event, 0);
-
-	if (!err && result)
-		*result = lz_kernel_timestamp(event->sync);
-	return err;
-}
-
-ze_result_t zeEventQueryKernelTimestamp(ze_event_handle_t event,
-					ze_kernel_timestamp_result_t *result)
-{
-	struct lz_call call = LZ_CALL;
-
-	return lz_check_query(&call, event, LZ_EVENT, result) ?:
-								query_timestamp(&call, event, result);
-}
-
-/* The device is of one piece, so an event has one timestamp. */
-static ze_result_t check_listing(struct lz_call *call, ze_event_handle_t event,
-				 ze_device_handle_t device, const uint32_t *count)
-{
-	return lz_check_timed_event(call, event) ?: lz_check_query(call, device, LZ_DEVICE, count);
-}
-
-ze_result_t zeEventQueryTimestampsExp(ze_event_handle_t event, ze_device_handle_t device,
-				      uint32_t *count, ze_kernel_timestamp_result_t *results)
-{
-	struct lz_call call = LZ_CALL;
-	ze_result_t err = check_listing(&call, event, device, count);
-
-	if (err || !lz_list_count(count, results, 1))
-		return err;
-	return query_timestamp(&call, event, results);
-}
-
-ze_result_t
-zeEventQueryKernelTimestampsExt(ze_event_handle_t event, ze_device_handle_t device, uint32_t *count,
-				ze_event_query_kernel_timestamps_results_ext_properties_t *results)
-{
-	struct lz_call call = LZ_CALL;
-	ze_result_t err = check_listing(&call, event, device, count);
-	struct core_span_ns span;
-
-	if (err || !lz_list_count(count, results, 1))
-		return err;
-	err = query_timestamp(&call, event, results->pKernelTimestampsBuffer);
-	if (err || !results->pSynchronizedTimestampsBuffer)
-		return err;
-	span = core_sync_times(event->sync);
-	*results->pSynchronizedTimestampsBuffer = (ze_synchronized_timestamp_result_ext_t){
-		.global = { span.start, span.end },
-		.context = { span.start, span.end },
-	};
-	return ZE_RESULT_SUCCESS;
 }

@@ -30,9 +30,7 @@ struct _ze_event_handle_t {
 	ze_event_scope_flags_t signal_scope, wait_scope;
 };
 
-/* Checks the handle, and that its pool keeps kernel timestamps. */
-ze_result_t lz_check_timed_event(struct lz_call *call, ze_event_handle_t event);
-
-ze_kernel_timestamp_result_t lz_kernel_timestamp(const struct core_sync *sync);
+/* Checks the handle too. */
+ze_result_t lz_event_wait(struct lz_call *call, ze_event_handle_t event, uint64_t timeout);
 
 #endif
