@@ -116,7 +116,7 @@ cl_int ocl_copy_bytes(struct ocl_command *command, bool blocking, void *to, cons
 	return size ? enqueue_copy(*command, &copy) : ocl_enqueue_nop(command, 0);
 }
 
-static cl_int enqueue_fill(struct ocl_command command, const struct ocl_fill *fill)
+static cl_int enqueue_fill(struct ocl_command command, const struct core_fill *fill)
 {
 	struct core_ref *hold;
 	cl_int err = ocl_hold_bytes(&command.call, fill->to, fill->size, &hold);
@@ -132,7 +132,7 @@ static cl_int enqueue_fill(struct ocl_command command, const struct ocl_fill *fi
 cl_int ocl_fill_bytes(struct ocl_command *command, void *to, size_t size, const void *pattern,
 		      size_t pattern_size)
 {
-	const struct ocl_fill fill = { to, size, pattern, pattern_size };
+	const struct core_fill fill = { to, size, pattern, pattern_size };
 	cl_int err = ocl_check_command(command);
 
 	if (!err)

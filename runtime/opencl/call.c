@@ -123,3 +123,12 @@ cl_int ocl_check_callback(const struct ocl_call *call, bool has_callback, const 
 		return ocl_refuse(call, CL_INVALID_VALUE, "there is user data but no callback");
 	return CL_SUCCESS;
 }
+
+cl_int ocl_check_once(const struct ocl_call *call, cl_int code, const cl_properties *list,
+		      size_t index)
+{
+	for (size_t earlier = 0; earlier < index; earlier += 2)
+		if (list[earlier] == list[index])
+			return ocl_refuse(call, code, "property %#lx is given twice", list[index]);
+	return CL_SUCCESS;
+}

@@ -23,7 +23,9 @@ struct ocl_call {
 
 /* These describe the entry point in whose body they stand. */
 #define OCL_CALL ((struct ocl_call){ .name = __func__, .site = __builtin_return_address(0) })
-#define OCL_LASTING_CALL ((struct ocl_call){ .name = __func__, .is_lasting = true })
+#define OCL_LASTING_CALL    \
+	((struct ocl_call){ \
+		.name = __func__, .site = __builtin_return_address(0), .is_lasting = true })
 #define OCL_QUERY_CALL      \
 	((struct ocl_call){ \
 		.name = __func__, .site = __builtin_return_address(0), .is_query = true })
@@ -52,6 +54,10 @@ void ocl_will_wait(const struct ocl_call *call);
 
 /* A callback's data makes no sense without the callback. */
 cl_int ocl_check_callback(const struct ocl_call *call, bool has_callback, const void *data);
+
+/* Refuses with @code a list of names and values in which the name at @index has come before. */
+cl_int ocl_check_once(const struct ocl_call *call, cl_int code, const cl_properties *list,
+		      size_t index);
 
 /* For an errcode_ret, which may be NULL. */
 static inline void ocl_set_status(cl_int *status, cl_int code)

@@ -66,12 +66,11 @@ static cl_int check_properties(const struct ocl_call *call, const cl_context_pro
 	for (i = 0; list && list[i]; i += 2) {
 		cl_int err = check_property(call, list[i], list[i + 1]);
 
+		if (!err)
+			err = ocl_check_once(call, CL_INVALID_PROPERTY, (const cl_properties *)list,
+					     i);
 		if (err)
 			return err;
-		for (size_t earlier = 0; earlier < i; earlier += 2)
-			if (list[earlier] == list[i])
-				return ocl_refuse(call, CL_INVALID_PROPERTY,
-						  "property %#lx is given twice", list[i]);
 	}
 	*count = list ? i + 1 : 0;
 	return CL_SUCCESS;

@@ -154,7 +154,7 @@ static void release_row(struct core_ref *ref)
 }
 
 static cl_int fill_rows(struct ocl_command command, cl_mem image,
-			const struct core_image_span *span, const struct ocl_fill *first)
+			const struct core_image_span *span, const struct core_fill *first)
 {
 	struct row *row = malloc(sizeof(*row) + first->size);
 	struct core_ref *holds[] = { &image->object.ref, NULL };
@@ -185,8 +185,8 @@ static cl_int fill(struct ocl_command command, cl_mem image, const struct core_i
 	const struct halter_image *descriptor = &image->image->core.descriptor;
 	struct core_ref *const hold = &image->object.ref;
 	char pixel[CORE_MAX_PIXEL];
-	const struct ocl_fill first = { span->start, span->size[0], pixel,
-					descriptor->pixel_bytes };
+	const struct core_fill first = { span->start, span->size[0], pixel,
+					 descriptor->pixel_bytes };
 	cl_uint values[4] = {};
 
 	/* A depth is one float. */

@@ -86,12 +86,10 @@ static cl_int parse_list(const struct ocl_call *call, struct request *request)
 	for (i = 0; list && list[i]; i += 2) {
 		cl_int err = parse_property(call, list[i], list[i + 1], request);
 
+		if (!err)
+			err = ocl_check_once(call, CL_INVALID_VALUE, list, i);
 		if (err)
 			return err;
-		for (size_t earlier = 0; earlier < i; earlier += 2)
-			if (list[earlier] == list[i])
-				return ocl_refuse(call, CL_INVALID_VALUE,
-						  "property %#lx is given twice", list[i]);
 	}
 	request->list_length = list ? i + 1 : 0;
 	return CL_SUCCESS;

@@ -33,17 +33,16 @@ static const struct choice *find_choice(cl_sampler_properties name, cl_sampler_p
 
 static cl_int check_properties(const struct ocl_call *call, const cl_sampler_properties *list)
 {
-	for (size_t i = 0; list && list[i]; i += 2) {
+	cl_int err = CL_SUCCESS;
+
+	for (size_t i = 0; !err && list && list[i]; i += 2) {
 		if (!find_choice(list[i], list[i + 1]))
 			return ocl_refuse(call, CL_INVALID_VALUE,
 					  "a sampler has no property %#lx with the value %#lx",
 					  list[i], list[i + 1]);
-		for (size_t j = 0; j < i; j += 2)
-			if (list[j] == list[i])
-				return ocl_refuse(call, CL_INVALID_VALUE,
-						  "property %#lx is given twice", list[i]);
+		err = ocl_check_once(call, CL_INVALID_VALUE, list, i);
 	}
-	return CL_SUCCESS;
+	return err;
 }
 
 /* Returns the property's value, whose bits it adds to the sampler's. */

@@ -280,7 +280,7 @@ cl_int ocl_check_pattern(const struct ocl_call *call, const void *pattern, size_
 cl_int ocl_submit_fill(const struct ocl_call *call, const struct core_submit *submit,
 		       const void *work)
 {
-	const struct ocl_fill *fill = work;
+	const struct core_fill *fill = work;
 
 	return ocl_from_core(call, core_enqueue_fill(submit, fill->to, fill->size, fill->pattern,
 						     fill->pattern_size));
@@ -292,7 +292,7 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pa
 {
 	struct ocl_command command =
 		OCL_COMMAND(CL_COMMAND_FILL_BUFFER, queue, wait_count, waits, event);
-	struct ocl_fill fill = { .size = size, .pattern = pattern, .pattern_size = pattern_size };
+	struct core_fill fill = { .size = size, .pattern = pattern, .pattern_size = pattern_size };
 	struct ocl_call *call = &command.call;
 	struct core_ref *hold;
 	cl_int err = ocl_check_command(&command);

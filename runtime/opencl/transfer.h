@@ -35,18 +35,11 @@ cl_int ocl_locate(struct ocl_call *call, const struct ocl_side *side, const size
 cl_int ocl_transfer(const struct ocl_command *command, const struct ocl_span *to,
 		    const struct ocl_span *from, const size_t *region);
 
-struct ocl_fill {
-	void *to;
-	size_t size;
-	const void *pattern;
-	size_t pattern_size;
-};
-
 /* @start is the offset or the address of the @size bytes to be filled. */
 cl_int ocl_check_pattern(const struct ocl_call *call, const void *pattern, size_t pattern_size,
 			 size_t start, size_t size);
 
-/* Their work is a struct core_copy and a struct ocl_fill. */
+/* Their work is a struct core_copy and a struct core_fill. */
 ocl_submit_fn ocl_submit_copy, ocl_submit_fill;
 
 #endif

@@ -74,21 +74,20 @@ void *clSharedMemAllocINTEL(cl_context context, cl_device_id device,
 			request_of(CORE_ALLOCATION_SHARED, size, align), status);
 }
 
-static cl_int free_in(struct ocl_call call, cl_context context, void *address,
+static cl_int free_in(struct ocl_call *call, cl_context context, void *address,
 		      enum ocl_free_mode mode)
 {
-	call.is_lasting = true;
-	return ocl_check(&call, context, OCL_CONTEXT) ?: ocl_free(&call, address, mode);
+	return ocl_check(call, context, OCL_CONTEXT) ?: ocl_free(call, address, mode);
 }
 
 cl_int clMemFreeINTEL(cl_context context, void *address)
 {
-	return free_in(OCL_CALL, context, address, OCL_FREE_USM);
+	return free_in(&OCL_LASTING_CALL, context, address, OCL_FREE_USM);
 }
 
 cl_int clMemBlockingFreeINTEL(cl_context context, void *address)
 {
-	return free_in(OCL_CALL, context, address, OCL_FREE_USM_BLOCKING);
+	return free_in(&OCL_LASTING_CALL, context, address, OCL_FREE_USM_BLOCKING);
 }
 
 static cl_int reply(const struct ocl_call *call, const struct ocl_query *query,
