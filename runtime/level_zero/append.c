@@ -39,7 +39,7 @@ ze_result_t lz_entry_init(const struct lz_append *append, struct lz_waits *waits
 {
 	waits->syncs = waits->inline_syncs;
 	if (append->wait_count > LZ_INLINE_WAITS)
-		waits->syncs = (struct core_sync **)calloc(append->wait_count, sizeof(void *));
+		waits->syncs = calloc(append->wait_count, sizeof(struct core_sync *));
 	if (!waits->syncs)
 		return lz_no_memory(&append->call);
 	entry->wait_count = 0;
@@ -56,7 +56,7 @@ ze_result_t lz_entry_init(const struct lz_append *append, struct lz_waits *waits
 void lz_waits_end(struct lz_waits *waits)
 {
 	if (waits->syncs != waits->inline_syncs)
-		free((void *)waits->syncs);
+		free(waits->syncs);
 }
 
 ze_result_t lz_append_works(const struct lz_append *append, struct core_entry entry,

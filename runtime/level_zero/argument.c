@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "core/reach.h"
-#include "core/util.h"
 #include "level_zero/image.h"
 #include "level_zero/kernel.h"
 #include "level_zero/sampler.h"
@@ -139,7 +138,8 @@ static ze_result_t store(struct lz_call *call, const struct given *given, char *
 	case HALTER_ARG_VALUE:
 		memset(args + arg->offset, 0, arg->size);
 		if (given->value)
-			memcpy(args + arg->offset, given->value, core_min(given->size, arg->size));
+			memcpy(args + arg->offset, given->value,
+			       given->size < arg->size ? given->size : arg->size);
 		break;
 	default:
 		store_word(args + arg->offset, (uintptr_t)load_pointer(given->value));

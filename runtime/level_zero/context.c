@@ -78,9 +78,9 @@ ze_result_t zeContextCreateEx(ze_driver_handle_t driver, const ze_context_desc_t
 			      ze_context_handle_t *result)
 {
 	struct lz_call call = LZ_CALL;
+	ze_result_t err = lz_check_devices(&call, count, devices);
 
-	return lz_check_devices(&call, count, devices) ?:
-							 create_context(&call, driver, desc, result);
+	return err ?: create_context(&call, driver, desc, result);
 }
 
 ze_result_t zeContextDestroy(ze_context_handle_t context)

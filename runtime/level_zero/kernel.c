@@ -176,9 +176,9 @@ ze_result_t zeKernelSetCacheConfig(ze_kernel_handle_t kernel, ze_cache_config_fl
 {
 	const uint32_t known = ZE_CACHE_CONFIG_FLAG_LARGE_SLM | ZE_CACHE_CONFIG_FLAG_LARGE_DATA;
 	struct lz_call call = LZ_CALL;
+	ze_result_t err = lz_check(&call, kernel, LZ_KERNEL);
 
-	return lz_check(&call, kernel, LZ_KERNEL) ?:
-						    lz_check_flags(&call, flags, known, "the call");
+	return err ?: lz_check_flags(&call, flags, known, "the call");
 }
 
 ze_result_t lz_check_launch(struct lz_call *call, ze_kernel_handle_t kernel)

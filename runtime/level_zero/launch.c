@@ -61,7 +61,7 @@ static ze_result_t launch_direct(struct lz_append *append, ze_kernel_handle_t ke
 	launch.dispatch.cooperative = cooperative;
 	entry.hold_count = launch.arg_count;
 	if (entry.hold_count > INLINE_HOLDS)
-		launch.holds = (struct core_ref **)calloc(entry.hold_count, sizeof(void *));
+		launch.holds = calloc(entry.hold_count, sizeof(struct core_ref *));
 	if (!launch.holds)
 		return lz_no_memory(&append->call);
 	lz_hold_args(kernel, launch.holds);
@@ -71,7 +71,7 @@ static ze_result_t launch_direct(struct lz_append *append, ze_kernel_handle_t ke
 	err = lz_append_launch(append, entry, &launch);
 	core_refs_put(entry.holds, entry.hold_count);
 	if (launch.holds != inline_holds)
-		free((void *)launch.holds);
+		free(launch.holds);
 	return err;
 }
 
@@ -146,12 +146,12 @@ static ze_result_t launch_series(struct lz_append *append, struct series series)
 	}
 	series.dispatches = calloc(series.count ?: 1, sizeof(*series.dispatches));
 	series.works = calloc(series.count ?: 1, sizeof(*series.works));
-	series.holds = (struct core_ref **)calloc(series.hold_count, sizeof(void *));
+	series.holds = calloc(series.hold_count, sizeof(struct core_ref *));
 	if (series.dispatches && series.works && series.holds)
 		err = append_series(append, &series);
 	else
 		err = lz_no_memory(&append->call);
-	free((void *)series.holds);
+	free(series.holds);
 	free(series.works);
 	free(series.dispatches);
 	return err;
@@ -184,7 +184,7 @@ ze_result_t zeCommandListAppendLaunchMultipleKernelsIndirect(
 	};
 
 	if (!err)
-		err = lz_check_pointer(&append.call, (const void *)kernels, "the array of kernels");
+		err = lz_check_pointer(&append.call, kernels, "the array of kernels");
 	if (!err)
 		err = lz_check_pointer(&append.call, launches, "the buffer with the count");
 	return err ?: launch_series(&append, series);

@@ -168,8 +168,9 @@ ze_result_t zeCommandListGetOrdinal(ze_command_list_handle_t list, uint32_t *res
 
 ze_result_t zeCommandListImmediateGetIndex(ze_command_list_handle_t list, uint32_t *result)
 {
-	return check_immediate(&LZ_CALL, list) ?:
-						 LZ_ANSWER(list, LZ_LIST, result, list->stream.index);
+	ze_result_t err = check_immediate(&LZ_CALL, list);
+
+	return err ?: LZ_ANSWER(list, LZ_LIST, result, list->stream.index);
 }
 
 ze_result_t zeCommandListIsImmediate(ze_command_list_handle_t list, ze_bool_t *result)
@@ -198,7 +199,7 @@ static ze_result_t check_executable(struct lz_call *call, ze_command_list_handle
 ze_result_t lz_gather_lists(struct lz_call *call, uint32_t count,
 			    const ze_command_list_handle_t *lists, struct core_list ***cores)
 {
-	ze_result_t err = lz_check_pointer(call, (const void *)lists, "the array of command lists");
+	ze_result_t err = lz_check_pointer(call, lists, "the array of command lists");
 
 	if (!err && !count)
 		return lz_refuse(call, ZE_RESULT_ERROR_INVALID_SIZE, "there are no command lists");
@@ -206,7 +207,7 @@ ze_result_t lz_gather_lists(struct lz_call *call, uint32_t count,
 		err = check_executable(call, lists[i], i);
 	if (err)
 		return err;
-	*cores = (struct core_list **)calloc(count, sizeof(void *));
+	*cores = calloc(count, sizeof(struct core_list *));
 	if (!*cores)
 		return lz_no_memory(call);
 	for (uint32_t i = 0; i < count; i++)
@@ -242,6 +243,6 @@ ze_result_t zeCommandListImmediateAppendCommandListsExp(
 	if (err)
 		return err;
 	err = append_lists(&append, cores, count);
-	free((void *)cores);
+	free(cores);
 	return err;
 }

@@ -33,7 +33,7 @@ ze_result_t zeCommandListAppendMemoryRangesBarrier(ze_command_list_handle_t list
 	if (!err)
 		err = lz_check_pointer(&append.call, sizes, "the array of sizes");
 	if (!err)
-		err = lz_check_pointer(&append.call, (const void *)ranges, "the array of ranges");
+		err = lz_check_pointer(&append.call, ranges, "the array of ranges");
 	return err ?: append_marker(&append);
 }
 
@@ -52,7 +52,7 @@ ze_result_t zeCommandListAppendWaitOnEvents(ze_command_list_handle_t list, uint3
 	ze_result_t err = lz_check_append(&append);
 
 	if (!err)
-		err = lz_check_pointer(&append.call, (const void *)events, "the array of events");
+		err = lz_check_pointer(&append.call, events, "the array of events");
 	return err ?: append_marker(&append);
 }
 
@@ -61,9 +61,9 @@ ze_result_t zeCommandListAppendEventReset(ze_command_list_handle_t list, ze_even
 	struct lz_append append = LZ_APPEND(list, NULL, 0, NULL);
 	ze_result_t err = lz_check_append(&append) ?: lz_check(&append.call, event, LZ_EVENT);
 
-	return err   ?:
-		       lz_append_works(&append, (struct core_entry){ .reset = event->sync }, NULL,
-				       0);
+	if (err)
+		return err;
+	return lz_append_works(&append, (struct core_entry){ .reset = event->sync }, NULL, 0);
 }
 
 static ze_result_t append_hint(struct lz_append *append, const void *address)

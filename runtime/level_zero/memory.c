@@ -141,17 +141,17 @@ static ze_result_t add_host_desc(const struct lz_call *call, struct order *order
 	return lz_check_flags(call, desc->flags, HOST_FLAGS, what);
 }
 
-#define ORDER(KIND)                                                                        \
-	{                                                                                  \
-		.request = {.kind = CORE_ALLOCATION_##KIND, .size = size, .align = align } \
-	}
+static struct order order_of(enum core_allocation_kind kind, size_t size, size_t align)
+{
+	return (struct order){ .request = { .kind = kind, .size = size, .align = align } };
+}
 
 ze_result_t zeMemAllocShared(ze_context_handle_t context,
 			     const ze_device_mem_alloc_desc_t *device_desc,
 			     const ze_host_mem_alloc_desc_t *host_desc, size_t size, size_t align,
 			     ze_device_handle_t device, void **result)
 {
-	struct order order = ORDER(SHARED);
+	struct order order = order_of(CORE_ALLOCATION_SHARED, size, align);
 	struct lz_call call = LZ_CALL;
 	ze_result_t err = lz_check_query(&call, context, LZ_CONTEXT, result);
 
@@ -168,7 +168,7 @@ ze_result_t zeMemAllocShared(ze_context_handle_t context,
 ze_result_t zeMemAllocDevice(ze_context_handle_t context, const ze_device_mem_alloc_desc_t *desc,
 			     size_t size, size_t align, ze_device_handle_t device, void **result)
 {
-	struct order order = ORDER(DEVICE);
+	struct order order = order_of(CORE_ALLOCATION_DEVICE, size, align);
 	struct lz_call call = LZ_CALL;
 	ze_result_t err = lz_check_create(&call, context, device, desc, result);
 
@@ -181,7 +181,7 @@ ze_result_t zeMemAllocDevice(ze_context_handle_t context, const ze_device_mem_al
 ze_result_t zeMemAllocHost(ze_context_handle_t context, const ze_host_mem_alloc_desc_t *desc,
 			   size_t size, size_t align, void **result)
 {
-	struct order order = ORDER(HOST);
+	struct order order = order_of(CORE_ALLOCATION_HOST, size, align);
 	struct lz_call call = LZ_CALL;
 	ze_result_t err = lz_check_query(&call, context, LZ_CONTEXT, result);
 
@@ -193,8 +193,9 @@ ze_result_t zeMemAllocHost(ze_context_handle_t context, const ze_host_mem_alloc_
 static ze_result_t check_address(struct lz_call *call, ze_context_handle_t context,
 				 const void *address)
 {
-	return lz_check(call, context, LZ_CONTEXT) ?:
-						     lz_check_pointer(call, address, "the address");
+	ze_result_t err = lz_check(call, context, LZ_CONTEXT);
+
+	return err ?: lz_check_pointer(call, address, "the address");
 }
 
 static ze_result_t not_found(const struct lz_call *call, bool is_logged, const void *address)
@@ -256,10 +257,10 @@ ze_result_t zeMemFreeExt(ze_context_handle_t context, const ze_memory_free_ext_d
 
 	if (!err)
 		err = lz_check_flags(&call, desc->freePolicy, LZ_FREE_POLICIES, "the policy");
-	return err   ?:
-		       lz_free(&call, context, address,
-			       desc->freePolicy &
-				       ZE_DRIVER_MEMORY_FREE_POLICY_EXT_FLAG_BLOCKING_FREE);
+	if (err)
+		return err;
+	return lz_free(&call, context, address,
+		       desc->freePolicy & ZE_DRIVER_MEMORY_FREE_POLICY_EXT_FLAG_BLOCKING_FREE);
 }
 
 ze_result_t zeMemGetAllocProperties(ze_context_handle_t context, const void *address,

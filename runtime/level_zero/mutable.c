@@ -352,13 +352,13 @@ ze_result_t zeCommandListUpdateMutableCommandsExp(ze_command_list_handle_t list,
 		return err;
 	for (const struct mutation *mutation = desc->pNext; mutation; mutation = mutation->next)
 		count++;
-	update.commands = (struct lz_mutable **)calloc(count, sizeof(void *));
+	update.commands = calloc(count, sizeof(struct lz_mutable *));
 	update.changes = calloc(count, sizeof(*update.changes));
 	if (update.commands && update.changes)
 		err = apply_all(&update, desc->pNext);
 	else
 		err = lz_no_memory(&update.call);
 	free(update.changes);
-	free((void *)update.commands);
+	free(update.commands);
 	return err;
 }

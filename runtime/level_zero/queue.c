@@ -172,7 +172,7 @@ ze_result_t zeCommandQueueExecuteCommandLists(ze_command_queue_handle_t queue, u
 		return err;
 	error = core_list_execute(queue->stream.core, lz_core_call(&call), cores, count,
 				  fence ? fence->sync : NULL);
-	free((void *)cores);
+	free(cores);
 	return lz_stream_submitted(&call, &queue->stream, error);
 }
 

@@ -52,9 +52,9 @@ ze_result_t zeEventQueryKernelTimestamp(ze_event_handle_t event,
 					ze_kernel_timestamp_result_t *result)
 {
 	struct lz_call call = LZ_CALL;
+	ze_result_t err = lz_check_query(&call, event, LZ_EVENT, result);
 
-	return lz_check_query(&call, event, LZ_EVENT, result) ?:
-								query_timestamp(&call, event, result);
+	return err ?: query_timestamp(&call, event, result);
 }
 
 /* The device is of one piece, so an event has one timestamp. */
@@ -197,18 +197,18 @@ ze_result_t zeCommandListAppendQueryKernelTimestamps(ze_command_list_handle_t li
 	struct core_ref **holds;
 
 	if (!err)
-		err = lz_check_pointer(&append.call, (const void *)events, "the array of events");
+		err = lz_check_pointer(&append.call, events, "the array of events");
 	if (err)
 		return err;
 	query = malloc(sizeof(*query) + count * sizeof(query->parts[0]));
-	holds = (struct core_ref **)calloc((size_t)count + 1, sizeof(void *));
+	holds = calloc((size_t)count + 1, sizeof(struct core_ref *));
 	if (query && holds) {
 		query->count = count;
 		err = append_query(&append, query, holds, events, to, offsets);
 	} else {
 		err = lz_no_memory(&append.call);
 	}
-	free((void *)holds);
+	free(holds);
 	free(query);
 	return err;
 }

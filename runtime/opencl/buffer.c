@@ -290,14 +290,14 @@ static bool uses_svm(cl_mem buffer)
 
 static cl_int reply(const struct ocl_call *call, const struct ocl_query *query, cl_mem buffer)
 {
+	void *const host = buffer->flags & CL_MEM_USE_HOST_PTR ? buffer->address : NULL;
 	const cl_mem_properties no_properties[] = { 0 };
 	const struct ocl_answer answers[] = {
 		OCL_VALUE(CL_MEM_TYPE, cl_mem_object_type,
 			  buffer->image ? buffer->image->type : CL_MEM_OBJECT_BUFFER),
 		OCL_VALUE(CL_MEM_FLAGS, cl_mem_flags, buffer->flags),
 		OCL_VALUE(CL_MEM_SIZE, size_t, buffer->size),
-		OCL_VALUE(CL_MEM_HOST_PTR, void *,
-			  buffer->flags &CL_MEM_USE_HOST_PTR ? buffer->address : NULL),
+		OCL_VALUE(CL_MEM_HOST_PTR, void *, host),
 		OCL_VALUE(CL_MEM_MAP_COUNT, cl_uint, buffer->map_count),
 		OCL_VALUE(CL_MEM_REFERENCE_COUNT, cl_uint, buffer->object.retained),
 		OCL_VALUE(CL_MEM_CONTEXT, cl_context, buffer->object.context),

@@ -142,9 +142,11 @@ static cl_int make(const struct ocl_call *call, cl_program program,
 static cl_int check_common(struct ocl_call *call, const struct ocl_devices *among, cl_uint count,
 			   const cl_device_id *devices, build_notify_fn notify, void *data)
 {
-	return ocl_check_callback(call, notify, data) ?:
-		       count || devices ? ocl_check_devices(call, among, count, devices) :
-					  CL_SUCCESS;
+	cl_int err = ocl_check_callback(call, notify, data);
+
+	if (err || (!count && !devices))
+		return err;
+	return ocl_check_devices(call, among, count, devices);
 }
 
 static struct core_input input_of(cl_program program)

@@ -91,8 +91,9 @@ static cl_int reply_group(const struct ocl_call *call, const struct ocl_query *q
 				    core->required_size[2] };
 	const size_t items = required[0] * required[1] * required[2];
 	const size_t max = device->max_group_size;
+	const size_t most = items && items < max ? items : max;
 	const struct ocl_answer answers[] = {
-		OCL_VALUE(CL_KERNEL_WORK_GROUP_SIZE, size_t, items &&items < max ? items : max),
+		OCL_VALUE(CL_KERNEL_WORK_GROUP_SIZE, size_t, most),
 		OCL_ARRAY(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, required, ARRAY_SIZE(required)),
 		OCL_VALUE(CL_KERNEL_LOCAL_MEM_SIZE, cl_ulong,
 			  core_kernel_local_bytes(core, kernel->args)),

@@ -80,9 +80,10 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_
 	struct ocl_call call = OCL_QUERY_CALL;
 	cl_int err = ocl_check_kernel_device(&call, kernel, device);
 
-	return err   ?:
-		       reply(&call, OCL_QUERY(name, size, value, size_ret), kernel->core, input,
-			     input_size);
+	if (err)
+		return err;
+	return reply(&call, OCL_QUERY(name, size, value, size_ret), kernel->core, input,
+		     input_size);
 }
 
 cl_int clGetKernelSubGroupInfoKHR(cl_kernel kernel, cl_device_id device,

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* Reads, writes, copies and fills. A plain range is a rectangle of one row. */
-#include <string.h>
 
 #include "opencl/address.h"
 #include "opencl/transfer.h"
