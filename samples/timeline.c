@@ -18,9 +18,9 @@
 
 #define LIMIT_MS 10
 #define GROUP 256
-#define HUGE_ITEMS (1 << 19)
+#define HUGE_ITEMS (3 << 17)
 #define SMALL_KERNELS 5
-#define PAUSE_US 4000
+#define PAUSE_US 3000
 
 static const char *source =
 	"float churn(float x, int n)\n"

@@ -102,7 +102,8 @@ def draw(trace: Trace) -> str:
         parts.append(text(x, bottom + 21, f"{i * step:g} ms", anchor="middle"))
 
     size = f'width="{WIDTH}" height="{bottom + 28}" viewBox="0 0 {WIDTH} {bottom + 28}"'
-    head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="14">'
+    font = 'font-family="sans-serif" font-size="14"'
+    head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} {font}>'
     title = "<title>Slices of kernels on each compute unit, over time</title>"
     return "\n".join(["<!-- SPDX-License-Identifier: MIT -->", head, title, *parts, "</svg>"])
 

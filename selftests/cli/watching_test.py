@@ -24,7 +24,7 @@ TRACE = Path("trace.json")
 
 def halter(*arguments, status=0):
     command = ["halter", *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True)
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert done.returncode == status, done
     return done.stdout + done.stderr
 
@@ -54,7 +54,7 @@ def eventually(find):
 
 def graph_with(pid, word):
     command = ["halter", "graph", "--json", str(pid)]
-    output = subprocess.run(command, capture_output=True).stdout
+    output = subprocess.run(command, capture_output=True, check=False).stdout
     return word in output and json.loads(output)
 
 
