@@ -50,7 +50,7 @@ step_development() {
 
 step_dkms() {
 	# Kbuild's programs need libelf, which the package of the headers would have brought.
-	apt_get install ./halter-dkms_*.deb udev libelf1 libdw1
+	apt_get install ./halter-dkms_*.deb udev passwd libelf1 libdw1
 	expect_line '^halter/.*: installed' dkms status
 
 	useradd --create-home --groups render member
