@@ -49,7 +49,7 @@ ARCHITECTURE_WORDS = (
 )
 ARCHITECTURE_PLACES = ("runtime/arch/", "selftests/arch/", "Documentation/", "README.md", "debian/")
 ARCHITECTURE_PLACES += ("scripts/lint.py", "scripts/module.mk", "scripts/setup.sh", "scripts/vm.py")
-ARCHITECTURE_PLACES += ("scripts/debug-kernel.", "scripts/unpack")
+ARCHITECTURE_PLACES += ("scripts/debug-kernel.", "scripts/unpack", "selftests/packages/")
 
 # The compiler's options that change the meaning of a source.
 MEANING = re.compile(r"-(I|D|U|std=|pthread|fno-strict|fwrapv)")

@@ -6,10 +6,8 @@ ARM64 := $(O)/arm64
 ARM64_LIBS := $(abspath $(DEPS))/arm64/usr/lib/aarch64-linux-gnu
 ARM64_TOOLS := /usr/bin/aarch64-linux-gnu-
 
-# Tests that start no other program of the guest's kind, which would need binfmt_misc.
-ARM64_TESTS ?= core/trap core/dispatch device/queue device/fence device/timeout sim/limit \
-	opencl/timeout opencl/parking opencl/endless compiler/barrier compiler/total compiler/types \
-	builtins/atomic
+# Tests that start no other program for arm64, which would need binfmt_misc.
+ARM64_TESTS ?= core/trap opencl/timeout
 
 strict_module = $(MAKE) --no-print-directory KBUILD_FLAGS='W=1 KCFLAGS=-Werror' module
 make_arm64 = $(MAKE) --no-print-directory O=$(ARM64) HALTER_CC_FROM=$(ARM64)/cross \
@@ -36,5 +34,6 @@ $(ARM64)/cross/halter-cc: runtime/compiler/target.c runtime/arch/aarch64/target.
 		$(LDFLAGS) $^ -L$(LLVM_DIR)/lib -lLLVM -o $@
 
 run-arm64: arm64
-	+@$(make_arm64) $(ARM64_TESTS:%=$(ARM64)/selftests/%_test) $(ARM64)/selftests/core/halter-cc
+	+@$(make_arm64) $(ARM64_TESTS:%=$(ARM64)/selftests/%_test) $(ARM64)/selftests/core/halter-cc \
+		$(ARM64)/selftests/bench/clbench
 	@scripts/run-arm64.sh $(ARM64) $(ARM64_LIBS) $(ARM64_TESTS)

@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: MIT
-# Runs tests of an arm64 build on the embedded device, under qemu-user.
+# Runs tests of an arm64 build on the embedded device, under qemu-user. Then clbench checks its
+# kernels' results.
 #
 #   run-arm64.sh BUILD-DIR LIBRARY-DIR TEST...
 set -euo pipefail
@@ -11,10 +12,12 @@ trap 'rm -rf "$scratch"' EXIT
 export BUILD_DIR=$build TMPDIR=$scratch HALTER_CACHE_DIR=$scratch/cache HALTER_DEVICE=embedded
 export OCL_ICD_VENDORS=$build/vendors
 
+# The emulator would write its cores into the tree.
+ulimit -c 0
+emulator=(qemu-aarch64 -L /usr/aarch64-linux-gnu -E "LD_LIBRARY_PATH=$2")
 failed=0
 for test in "${@:3}"; do
-	command=(qemu-aarch64 -L /usr/aarch64-linux-gnu -E "LD_LIBRARY_PATH=$2"
-		"$build/selftests/${test}_test")
+	command=("${emulator[@]}" "$build/selftests/${test}_test")
 	[[ $test != device/* ]] || command+=(-V module)
 	if output=$("${command[@]}" 2>&1); then
 		echo "$test: ${output##*Totals: }"
@@ -23,4 +26,5 @@ for test in "${@:3}"; do
 		failed=1
 	fi
 done
+CLBENCH_SMALL=1 "${emulator[@]}" "$build/selftests/bench/clbench" || failed=1
 exit "$failed"

@@ -24,6 +24,8 @@ release=${headers#linux-headers-}
 unpack "$root" {"$headers","linux-base-$release"}:arm64 "${headers%-arm64}-common" \
 	"linux-kbuild-${release%-arm64}"
 unpack_toolchain aarch64-linux-gnu
+# The compiler looks for the host's cross assembler by a relative path.
+ln -s /usr/aarch64-linux-gnu "$root/usr"
 ln -s "usr/src/$headers" "$root/headers"
 ln -s "usr/src/${headers%-arm64}-common" "$root/headers-common"
 finish

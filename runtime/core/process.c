@@ -118,6 +118,10 @@ static void *run_keeper(void *data)
 
 	launch->parent = getpid();
 	pid = plain_clone(keep, launch->keeper_stack + STACK_BYTES, CLONE_VM | CLONE_VFORK, launch);
+	/* qemu-user makes no child without an exit signal. */
+	if (pid < 0 && errno == EINVAL)
+		pid = plain_clone(keep, launch->keeper_stack + STACK_BYTES,
+				  CLONE_VM | CLONE_VFORK | SIGCHLD, launch);
 	if (pid < 0) {
 		fail(launch);
 		return NULL;
