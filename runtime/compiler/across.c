@@ -91,15 +91,10 @@ static LLVMValueRef contributions(const struct vectoriser *v, LLVMValueRef call)
 			       "");
 }
 
-/* Each lane gets the value of the one @distance below it, or the identity. */
 static LLVMValueRef move_up(const struct vectoriser *v, LLVMValueRef call, LLVMValueRef values,
 			    unsigned int distance)
 {
-	int indices[MAX_WIDTH];
-
-	for (unsigned int i = 0; i < v->width; i++)
-		indices[i] = (int)(i < distance ? v->width : i - distance);
-	return shuffle(values, splat(v, identity(call)), indices, v->width);
+	return shift_lanes(v, values, splat(v, identity(call)), distance);
 }
 
 static LLVMValueRef inclusive(const struct vectoriser *v, LLVMValueRef call)

@@ -85,8 +85,7 @@ void lower_local_atomics(struct kernel *kernel)
 	for (unsigned int i = 0; i < insts.count; i++) {
 		LLVMValueRef inst = insts.item[i];
 
-		if ((LLVMIsAAtomicRMWInst(inst) || LLVMIsAAtomicCmpXchgInst(inst)) &&
-		    is_local_pointer(LLVMGetOperand(inst, 0)))
+		if (ir_is_atomic_update(inst) && is_local_pointer(LLVMGetOperand(inst, 0)))
 			lower(inst);
 	}
 }

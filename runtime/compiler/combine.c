@@ -40,16 +40,10 @@ bool can_combine(const struct shapes *shapes, LLVMValueRef inst)
 
 static LLVMValueRef sums_before(const struct vectoriser *v, LLVMValueRef values)
 {
-	LLVMValueRef sums = values;
-	int indices[MAX_WIDTH];
+	LLVMValueRef sums = values, zeros = LLVMConstNull(LLVMTypeOf(values));
 
-	for (unsigned int distance = 1; distance < v->width; distance *= 2) {
-		for (unsigned int i = 0; i < v->width; i++)
-			indices[i] = (int)(i < distance ? v->width : i - distance);
-		sums = LLVMBuildAdd(
-			ir.builder, sums,
-			shuffle(sums, LLVMConstNull(LLVMTypeOf(sums)), indices, v->width), "");
-	}
+	for (unsigned int distance = 1; distance < v->width; distance *= 2)
+		sums = LLVMBuildAdd(ir.builder, sums, shift_lanes(v, sums, zeros, distance), "");
 	return LLVMBuildSub(ir.builder, sums, values, "");
 }
 

@@ -37,14 +37,10 @@ struct estimate {
 	unsigned int width;
 };
 
-static const struct step *step_of(const struct estimate *e, LLVMValueRef inst)
-{
-	return map_get(&e->shapes->plan.by_ref, LLVMGetInstructionParent(inst));
-}
-
 static bool is_made_in(const struct estimate *e, LLVMValueRef value, const struct loop *loop)
 {
-	return loop && LLVMIsAInstruction(value) && loop_holds(loop, step_of(e, value)->block);
+	return loop && LLVMIsAInstruction(value) &&
+	       loop_holds(loop, plan_step_of(&e->shapes->plan, value)->block);
 }
 
 static bool is_vector(const struct estimate *e, LLVMValueRef value)
@@ -73,18 +69,19 @@ static bool only_renames(LLVMValueRef inst)
 static double access_cost(const struct estimate *e, LLVMValueRef inst)
 {
 	struct access access = classify_access(e->shapes, inst);
-	LLVMTypeRef type = LLVMTypeOf(LLVMIsALoadInst(inst) ? inst : LLVMGetOperand(inst, 0));
+	LLVMTypeRef type = ir_accessed_type(inst);
 	double whole = registers(type, e->width);
 	unsigned int rounds = 32 - __builtin_clz(abs(access.step) | access.count);
 
 	/* Alone in a loop, a work-item whose neighbours' data is beside its own wastes cache lines. */
 	if (e->width == 1)
-		return whole + (access.kind == ACCESS_SPAN &&
-						ir_space(access.address) == SPACE_GLOBAL &&
-						is_made_in(e, access.address,
-							   step_of(e, inst)->block->loop) ?
-					CACHE_LINE_COST :
-					0);
+		return whole +
+		       (access.kind == ACCESS_SPAN && ir_space(access.address) == SPACE_GLOBAL &&
+					is_made_in(
+						e, access.address,
+						plan_step_of(&e->shapes->plan, inst)->block->loop) ?
+				CACHE_LINE_COST :
+				0);
 	switch (access.kind) {
 	case ACCESS_SCATTERED:
 		return e->width * (LLVMIsALoadInst(inst) ? GATHERED_LANE : SINGLE_LANE) +
@@ -104,7 +101,7 @@ static double instruction_cost(const struct estimate *e, LLVMValueRef inst)
 		return 0;
 	if (is_uniform(shape_of(e->shapes, inst)))
 		return whole;
-	if (LLVMIsALoadInst(inst) || LLVMIsAStoreInst(inst))
+	if (ir_is_access(inst))
 		return access_cost(e, inst);
 	if (ir_calls(inst, SLEEF_PREFIX))
 		return MATHS_CALL * (1 + whole) / 2;
@@ -112,8 +109,7 @@ static double instruction_cost(const struct estimate *e, LLVMValueRef inst)
 		return BUS_LOCK * (can_combine(e->shapes, inst) ? 1 : e->width);
 	if (!is_vector(e, inst))
 		return whole;
-	if (LLVMIsAAtomicRMWInst(inst) || LLVMIsAAtomicCmpXchgInst(inst) ||
-	    (LLVMIsACallInst(inst) && !has_vector_form(inst)))
+	if (ir_is_atomic_update(inst) || (LLVMIsACallInst(inst) && !has_vector_form(inst)))
 		return e->width * SINGLE_LANE / 2;
 	if (only_renames(inst))
 		return 0;

@@ -35,14 +35,13 @@ static LLVMValueRef declare_entry(const struct kernel *kernel)
 
 static LLVMValueRef group_count(const struct kernel *kernel, unsigned int dimension)
 {
-	LLVMValueRef count =
-		dispatch_field(offsetof(struct halter_dispatch, group_count), dimension);
+	LLVMValueRef count = dispatch_field(DISPATCH_FIELD(group_count), dimension);
 	LLVMValueRef one = ir_const(ir.i64, 1);
 
 	if (!kernel->in_strips || dimension)
 		return count;
 	count = LLVMBuildUDiv(ir.builder, LLVMBuildSub(ir.builder, count, one, ""),
-			      dispatch_field(offsetof(struct halter_dispatch, joined), 0), "");
+			      dispatch_field(DISPATCH_FIELD(joined), 0), "");
 	return LLVMBuildAdd(ir.builder, count, one, "");
 }
 

@@ -9,8 +9,7 @@ static bool compares_halves(LLVMValueRef inst)
 {
 	LLVMTypeRef type = LLVMIsAFCmpInst(inst) ? LLVMTypeOf(LLVMGetOperand(inst, 0)) : ir.none;
 
-	return LLVMGetTypeKind(type) == LLVMVectorTypeKind &&
-	       LLVMGetTypeKind(LLVMGetElementType(type)) == LLVMHalfTypeKind;
+	return ir_is_vector(type) && LLVMGetTypeKind(LLVMGetElementType(type)) == LLVMHalfTypeKind;
 }
 
 void compare_halves_as_floats(struct kernel *kernel)

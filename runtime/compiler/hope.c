@@ -29,14 +29,13 @@ struct search {
 static bool has_effect(LLVMValueRef inst)
 {
 	if (LLVMIsALoadInst(inst))
-		return LLVMGetVolatile(inst) ||
-		       LLVMGetOrdering(inst) != LLVMAtomicOrderingNotAtomic;
+		return ir_is_volatile_or_atomic(inst);
 	if (LLVMIsAStoreInst(inst))
-		return ir_space(LLVMGetOperand(inst, 1)) != SPACE_PRIVATE;
+		return ir_space(ir_pointer_of(inst)) != SPACE_PRIVATE;
 	if (LLVMIsACallInst(inst))
 		return !ir_calls(inst, LANE_FUNCTION) && !ir_calls(inst, SLEEF_PREFIX) &&
 		       !is_across_function(ir_callee(inst)) && !has_vector_form(inst);
-	return LLVMIsAAtomicRMWInst(inst) || LLVMIsAAtomicCmpXchgInst(inst);
+	return ir_is_atomic_update(inst);
 }
 
 static bool pass_on(struct search *search, const struct step *to, unsigned int past)
@@ -82,11 +81,6 @@ static void find_pasts(struct search *search)
 	} while (changed);
 }
 
-static const struct step *step_of(const struct search *search, LLVMValueRef inst)
-{
-	return map_get(&search->shapes->plan.by_ref, LLVMGetInstructionParent(inst));
-}
-
 /* As in "j != i" or "k <= i": a counter sweeps past the lanes of every sub-group in its time. */
 static bool sweeps_past(const struct search *search, LLVMValueRef inst)
 {
@@ -94,7 +88,7 @@ static bool sweeps_past(const struct search *search, LLVMValueRef inst)
 		LLVMValueRef operand = LLVMGetOperand(inst, i);
 
 		if (LLVMIsAInstruction(operand) && !shape_of(search->shapes, operand).stride &&
-		    step_of(search, operand)->block->loop)
+		    plan_step_of(&search->shapes->plan, operand)->block->loop)
 			return true;
 	}
 	return false;
@@ -103,7 +97,7 @@ static bool sweeps_past(const struct search *search, LLVMValueRef inst)
 /* Once there is a loop's work to lose, a test must be one that few sub-groups fail. */
 static bool is_good_bet(const struct search *search, LLVMValueRef inst, enum stride_test test)
 {
-	const struct step *step = step_of(search, inst);
+	const struct step *step = plan_step_of(&search->shapes->plan, inst);
 
 	if (test == TEST_WRAP || !(search->past[step->index] & PAST_LOOP))
 		return true;
@@ -127,7 +121,8 @@ static void want(struct search *search, LLVMValueRef value)
 	if (test == TEST_NONE || !is_good_bet(search, value, test))
 		return;
 	map_put(&search->shapes->hoped, value, value);
-	search->is_worth_it |= test != TEST_WRAP || step_of(search, value)->block->loop;
+	search->is_worth_it |=
+		test != TEST_WRAP || plan_step_of(&search->shapes->plan, value)->block->loop;
 }
 
 static void want_in_step(struct search *search, const struct step *step)
@@ -135,7 +130,7 @@ static void want_in_step(struct search *search, const struct step *step)
 	for_each_inst(inst, step->block->ref) {
 		struct access access;
 
-		if (!LLVMIsALoadInst(inst) && !LLVMIsAStoreInst(inst))
+		if (!ir_is_access(inst))
 			continue;
 		access = classify_access(search->shapes, inst);
 		if (access.guarded)

@@ -134,6 +134,36 @@ bool ir_is_division(LLVMValueRef inst)
 	return opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem;
 }
 
+bool ir_is_atomic_update(LLVMValueRef inst)
+{
+	return LLVMIsAAtomicRMWInst(inst) || LLVMIsAAtomicCmpXchgInst(inst);
+}
+
+bool ir_is_invariant(LLVMValueRef inst)
+{
+	return ir_has_metadata(inst, "invariant.load");
+}
+
+bool ir_is_access(LLVMValueRef inst)
+{
+	return LLVMIsALoadInst(inst) || LLVMIsAStoreInst(inst);
+}
+
+bool ir_is_volatile_or_atomic(LLVMValueRef access)
+{
+	return LLVMGetVolatile(access) || LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic;
+}
+
+LLVMValueRef ir_pointer_of(LLVMValueRef access)
+{
+	return LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0);
+}
+
+LLVMTypeRef ir_accessed_type(LLVMValueRef access)
+{
+	return LLVMTypeOf(LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access);
+}
+
 struct gep_step ir_gep_step(LLVMValueRef gep, int operand, LLVMTypeRef *type)
 {
 	LLVMTypeRef outer = *type;
@@ -166,7 +196,7 @@ LLVMValueRef ir_const(LLVMTypeRef type, int64_t value)
 	unsigned int count, unused_bits;
 	LLVMValueRef *elements;
 
-	if (LLVMGetTypeKind(type) != LLVMVectorTypeKind) {
+	if (!ir_is_vector(type)) {
 		unused_bits = 64 - MIN(LLVMGetIntTypeWidth(type), 64);
 		return LLVMConstInt(type, (uint64_t)value << unused_bits >> unused_bits,
 				    !unused_bits);

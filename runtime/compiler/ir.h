@@ -69,6 +69,11 @@ static inline unsigned int ir_space(LLVMValueRef pointer)
 	return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
 }
 
+static inline bool ir_is_vector(LLVMTypeRef type)
+{
+	return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+}
+
 const char *ir_name(LLVMValueRef value);
 /* The name as the programmer wrote it, without the mangling of an overloaded function. */
 const char *ir_source_name(LLVMValueRef value);
@@ -79,6 +84,16 @@ bool ir_has_metadata(LLVMValueRef inst, const char *kind);
 /* Operand @index of the metadata @kind of a function or a variable, or NULL. */
 LLVMValueRef ir_global_metadata(LLVMValueRef global, const char *kind, unsigned int index);
 bool ir_is_division(LLVMValueRef inst);
+/* Whether it reads and writes memory in one step. */
+bool ir_is_atomic_update(LLVMValueRef inst);
+/* Whether it loads what never changes. */
+bool ir_is_invariant(LLVMValueRef inst);
+
+/* An access is a load or a store. */
+bool ir_is_access(LLVMValueRef inst);
+bool ir_is_volatile_or_atomic(LLVMValueRef access);
+LLVMValueRef ir_pointer_of(LLVMValueRef access);
+LLVMTypeRef ir_accessed_type(LLVMValueRef access);
 
 /* What one index of a getelementptr adds to the address: @scale times the index, and @offset. */
 struct gep_step {

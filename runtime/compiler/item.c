@@ -104,8 +104,8 @@ static void call_source_kernel(LLVMValueRef source)
 	LLVMValueRef *args = values_new(count);
 	LLVMValueRef size = ir_const(ir.i64, lay_out_args(source, layout));
 	LLVMValueRef align = ir_const(ir.i64, HALTER_KERNEL_ALIGN);
-	LLVMValueRef block = load_invariant(ir.ptr, own_param(PARAM_DISPATCH),
-					    offsetof(struct halter_dispatch, args));
+	LLVMValueRef block =
+		load_invariant(ir.ptr, own_param(PARAM_DISPATCH), DISPATCH_FIELD(args));
 
 	/* With these, loads of arguments can leave the loop over work-groups from anywhere. */
 	ir_set_metadata(block, "dereferenceable", 1, &size);

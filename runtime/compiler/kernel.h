@@ -121,6 +121,8 @@ void kernel_replace_function(struct kernel *kernel, LLVMValueRef function);
 LLVMValueRef own_param(enum param index);
 LLVMValueRef load_invariant(LLVMTypeRef type, LLVMValueRef base, size_t offset);
 
+#define DISPATCH_FIELD(name) offsetof(struct halter_dispatch, name)
+
 /* item.c: the 64-bit field at @offset of the dispatch, as seen from the builder's function. */
 LLVMValueRef dispatch_field(size_t offset, unsigned int dimension);
 

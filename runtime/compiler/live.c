@@ -17,7 +17,7 @@ struct search {
 static bool can_move(LLVMValueRef inst)
 {
 	if (LLVMIsALoadInst(inst))
-		return ir_has_metadata(inst, "invariant.load");
+		return ir_is_invariant(inst);
 	if (ir_is_division(inst))
 		return LLVMIsConstant(LLVMGetOperand(inst, 1));
 	return LLVMIsABinaryOperator(inst) || LLVMIsACastInst(inst) || LLVMIsACmpInst(inst) ||

@@ -10,10 +10,9 @@
 
 static bool may_differ(const struct map *differing, const struct step *step, LLVMValueRef inst)
 {
-	if (LLVMIsALoadInst(inst) && !ir_has_metadata(inst, "invariant.load"))
+	if (LLVMIsALoadInst(inst) && !ir_is_invariant(inst))
 		return true;
-	if (LLVMIsAAtomicRMWInst(inst) || LLVMIsAAtomicCmpXchgInst(inst) ||
-	    (LLVMIsAPHINode(inst) && step->blends))
+	if (ir_is_atomic_update(inst) || (LLVMIsAPHINode(inst) && step->blends))
 		return true;
 	if (LLVMIsACallInst(inst) &&
 	    (!LLVMGetIntrinsicID(LLVMGetCalledValue(inst)) || ir_calls(inst, "llvm.masked.")))

@@ -31,20 +31,17 @@ bool is_plain_element(LLVMTypeRef type)
 
 struct access classify_access(const struct shapes *shapes, LLVMValueRef inst)
 {
-	bool is_store = LLVMIsAStoreInst(inst);
-	LLVMTypeRef type = LLVMTypeOf(is_store ? LLVMGetOperand(inst, 0) : inst);
+	LLVMTypeRef type = ir_accessed_type(inst);
 	struct access access = {
 		.kind = ACCESS_EACH_LANE,
-		.address = LLVMGetOperand(inst, is_store),
-		.element = LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) :
-									 type,
+		.address = ir_pointer_of(inst),
+		.element = ir_is_vector(type) ? LLVMGetElementType(type) : type,
 		.count = part_count(type),
 	};
 	struct shape shape = shape_of(shapes, access.address);
 	int64_t size = (int64_t)ir_size(access.element), most = MAX(access.count, MAX_SPARSE_STEP);
 
-	if (!is_plain_element(access.element) || LLVMGetVolatile(inst) ||
-	    LLVMGetOrdering(inst) != LLVMAtomicOrderingNotAtomic)
+	if (!is_plain_element(access.element) || ir_is_volatile_or_atomic(inst))
 		return access;
 
 	access.kind = ACCESS_SCATTERED;

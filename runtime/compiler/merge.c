@@ -28,29 +28,22 @@ struct member {
 	bool is_taken;
 };
 
-static LLVMValueRef pointer_of(LLVMValueRef access)
-{
-	return LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0);
-}
-
 static bool is_candidate(const struct shapes *shapes, LLVMValueRef inst)
 {
 	struct access access;
 
-	if (!LLVMIsALoadInst(inst) && !LLVMIsAStoreInst(inst))
+	if (!ir_is_access(inst))
 		return false;
 	access = classify_access(shapes, inst);
 	return access.count == 1 && ir_space(access.address) != SPACE_PRIVATE &&
-	       LLVMGetTypeKind(
-		       LLVMTypeOf(LLVMIsALoadInst(inst) ? inst : LLVMGetOperand(inst, 0))) !=
-		       LLVMVectorTypeKind &&
+	       !ir_is_vector(ir_accessed_type(inst)) &&
 	       (access.kind == ACCESS_SCATTERED || abs(access.step) > 1) &&
 	       LLVMGetTypeKind(access.element) != LLVMPointerTypeKind;
 }
 
 static bool goes_along(const struct block *block, LLVMValueRef load)
 {
-	struct address address = take_address_apart(pointer_of(load), ir_size(LLVMTypeOf(load)));
+	struct address address = take_address_apart(ir_pointer_of(load), ir_size(LLVMTypeOf(load)));
 	unsigned int counters = 0;
 
 	for (unsigned int i = 0; i < MIN(address.count, MOST_TERMS); i++) {
@@ -128,7 +121,7 @@ static LLVMValueRef access_together(const struct run *run, LLVMValueRef whole)
 {
 	const struct member *anchor = run->members[run->anchor];
 	LLVMValueRef pointer =
-		ir_field(pointer_of(anchor->inst), -(run->anchor * ir_size(anchor->type)));
+		ir_field(ir_pointer_of(anchor->inst), -(run->anchor * ir_size(anchor->type)));
 	LLVMValueRef access =
 		whole ? LLVMBuildStore(ir.builder, whole, pointer) :
 			LLVMBuildLoad2(ir.builder, LLVMVectorType(anchor->type, run->count),
@@ -151,7 +144,7 @@ static LLVMValueRef access_apart(const struct run *run, LLVMValueRef whole)
 		at = LLVMBuildCast(b, LLVMGetInstructionOpcode(widened), index_of(run, i), ir.i64,
 				   "");
 		at = LLVMBuildSub(b, at, widened, "");
-		at = LLVMBuildGEP2(b, anchor->type, pointer_of(anchor->inst), &at, 1, "");
+		at = LLVMBuildGEP2(b, anchor->type, ir_pointer_of(anchor->inst), &at, 1, "");
 		at = whole ? LLVMBuildStore(b, LLVMBuildExtractElement(b, whole, element, ""), at) :
 			     LLVMBuildLoad2(b, anchor->type, at, "");
 		LLVMSetAlignment(at, LLVMGetAlignment(run->members[i]->inst));
@@ -246,8 +239,7 @@ static bool touches_memory(LLVMValueRef inst)
 {
 	if (LLVMIsACallInst(inst))
 		return !has_vector_form(inst) && !ir_calls(inst, LOCAL_ID_PREFIX);
-	return LLVMIsALoadInst(inst) || LLVMIsAStoreInst(inst) || LLVMIsAAtomicRMWInst(inst) ||
-	       LLVMIsAAtomicCmpXchgInst(inst) || LLVMIsAFenceInst(inst);
+	return ir_is_access(inst) || ir_is_atomic_update(inst) || LLVMIsAFenceInst(inst);
 }
 
 /* One buffer may be both a global and a constant argument. */
@@ -261,14 +253,13 @@ static bool may_overlap(unsigned int a, unsigned int b)
 /* Whether @inst keeps @last, and those of its epoch, from moving past it. */
 static bool is_in_the_way(LLVMValueRef inst, const struct member *last)
 {
-	bool is_access = LLVMIsALoadInst(inst) || LLVMIsAStoreInst(inst);
-	unsigned int spaces[] = { ir_space(pointer_of(last->inst)),
-				  is_access ? ir_space(pointer_of(inst)) : SPACE_GENERIC };
+	bool is_access = ir_is_access(inst);
+	unsigned int spaces[] = { ir_space(ir_pointer_of(last->inst)),
+				  is_access ? ir_space(ir_pointer_of(inst)) : SPACE_GENERIC };
 
-	if (ir_has_metadata(inst, "invariant.load"))
+	if (ir_is_invariant(inst))
 		return false;
-	if (!is_access || LLVMGetVolatile(inst) ||
-	    LLVMGetOrdering(inst) != LLVMAtomicOrderingNotAtomic)
+	if (!is_access || ir_is_volatile_or_atomic(inst))
 		return true;
 	if (LLVMIsALoadInst(inst) && LLVMIsALoadInst(last->inst))
 		return false;
@@ -304,13 +295,13 @@ static struct list find_members(const struct shapes *shapes, const struct list *
 		LLVMValueRef inst = insts->item[i];
 
 		if (LLVMGetInstructionOpcode(inst) != opcode || !is_candidate(shapes, inst) ||
-		    ir_space(pointer_of(inst)) != space) {
+		    ir_space(ir_pointer_of(inst)) != space) {
 			epoch += members.count && is_in_the_way(inst, member - 1);
 			continue;
 		}
 		member->inst = inst;
-		member->type = LLVMTypeOf(opcode == LLVMLoad ? inst : LLVMGetOperand(inst, 0));
-		member->address = take_address_apart(pointer_of(inst), ir_size(member->type));
+		member->type = ir_accessed_type(inst);
+		member->address = take_address_apart(ir_pointer_of(inst), ir_size(member->type));
 		member->epoch = epoch;
 		if (opcode == LLVMStore && !is_beside_all(&members, member))
 			member->epoch = ++epoch;

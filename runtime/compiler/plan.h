@@ -61,6 +61,11 @@ static inline struct step *plan_step(const struct plan *plan, const struct block
 	return map_get(&plan->by_ref, block->ref);
 }
 
+static inline struct step *plan_step_of(const struct plan *plan, LLVMValueRef inst)
+{
+	return map_get(&plan->by_ref, LLVMGetInstructionParent(inst));
+}
+
 static inline bool is_pending(const struct step *at, const struct step *step)
 {
 	return at->pending[step->index / 64] >> step->index % 64 & 1;

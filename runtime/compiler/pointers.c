@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-#define FIELD(name) offsetof(struct halter_dispatch, name)
-
 /* As opencl-c-base.h has them. */
 #define LOCAL_FENCE 1
 #define GLOBAL_FENCE 2
@@ -29,12 +27,12 @@ static LLVMValueRef lies_in(LLVMValueRef pointer, enum param memory, size_t size
 
 static LLVMValueRef is_local(LLVMValueRef pointer)
 {
-	return lies_in(pointer, PARAM_LOCAL, FIELD(local_bytes));
+	return lies_in(pointer, PARAM_LOCAL, DISPATCH_FIELD(local_bytes));
 }
 
 static LLVMValueRef is_private(LLVMValueRef pointer)
 {
-	return lies_in(pointer, PARAM_PRIVATE, FIELD(private_bytes));
+	return lies_in(pointer, PARAM_PRIVATE, DISPATCH_FIELD(private_bytes));
 }
 
 static LLVMValueRef cast(LLVMValueRef value, LLVMTypeRef type)

@@ -21,7 +21,7 @@ static struct halter_print_arg describe(LLVMTypeRef type)
 {
 	struct halter_print_arg arg = { .count = 1 };
 
-	if (LLVMGetTypeKind(type) == LLVMVectorTypeKind) {
+	if (ir_is_vector(type)) {
 		arg.count = MIN(LLVMGetVectorSize(type), UINT8_MAX);
 		type = LLVMGetElementType(type);
 	}
@@ -47,7 +47,7 @@ static LLVMValueRef word_of(LLVMValueRef value, struct halter_print_arg arg, uns
 {
 	LLVMBuilderRef b = ir.builder;
 
-	if (LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMVectorTypeKind)
+	if (ir_is_vector(LLVMTypeOf(value)))
 		value = LLVMBuildExtractElement(b, value, ir_const(ir.i32, element), "");
 	if (arg.kind == HALTER_PRINT_REAL)
 		return LLVMBuildFPCast(b, value, LLVMDoubleTypeInContext(ir.context), "");
@@ -118,8 +118,7 @@ void define_print(void)
 	LLVMSetLinkage(function, LLVMInternalLinkage);
 	ir_add_attribute(function, LLVMAttributeFunctionIndex, "noinline", 0);
 	ir_at_end(LLVMAppendBasicBlockInContext(ir.context, function, "entry"));
-	hook = load_invariant(ir.ptr, LLVMGetParam(function, 0),
-			      offsetof(struct halter_dispatch, print));
+	hook = load_invariant(ir.ptr, LLVMGetParam(function, 0), DISPATCH_FIELD(print));
 	for (unsigned int i = 0; i < ARRAY_SIZE(args); i++)
 		args[i] = LLVMGetParam(function, i + 1);
 	LLVMBuildRet(ir.builder,

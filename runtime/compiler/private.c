@@ -26,7 +26,7 @@ static bool is_access(LLVMValueRef user, LLVMValueRef pointer)
 
 static uint64_t access_size(LLVMValueRef access)
 {
-	return ir_size(LLVMTypeOf(LLVMIsALoadInst(access) ? access : LLVMGetOperand(access, 0)));
+	return ir_size(ir_accessed_type(access));
 }
 
 /* Collects the accesses through @pointer. False unless they are its only uses, and all alike. */

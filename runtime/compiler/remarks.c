@@ -32,9 +32,9 @@ static const char *remark_on(const struct shapes *shapes, const struct step *ste
 
 	if (shape_of(shapes, inst).kind != SHAPE_VARYING)
 		return NULL;
-	if (LLVMIsALoadInst(inst) || LLVMIsAStoreInst(inst))
+	if (ir_is_access(inst))
 		return remark_on_access(shapes, inst);
-	if (LLVMIsAAtomicRMWInst(inst) || LLVMIsAAtomicCmpXchgInst(inst))
+	if (ir_is_atomic_update(inst))
 		return can_combine(shapes, inst) ?
 			       NULL :
 			       "one work-item at a time, since the operation is atomic";

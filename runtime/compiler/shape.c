@@ -51,8 +51,7 @@ static struct shape instruction_shape(const struct shapes *shapes, LLVMValueRef 
 		return (struct shape){ .kind = SHAPE_STRIDED, .guarded = shapes->spans_rows };
 	if (LLVMIsAAllocaInst(inst))
 		return (struct shape){ .kind = SHAPE_STRIDED, .stride = sizeof(int32_t) };
-	if (LLVMIsAAtomicRMWInst(inst) || LLVMIsAAtomicCmpXchgInst(inst) ||
-	    ir_calls(inst, PRINT_FUNCTION))
+	if (ir_is_atomic_update(inst) || ir_calls(inst, PRINT_FUNCTION))
 		return varying;
 	if (is_across_function(ir_callee(inst)))
 		return across_shape(shapes, inst);

@@ -6,17 +6,14 @@
  */
 #include "kernel.h"
 
-#define FIELD(name) offsetof(struct halter_dispatch, name)
-
 /* With volatile or atomic accesses, one group might wait for another. Groups print in turn. */
 static bool needs_own_group(LLVMValueRef inst)
 {
-	if (LLVMIsALoadInst(inst) || LLVMIsAStoreInst(inst))
-		return LLVMGetVolatile(inst) ||
-		       LLVMGetOrdering(inst) != LLVMAtomicOrderingNotAtomic;
+	if (ir_is_access(inst))
+		return ir_is_volatile_or_atomic(inst);
 	if (ir_callee(inst))
 		return sees_groups(ir_name(ir_callee(inst))) || ir_calls(inst, PRINT_FUNCTION);
-	return LLVMIsAAtomicRMWInst(inst) || LLVMIsAAtomicCmpXchgInst(inst);
+	return ir_is_atomic_update(inst);
 }
 
 static bool has_local_memory(const struct kernel *kernel)
@@ -61,10 +58,10 @@ void run_strip(const struct kernel *kernel, LLVMValueRef *args)
 	LLVMValueRef row = ir_variable(ir.i64), lengths[2], next;
 	LLVMBuilderRef b = ir.builder;
 
-	lengths[0] = times(dispatch_field(FIELD(joined), 0), size[0]);
+	lengths[0] = times(dispatch_field(DISPATCH_FIELD(joined), 0), size[0]);
 	args[PARAM_GROUP_X] = LLVMBuildMul(b, args[PARAM_GROUP_X], lengths[0], "");
-	lengths[1] =
-		LLVMBuildSub(b, dispatch_field(FIELD(global_size), 0), args[PARAM_GROUP_X], "");
+	lengths[1] = LLVMBuildSub(b, dispatch_field(DISPATCH_FIELD(global_size), 0),
+				  args[PARAM_GROUP_X], "");
 	args[PARAM_ROW_ITEMS] = LLVMBuildTrunc(
 		b, ir_call(ir_intrinsic("llvm.umin", 1, &ir.i64), lengths), ir.i32, "");
 	ir_set(row, ir_const(ir.i64, 0));

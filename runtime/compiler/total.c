@@ -50,8 +50,7 @@ static bool reads_private_array(LLVMValueRef inst)
 {
 	LLVMValueRef address = LLVMIsALoadInst(inst) ? LLVMGetOperand(inst, 0) : NULL;
 
-	return address && !LLVMIsAAllocaInst(address) &&
-	       LLVMGetPointerAddressSpace(LLVMTypeOf(address)) == SPACE_PRIVATE;
+	return address && !LLVMIsAAllocaInst(address) && ir_space(address) == SPACE_PRIVATE;
 }
 
 static bool is_scalar_variable(LLVMValueRef variable)

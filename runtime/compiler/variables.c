@@ -98,8 +98,7 @@ void place_variables(struct kernel *kernel)
 	LLVMValueRef table;
 
 	ir_at_entry(kernel->function);
-	table = load_invariant(ir.ptr, own_param(PARAM_DISPATCH),
-			       offsetof(struct halter_dispatch, variables));
+	table = load_invariant(ir.ptr, own_param(PARAM_DISPATCH), DISPATCH_FIELD(variables));
 	for_each_variable(variable, ir.module) {
 		LLVMValueRef number = ir_global_metadata(variable, VARIABLE_NUMBER, 0);
 

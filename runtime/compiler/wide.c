@@ -1,14 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include "wide.h"
 
-static bool is_vector(LLVMTypeRef type)
-{
-	return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
-}
-
 static bool is_scalar(LLVMTypeRef type)
 {
-	return !is_vector(type) && LLVMGetTypeKind(type) != LLVMStructTypeKind &&
+	return !ir_is_vector(type) && LLVMGetTypeKind(type) != LLVMStructTypeKind &&
 	       LLVMGetTypeKind(type) != LLVMArrayTypeKind;
 }
 
@@ -16,7 +11,7 @@ static unsigned int member_count(LLVMTypeRef type)
 {
 	if (LLVMGetTypeKind(type) == LLVMStructTypeKind)
 		return LLVMCountStructElementTypes(type);
-	return is_vector(type) ? LLVMGetVectorSize(type) : LLVMGetArrayLength2(type);
+	return ir_is_vector(type) ? LLVMGetVectorSize(type) : LLVMGetArrayLength2(type);
 }
 
 LLVMTypeRef member_type(LLVMTypeRef type, unsigned int member)
@@ -59,7 +54,7 @@ LLVMValueRef scalar_in(LLVMValueRef whole, unsigned int part)
 	while (!is_scalar(LLVMTypeOf(whole))) {
 		unsigned int member = find_member(LLVMTypeOf(whole), &part);
 
-		if (is_vector(LLVMTypeOf(whole)))
+		if (ir_is_vector(LLVMTypeOf(whole)))
 			return LLVMBuildExtractElement(ir.builder, whole, ir_const(ir.i32, member),
 						       "");
 		whole = LLVMBuildExtractValue(ir.builder, whole, member, "");
@@ -76,7 +71,7 @@ LLVMValueRef lane_value(LLVMTypeRef type, const LLVMValueRef *parts, LLVMValueRe
 	for (unsigned int i = 0; i < member_count(type); i++) {
 		LLVMValueRef member = lane_value(member_type(type, i), parts, lane);
 
-		if (is_vector(type))
+		if (ir_is_vector(type))
 			whole = LLVMBuildInsertElement(ir.builder, whole, member,
 						       ir_const(ir.i32, i), "");
 		else
@@ -170,6 +165,16 @@ LLVMValueRef slice(LLVMValueRef vector, unsigned int first, unsigned int count)
 	for (unsigned int i = 0; i < count; i++)
 		indices[i] = (int)((first + i) % LLVMGetVectorSize(LLVMTypeOf(vector)));
 	return shuffle(vector, NULL, indices, count);
+}
+
+LLVMValueRef shift_lanes(const struct vectoriser *v, LLVMValueRef values, LLVMValueRef fill,
+			 unsigned int distance)
+{
+	int indices[MAX_WIDTH];
+
+	for (unsigned int i = 0; i < v->width; i++)
+		indices[i] = (int)(i < distance ? v->width : i - distance);
+	return shuffle(values, fill, indices, v->width);
 }
 
 LLVMValueRef splat(const struct vectoriser *v, LLVMValueRef scalar)

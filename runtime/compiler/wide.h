@@ -47,7 +47,11 @@ LLVMValueRef splat(const struct vectoriser *v, LLVMValueRef scalar);
 LLVMValueRef shuffle(LLVMValueRef a, LLVMValueRef b, const int *indices, unsigned int count);
 /* @count elements from @first on, round and round. */
 LLVMValueRef slice(LLVMValueRef vector, unsigned int first, unsigned int count);
+/* Each lane gets the value of the one @distance below it, or else the first of @fill. */
+LLVMValueRef shift_lanes(const struct vectoriser *v, LLVMValueRef values, LLVMValueRef fill,
+			 unsigned int distance);
 LLVMValueRef concatenate(const LLVMValueRef *vectors, unsigned int count);
+
 /*
  * weave.c: between parts and memory order, where a lane's parts are together and lanes are @step elements
  * apart, the last one first if that is negative. The gaps are zeros.

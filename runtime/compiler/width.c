@@ -102,7 +102,7 @@ static bool streams(const struct shapes *shapes)
 {
 	for (const struct step *step = shapes->plan.steps; step->block; step++) {
 		for_each_inst(inst, step->block->ref) {
-			if (!LLVMIsALoadInst(inst) && !LLVMIsAStoreInst(inst))
+			if (!ir_is_access(inst))
 				continue;
 			if (step->block->loop ||
 			    classify_access(shapes, inst).kind == ACCESS_SCATTERED)
@@ -127,7 +127,7 @@ static void restore_own_vectors(const struct kernel *kernel)
 {
 	for_each_block(block, kernel->function) {
 		for_each_inst(inst, block) {
-			if (LLVMGetTypeKind(LLVMTypeOf(inst)) != LLVMVectorTypeKind ||
+			if (!ir_is_vector(LLVMTypeOf(inst)) ||
 			    ir_size(LLVMTypeOf(inst)) < isa->vector_bytes)
 				continue;
 			target_run_passes("function(slp-vectorizer,vector-combine,adce)");

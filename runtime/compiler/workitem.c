@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-#define FIELD(name) offsetof(struct halter_dispatch, name)
-
 typedef LLVMValueRef (*query_fn)(const struct kernel *kernel, unsigned int dimension);
 
 static void set_range(LLVMValueRef inst, int64_t low, int64_t end)
@@ -26,7 +24,7 @@ LLVMValueRef local_size(const struct kernel *kernel, unsigned int dimension)
 
 	if (kernel->local_size[dimension])
 		return ir_const(ir.i32, kernel->local_size[dimension]);
-	size = dispatch_field(FIELD(local_size), dimension);
+	size = dispatch_field(DISPATCH_FIELD(local_size), dimension);
 	set_range(size, 1, HALTER_MAX_GROUP_SIZE + 1);
 	return LLVMBuildTrunc(ir.builder, size, ir.i32, "");
 }
@@ -52,7 +50,7 @@ static LLVMValueRef get_enqueued_local_size(const struct kernel *kernel, unsigne
 {
 	if (kernel->local_size[dimension])
 		return get_local_size(kernel, dimension);
-	return dispatch_field(FIELD(enqueued_size), dimension);
+	return dispatch_field(DISPATCH_FIELD(enqueued_size), dimension);
 }
 
 static LLVMValueRef get_local_id(const struct kernel *kernel, unsigned int dimension)
@@ -78,17 +76,17 @@ static LLVMValueRef get_group_id(const struct kernel *kernel, unsigned int dimen
 
 static LLVMValueRef get_num_groups(const struct kernel *kernel, unsigned int dimension)
 {
-	return dispatch_field(FIELD(group_count), dimension);
+	return dispatch_field(DISPATCH_FIELD(group_count), dimension);
 }
 
 static LLVMValueRef get_global_size(const struct kernel *kernel, unsigned int dimension)
 {
-	return dispatch_field(FIELD(global_size), dimension);
+	return dispatch_field(DISPATCH_FIELD(global_size), dimension);
 }
 
 static LLVMValueRef get_global_offset(const struct kernel *kernel, unsigned int dimension)
 {
-	return dispatch_field(FIELD(global_offset), dimension);
+	return dispatch_field(DISPATCH_FIELD(global_offset), dimension);
 }
 
 static LLVMValueRef multiply_add(LLVMValueRef a, LLVMValueRef b, LLVMValueRef c)
@@ -138,7 +136,8 @@ static LLVMValueRef get_local_linear_id(const struct kernel *kernel, unsigned in
 
 static LLVMValueRef get_work_dim(const struct kernel *kernel, unsigned int unused)
 {
-	return LLVMBuildTrunc(ir.builder, dispatch_field(FIELD(dimensions), 0), ir.i32, "");
+	return LLVMBuildTrunc(ir.builder, dispatch_field(DISPATCH_FIELD(dimensions), 0), ir.i32,
+			      "");
 }
 
 struct query {
