@@ -69,9 +69,8 @@ static void visit_function(struct walk *walk, LLVMValueRef function)
 		return;
 	}
 	map_put(&walk->active, function, function);
-	for_each_block(block, function)
-		for_each_inst(inst, block)
-			visit_instruction(walk, function, inst);
+	for_each_inst_in(inst, function)
+		visit_instruction(walk, function, inst);
 	map_put(&walk->active, function, NULL);
 }
 

@@ -49,13 +49,26 @@ void ir_load(struct bytes bitcode)
 		die(HALTER_CC_BAD_PROGRAM, "the program's IR cannot be read");
 }
 
+LLVMValueRef ir_first_from(LLVMBasicBlockRef block)
+{
+	while (block && !LLVMGetFirstInstruction(block))
+		block = LLVMGetNextBasicBlock(block);
+	return block ? LLVMGetFirstInstruction(block) : NULL;
+}
+
+LLVMValueRef ir_next(LLVMValueRef inst)
+{
+	LLVMValueRef next = LLVMGetNextInstruction(inst);
+
+	return next ?: ir_first_from(LLVMGetNextBasicBlock(LLVMGetInstructionParent(inst)));
+}
+
 struct list ir_instructions(LLVMValueRef function)
 {
 	struct list list = {};
 
-	for_each_block(block, function)
-		for_each_inst(inst, block)
-			list_add(&list, inst);
+	for_each_inst_in(inst, function)
+		list_add(&list, inst);
 	return list;
 }
 

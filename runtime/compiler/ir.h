@@ -47,6 +47,10 @@ extern struct ir ir;
 	for (LLVMValueRef inst = LLVMGetFirstInstruction(block); inst; \
 	     inst = LLVMGetNextInstruction(inst))
 
+#define for_each_inst_in(inst, function)                                                \
+	for (LLVMValueRef inst = ir_first_from(LLVMGetFirstBasicBlock(function)); inst; \
+	     inst = ir_next(inst))
+
 #define for_each_use(use, value) \
 	for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
 
@@ -60,6 +64,10 @@ void ir_init(void);
 /* Makes @bitcode the module. */
 void ir_load(struct bytes bitcode);
 void ir_verify(enum halter_cc_status status, const char *complaint);
+
+/* These go on into later blocks, and give NULL at the end of the function. */
+LLVMValueRef ir_first_from(LLVMBasicBlockRef block);
+LLVMValueRef ir_next(LLVMValueRef inst);
 
 /* The instructions of @function as they are now, for a pass that adds or removes some. */
 struct list ir_instructions(LLVMValueRef function);

@@ -76,10 +76,9 @@ static void prepare_to_inline(LLVMValueRef function)
 		return;
 	LLVMSetLinkage(function, LLVMInternalLinkage);
 	ir_remove_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline");
-	for_each_block(block, function)
-		for_each_inst(inst, block)
-			if (LLVMIsACallInst(inst))
-				make_plain(inst, LLVMGetNumArgOperands(inst));
+	for_each_inst_in(inst, function)
+		if (LLVMIsACallInst(inst))
+			make_plain(inst, LLVMGetNumArgOperands(inst));
 }
 
 static LLVMValueRef fetch_arg(LLVMValueRef source, unsigned int index, LLVMValueRef block,
@@ -121,17 +120,15 @@ static bool mark_calls(LLVMValueRef function)
 {
 	bool found = false;
 
-	for_each_block(block, function) {
-		for_each_inst(inst, block) {
-			if (!ir_callee(inst) || LLVMIsDeclaration(ir_callee(inst)))
-				continue;
-			if (ir_has_metadata(inst, INLINE_MARK))
-				die(HALTER_CC_BAD_PROGRAM, "'%s' cannot be inlined",
-				    ir_source_name(ir_callee(inst)));
-			ir_set_metadata(inst, INLINE_MARK, 0, NULL);
-			ir_add_attribute(inst, LLVMAttributeFunctionIndex, "alwaysinline", 0);
-			found = true;
-		}
+	for_each_inst_in(inst, function) {
+		if (!ir_callee(inst) || LLVMIsDeclaration(ir_callee(inst)))
+			continue;
+		if (ir_has_metadata(inst, INLINE_MARK))
+			die(HALTER_CC_BAD_PROGRAM, "'%s' cannot be inlined",
+			    ir_source_name(ir_callee(inst)));
+		ir_set_metadata(inst, INLINE_MARK, 0, NULL);
+		ir_add_attribute(inst, LLVMAttributeFunctionIndex, "alwaysinline", 0);
+		found = true;
 	}
 	return found;
 }

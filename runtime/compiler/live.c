@@ -141,9 +141,8 @@ struct liveness cut_at_barriers(LLVMValueRef function, const struct map *differi
 	}
 	search.cfg = cfg_build(LLVMGetEntryBasicBlock(function), NULL);
 	search.visited = values_new(search.cfg.blocks.count);
-	for_each_block(block, function)
-		for_each_inst(inst, block)
-			follow_uses(&search, inst);
+	for_each_inst_in(inst, function)
+		follow_uses(&search, inst);
 	live.saved_bytes = round_up(live.saved_bytes, live.saved_align);
 	return live;
 }

@@ -26,11 +26,10 @@ static bool has_opaque_values(LLVMValueRef function)
 	     param = LLVMGetNextParam(param))
 		if (is_opaque(LLVMTypeOf(param)))
 			return true;
-	for_each_block(block, function)
-		for_each_inst(inst, block)
-			if (is_opaque(LLVMIsAAllocaInst(inst) ? LLVMGetAllocatedType(inst) :
-								LLVMTypeOf(inst)))
-				return true;
+	for_each_inst_in(inst, function)
+		if (is_opaque(LLVMIsAAllocaInst(inst) ? LLVMGetAllocatedType(inst) :
+							LLVMTypeOf(inst)))
+			return true;
 	return false;
 }
 

@@ -25,17 +25,15 @@ static struct size measure(struct map *known, LLVMValueRef function)
 	if (size)
 		return *size;
 	size = zalloc(1, sizeof(*size));
-	for_each_block(block, function) {
-		for_each_inst(inst, block) {
-			struct size callee = {};
+	for_each_inst_in(inst, function) {
+		struct size callee = {};
 
-			if (ir_callee(inst) && !LLVMIsDeclaration(ir_callee(inst))) {
-				callee = measure(known, ir_callee(inst));
-				size->depth = MAX(size->depth, callee.depth + 1);
-			}
-			size->instructions = MIN(size->instructions + callee.instructions + 1,
-						 MAX_INSTRUCTIONS + 1);
+		if (ir_callee(inst) && !LLVMIsDeclaration(ir_callee(inst))) {
+			callee = measure(known, ir_callee(inst));
+			size->depth = MAX(size->depth, callee.depth + 1);
 		}
+		size->instructions =
+			MIN(size->instructions + callee.instructions + 1, MAX_INSTRUCTIONS + 1);
 	}
 	map_put(known, function, size);
 	return *size;

@@ -27,9 +27,8 @@ static bool has_local_memory(const struct kernel *kernel)
 void consider_strips(struct kernel *kernel)
 {
 	kernel->could_join = !kernel->sees_sub_groups && !has_local_memory(kernel);
-	for_each_block(block, kernel->function)
-		for_each_inst(inst, block)
-			kernel->could_join &= !needs_own_group(inst);
+	for_each_inst_in(inst, kernel->function)
+		kernel->could_join &= !needs_own_group(inst);
 	kernel->in_strips &= kernel->could_join;
 }
 

@@ -125,14 +125,12 @@ static unsigned int strip_groups(const struct kernel *kernel, const struct shape
 /* The builtins work element by element, which would make a lone work-item look slow. */
 static void restore_own_vectors(const struct kernel *kernel)
 {
-	for_each_block(block, kernel->function) {
-		for_each_inst(inst, block) {
-			if (!ir_is_vector(LLVMTypeOf(inst)) ||
-			    ir_size(LLVMTypeOf(inst)) < isa->vector_bytes)
-				continue;
-			target_run_passes("function(slp-vectorizer,vector-combine,adce)");
-			return;
-		}
+	for_each_inst_in(inst, kernel->function) {
+		if (!ir_is_vector(LLVMTypeOf(inst)) ||
+		    ir_size(LLVMTypeOf(inst)) < isa->vector_bytes)
+			continue;
+		target_run_passes("function(slp-vectorizer,vector-combine,adce)");
+		return;
 	}
 }
 
