@@ -37,6 +37,9 @@ static inline struct block *cfg_block(const struct cfg *cfg, LLVMBasicBlockRef r
 bool dominates(const struct block *above, const struct block *below);
 bool loop_holds(const struct loop *loop, const struct block *block);
 
+/* trips.c: at most how often the body of @loop runs, or 0 if that is unknown or too often. */
+uint64_t trip_bound(const struct cfg *cfg, const struct loop *loop);
+
 /* The value that @phi takes from @block. */
 LLVMValueRef phi_value(LLVMValueRef phi, LLVMBasicBlockRef block);
 

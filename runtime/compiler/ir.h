@@ -133,21 +133,26 @@ LLVMValueRef ir_intrinsic(const char *name, unsigned int count, LLVMTypeRef *ove
 /* Marks @function as one whose result depends on its arguments alone. */
 void ir_mark_pure(LLVMValueRef function);
 
+/* For the loop whose way back is @branch. @value may be NULL. */
+void ir_hint_loop(LLVMValueRef branch, const char *name, LLVMValueRef value);
+/* LLVM is neither to unroll nor to vectorise it. */
+void ir_keep_loop(LLVMValueRef branch);
+
 void ir_replace(LLVMValueRef inst, LLVMValueRef value);
 
 /*
- * Has @insts use, for each variable that is a key of @places, its value. The
- * builder must be where those are known, and before all other instructions.
+ * move.c: has @insts use, for each variable that is a key of @places, its value. The builder
+ * must be where those are known, and before all other instructions.
  */
 void ir_move_variables(const struct list *insts, struct map *places);
 
 /*
- * Moves what comes before @inst in its block into a new block, which is returned and takes over the
- * predecessors. The builder is left at its end, where a terminator is missing.
+ * builder.c: moves what comes before @inst in its block into a new block, which is returned and takes
+ * over the predecessors. The builder is left at its end, where a terminator is missing.
  */
 LLVMBasicBlockRef ir_split_before(LLVMValueRef inst);
 
-/* The rest use the builder. A new block goes at the end of the builder's function. */
+/* builder.c. A new block goes at the end of the builder's function. */
 void ir_before(LLVMValueRef inst);
 void ir_at_entry(LLVMValueRef function);
 void ir_at_end(LLVMBasicBlockRef block);
@@ -167,9 +172,5 @@ LLVMValueRef ir_field(LLVMValueRef pointer, uint64_t offset);
 LLVMValueRef ir_compare(LLVMIntPredicate predicate, LLVMValueRef left, int64_t right);
 /* A branch that nearly always goes to @likely. */
 void ir_branch_likely(LLVMValueRef condition, LLVMBasicBlockRef likely, LLVMBasicBlockRef rare);
-/* For the loop whose way back is @branch. @value may be NULL. */
-void ir_hint_loop(LLVMValueRef branch, const char *name, LLVMValueRef value);
-/* LLVM is neither to unroll nor to vectorise it. */
-void ir_keep_loop(LLVMValueRef branch);
 
 #endif

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
  * A work-item that has a record or a row to itself would cost a gather or a scatter for each element.
- * Afterwards its neighbouring elements are one access, which the vectoriser transposes. A loop that
- * goes along a row is unrolled first, to have such neighbours.
+ * Afterwards its neighbouring elements are one access, which the vectoriser transposes.
  *
  * Neighbours by a 32-bit index are far apart if it wraps. A sub-group in which it might does the
  * accesses one by one.
@@ -12,10 +11,7 @@
 #include <stdlib.h>
 
 #include "shape.h"
-#include "target.h"
 
-#define UNROLL 4
-#define MOST_UNROLLED 48 /* instructions */
 #define MOST_ELEMENTS 8
 /* How many accesses back a neighbour is looked for. */
 #define WINDOW 32
@@ -28,7 +24,7 @@ struct member {
 	bool is_taken;
 };
 
-static bool is_candidate(const struct shapes *shapes, LLVMValueRef inst)
+bool is_worth_merging(const struct shapes *shapes, LLVMValueRef inst)
 {
 	struct access access;
 
@@ -39,60 +35,6 @@ static bool is_candidate(const struct shapes *shapes, LLVMValueRef inst)
 	       !ir_is_vector(ir_accessed_type(inst)) &&
 	       (access.kind == ACCESS_SCATTERED || abs(access.step) > 1) &&
 	       LLVMGetTypeKind(access.element) != LLVMPointerTypeKind;
-}
-
-static bool goes_along(const struct block *block, LLVMValueRef load)
-{
-	struct address address = take_address_apart(ir_pointer_of(load), ir_size(LLVMTypeOf(load)));
-	unsigned int counters = 0;
-
-	for (unsigned int i = 0; i < MIN(address.count, MOST_TERMS); i++) {
-		LLVMValueRef value = address.terms[i].value, next;
-
-		if (!LLVMIsAInstruction(value) || LLVMGetInstructionParent(value) != block->ref)
-			continue;
-		next = LLVMIsAPHINode(value) ? phi_value(value, block->ref) : value;
-		if (LLVMGetInstructionOpcode(next) != LLVMAdd || LLVMGetOperand(next, 0) != value ||
-		    LLVMGetOperand(next, 1) != ir_const(LLVMTypeOf(next), 1))
-			return false;
-		counters++;
-	}
-	return counters == 1;
-}
-
-static bool should_unroll(const struct shapes *shapes, const struct step *step)
-{
-	const struct block *block = step->block;
-	unsigned int size = 0;
-	bool has_row = false;
-
-	if (!block->loop || block->loop->header != block || block->loop->latches.item[0] != block ||
-	    step->loses_lanes)
-		return false;
-	for_each_inst(inst, block->ref) {
-		if (LLVMIsAStoreInst(inst) || (LLVMIsACallInst(inst) && !has_vector_form(inst)))
-			return false;
-		has_row |= is_candidate(shapes, inst) && goes_along(block, inst);
-		size++;
-	}
-	return has_row && size <= MOST_UNROLLED;
-}
-
-static bool unroll_rows(const struct shapes *shapes)
-{
-	bool found = false;
-
-	for (const struct step *step = shapes->plan.steps; step->block; step++) {
-		if (!should_unroll(shapes, step))
-			continue;
-		ir_hint_loop(LLVMGetBasicBlockTerminator(step->block->ref),
-			     "llvm.loop.unroll.count", ir_const(ir.i32, UNROLL));
-		found = true;
-	}
-	if (found)
-		target_run_passes("function(loop-unroll<O1;no-partial;no-peeling;no-runtime;"
-				  "no-upperbound>,early-cse,simplifycfg)," NORMALISE_LOOPS);
-	return found;
 }
 
 static LLVMValueRef in_no_lane(LLVMValueRef condition)
@@ -294,7 +236,7 @@ static struct list find_members(const struct shapes *shapes, const struct list *
 	for (unsigned int i = 0; i < insts->count; i++) {
 		LLVMValueRef inst = insts->item[i];
 
-		if (LLVMGetInstructionOpcode(inst) != opcode || !is_candidate(shapes, inst) ||
+		if (LLVMGetInstructionOpcode(inst) != opcode || !is_worth_merging(shapes, inst) ||
 		    ir_space(ir_pointer_of(inst)) != space) {
 			epoch += members.count && is_in_the_way(inst, member - 1);
 			continue;

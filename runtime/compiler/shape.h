@@ -94,11 +94,20 @@ bool find_hopeful_shapes(const struct kernel *kernel, struct shapes *shapes);
 /* remarks.c: on a kernel whose width is 1, with the shapes that it would have had. */
 void remark_on_scalars(const struct kernel *kernel, const struct shapes *shapes);
 
+/* strips.c: the most work-groups in a strip, once the width is chosen. */
+unsigned int strip_groups(const struct kernel *kernel, const struct shapes *shapes);
+
 /* calls.c */
 bool has_vector_form(LLVMValueRef call);
 
 /* combine.c: whether the lanes' atomic operations can be one. */
 bool can_combine(const struct shapes *shapes, LLVMValueRef inst);
+
+/* merge.c: whether @inst is an access that gains from being done with its neighbours. */
+bool is_worth_merging(const struct shapes *shapes, LLVMValueRef inst);
+
+/* rows.c: returns whether it has changed the function, whose shapes must then be found again. */
+bool unroll_rows(const struct shapes *shapes);
 
 /* cost.c: for one work-item. @shapes may be those of another width. */
 double cost_at_width(const struct shapes *shapes, unsigned int width);

@@ -4,7 +4,10 @@
  * a row of 10 fills no vector. Many kernels cannot tell which work-items make a group, though.
  * Several groups of such a kernel, side by side along x, are run as one strip, row after row.
  */
-#include "kernel.h"
+#include "shape.h"
+
+/* The work-items in a row of a strip. */
+#define LONG_ROW 2048
 
 /* With volatile or atomic accesses, one group might wait for another. Groups print in turn. */
 static bool needs_own_group(LLVMValueRef inst)
@@ -30,6 +33,31 @@ void consider_strips(struct kernel *kernel)
 	for_each_inst_in(inst, kernel->function)
 		kernel->could_join &= !needs_own_group(inst);
 	kernel->in_strips &= kernel->could_join;
+}
+
+/* Long rows suit a kernel that passes over memory once. Others may need what a tile keeps near. */
+static bool streams(const struct shapes *shapes)
+{
+	for (const struct step *step = shapes->plan.steps; step->block; step++) {
+		for_each_inst(inst, step->block->ref) {
+			if (!ir_is_access(inst))
+				continue;
+			if (step->block->loop ||
+			    classify_access(shapes, inst).kind == ACCESS_SCATTERED)
+				return false;
+		}
+	}
+	return true;
+}
+
+unsigned int strip_groups(const struct kernel *kernel, const struct shapes *shapes)
+{
+	unsigned int x = kernel->local_size[0];
+	unsigned int filling = kernel->width / MIN(x & -x, kernel->width); /* whole sub-groups */
+
+	if (filling * x > LONG_ROW)
+		return MAX(LONG_ROW / x, 1);
+	return streams(shapes) ? LONG_ROW / (filling * x) * filling : filling;
 }
 
 static LLVMValueRef times(LLVMValueRef value, unsigned int factor)

@@ -3,57 +3,16 @@
 #include "shape.h"
 
 #include "debug.h"
+#include "meeting.h"
 #include "target.h"
 
 /* A row of this many lanes beats a wider sub-group that spans rows. */
 #define GOOD_ROW 8
-/* The work-items in a row of a strip. */
-#define LONG_ROW 2048
 
 #define MOST_LANES 32
 /* In instructions times lanes. */
 #define MOST_WIDE_WORK 32768
 #define CLEAR_WIN 0.92
-
-static void mark_with_predecessors(bool *marked, const struct block *block)
-{
-	if (marked[block->index])
-		return;
-	marked[block->index] = true;
-	for (unsigned int i = 0; i < block->preds.count; i++)
-		mark_with_predecessors(marked, block->preds.item[i]);
-}
-
-static bool is_exit_around(const struct plan *plan, const struct step *step,
-			   const struct step *inner)
-{
-	for (const struct loop *loop = inner->block->loop; loop; loop = loop->parent) {
-		const struct step *header = plan_step(plan, loop->header);
-
-		if (header->exit == step)
-			return true;
-	}
-	return false;
-}
-
-/*
- * A sub-group passes a barrier as one, so lanes that wait elsewhere meanwhile count as arrived. That
- * is right for those that have no barrier ahead, and it cannot be helped for those that have left a
- * loop. Any others might belong at this very barrier, later, and only one lane to a sub-group keeps
- * them in step.
- */
-static bool lanes_meet_at_barriers(const struct plan *plan, const bool *barrier_ahead)
-{
-	for (const struct step *at = plan->steps; at->block; at++) {
-		if (!holds_barrier(at->block->ref))
-			continue;
-		for (const struct step *other = at; other->block; other++)
-			if (is_pending(at, other) && barrier_ahead[other->block->index] &&
-			    !is_exit_around(plan, other, at))
-				return false;
-	}
-	return true;
-}
 
 /* The widest, up to @width, that the local size can fill. */
 static unsigned int fitting_width(const struct kernel *kernel, unsigned int width)
@@ -97,31 +56,6 @@ static void keep_uneven_loops(const struct plan *plan)
 	}
 }
 
-/* Long rows suit a kernel that passes over memory once. Others may need what a tile keeps near. */
-static bool streams(const struct shapes *shapes)
-{
-	for (const struct step *step = shapes->plan.steps; step->block; step++) {
-		for_each_inst(inst, step->block->ref) {
-			if (!ir_is_access(inst))
-				continue;
-			if (step->block->loop ||
-			    classify_access(shapes, inst).kind == ACCESS_SCATTERED)
-				return false;
-		}
-	}
-	return true;
-}
-
-static unsigned int strip_groups(const struct kernel *kernel, const struct shapes *shapes)
-{
-	unsigned int x = kernel->local_size[0];
-	unsigned int filling = kernel->width / MIN(x & -x, kernel->width); /* whole sub-groups */
-
-	if (filling * x > LONG_ROW)
-		return MAX(LONG_ROW / x, 1);
-	return streams(shapes) ? LONG_ROW / (filling * x) * filling : filling;
-}
-
 /* The builtins work element by element, which would make a lone work-item look slow. */
 static void restore_own_vectors(const struct kernel *kernel)
 {
@@ -134,8 +68,7 @@ static void restore_own_vectors(const struct kernel *kernel)
 	}
 }
 
-static void settle_width(struct kernel *kernel, const struct shapes *shapes,
-			 const bool *barrier_ahead)
+static void settle_width(struct kernel *kernel, const struct shapes *shapes)
 {
 	if (kernel->width) {
 		kernel->why_width = kernel->sees_sub_groups ? "that is the size of its sub-groups" :
@@ -154,7 +87,7 @@ static void settle_width(struct kernel *kernel, const struct shapes *shapes,
 				NULL;
 	}
 	if (kernel->width > 1 && !kernel->sees_sub_groups &&
-	    !lanes_meet_at_barriers(&shapes->plan, barrier_ahead)) {
+	    !lanes_meet_at_barriers(&shapes->plan)) {
 		kernel->width = 1;
 		kernel->why_width = "work-items might reach a barrier by different ways";
 	}
@@ -165,17 +98,12 @@ void choose_width(struct kernel *kernel)
 	unsigned int width =
 		kernel->width ?: fitting_width(kernel, isa->vector_bytes / sizeof(int32_t));
 	struct shapes shapes;
-	bool *barrier_ahead;
 
 	if (!kernel->width)
 		restore_own_vectors(kernel);
 	shapes = find_shapes(kernel, MAX(width, 2), (struct map){});
-	barrier_ahead = zalloc(shapes.plan.count, sizeof(*barrier_ahead));
-	for (const struct step *step = shapes.plan.steps; step->block; step++)
-		if (holds_barrier(step->block->ref))
-			mark_with_predecessors(barrier_ahead, step->block);
-	kernel->has_barriers = barrier_ahead[0];
-	settle_width(kernel, &shapes, barrier_ahead);
+	kernel->has_barriers = plan_has_barriers(&shapes.plan);
+	settle_width(kernel, &shapes);
 	if (kernel->in_strips)
 		kernel->joined = strip_groups(kernel, &shapes);
 	if (kernel->width == 1) {
