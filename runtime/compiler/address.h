@@ -10,7 +10,7 @@
 struct term {
 	LLVMValueRef value;
 	int64_t scale;
-	bool is_narrow; /* a part of @index below */
+	bool is_narrow; /* it is a part of the address's widened index */
 };
 
 struct address {

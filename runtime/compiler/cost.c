@@ -66,6 +66,16 @@ static bool only_renames(LLVMValueRef inst)
 	       LLVMIsAShuffleVectorInst(inst);
 }
 
+/* Alone in a loop, a work-item does if its neighbours' data is beside its own. */
+static bool wastes_cache_lines(const struct estimate *e, LLVMValueRef inst,
+			       const struct access *access)
+{
+	const struct loop *loop = plan_step_of(&e->shapes->plan, inst)->block->loop;
+
+	return access->kind == ACCESS_SPAN && ir_space(access->address) == SPACE_GLOBAL &&
+	       is_made_in(e, access->address, loop);
+}
+
 static double access_cost(const struct estimate *e, LLVMValueRef inst)
 {
 	struct access access = classify_access(e->shapes, inst);
@@ -73,15 +83,8 @@ static double access_cost(const struct estimate *e, LLVMValueRef inst)
 	double whole = registers(type, e->width);
 	unsigned int rounds = 32 - __builtin_clz(abs(access.step) | access.count);
 
-	/* Alone in a loop, a work-item whose neighbours' data is beside its own wastes cache lines. */
 	if (e->width == 1)
-		return whole +
-		       (access.kind == ACCESS_SPAN && ir_space(access.address) == SPACE_GLOBAL &&
-					is_made_in(
-						e, access.address,
-						plan_step_of(&e->shapes->plan, inst)->block->loop) ?
-				CACHE_LINE_COST :
-				0);
+		return whole + (wastes_cache_lines(e, inst, &access) ? CACHE_LINE_COST : 0);
 	switch (access.kind) {
 	case ACCESS_SCATTERED:
 		return e->width * (LLVMIsALoadInst(inst) ? GATHERED_LANE : SINGLE_LANE) +
@@ -120,12 +123,11 @@ static double own_delay(const struct estimate *e, LLVMValueRef inst)
 {
 	if (LLVMIsAPHINode(inst) || LLVMIsAGetElementPtrInst(inst) || only_renames(inst))
 		return 0;
-	if (LLVMIsALoadInst(inst))
-		return is_vector(e, inst) &&
-				       classify_access(e->shapes, inst).kind == ACCESS_SCATTERED ?
-			       GATHER_DELAY :
-			       LOAD_DELAY;
-	return LLVMCanValueUseFastMathFlags(inst) ? FLOAT_DELAY : INTEGER_DELAY;
+	if (!LLVMIsALoadInst(inst))
+		return LLVMCanValueUseFastMathFlags(inst) ? FLOAT_DELAY : INTEGER_DELAY;
+	if (is_vector(e, inst) && classify_access(e->shapes, inst).kind == ACCESS_SCATTERED)
+		return GATHER_DELAY;
+	return LOAD_DELAY;
 }
 
 /* The longest chain from the phis of a loop's @header round to the same. */

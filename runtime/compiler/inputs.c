@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The front ends meet here: whatever an input is, it becomes the same kind of IR, and all are linked. */
+/* The front ends meet here: every input becomes the same kind of IR, and all are linked. */
 #include "program.h"
 
 #include <llvm-c/DebugInfo.h>

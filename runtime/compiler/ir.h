@@ -147,8 +147,8 @@ void ir_replace(LLVMValueRef inst, LLVMValueRef value);
 void ir_move_variables(const struct list *insts, struct map *places);
 
 /*
- * builder.c: moves what comes before @inst in its block into a new block, which is returned and takes
- * over the predecessors. The builder is left at its end, where a terminator is missing.
+ * builder.c: moves what comes before @inst in its block into a new block, which is returned and
+ * takes over the predecessors. The builder is left at its end, where a terminator is missing.
  */
 LLVMBasicBlockRef ir_split_before(LLVMValueRef inst);
 

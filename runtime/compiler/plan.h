@@ -19,7 +19,7 @@
 
 #include "cfg.h"
 
-/* LLVM's passes that make loops so. Unifying the exits must come after loops have their final nesting. */
+/* LLVM's passes that make loops so. Exits are unified only once loops have their final nesting. */
 #define NORMALISE_LOOPS \
 	"function(lower-switch,fix-irreducible,loop-simplify,unify-loop-exits,loop-simplify,lcssa)"
 

@@ -53,10 +53,13 @@ static const char *remark_on(const struct shapes *shapes, const struct step *ste
 static int by_place(const void *left, const void *right)
 {
 	const struct remark *a = *(void *const *)left, *b = *(void *const *)right;
+	int order = strcmp(a->file, b->file);
 
-	return strcmp(a->file, b->file)				 ?:
-		       (a->line > b->line) - (a->line < b->line) ?:
-								   strcmp(a->text, b->text);
+	if (order)
+		return order;
+	if (a->line != b->line)
+		return a->line < b->line ? -1 : 1;
+	return strcmp(a->text, b->text);
 }
 
 static void add_remark(struct list *remarks, LLVMValueRef inst, const char *text)

@@ -130,6 +130,12 @@ static void return_instead(LLVMValueRef function, LLVMValueRef unreachable)
 	ir_replace(unreachable, NULL);
 }
 
+/* The runtime leaves the signal of a breakpoint to debuggers. */
+static void trap_instead(LLVMValueRef call)
+{
+	LLVMSetOperand(call, LLVMGetNumOperands(call) - 1, ir_intrinsic("llvm.trap", 0, NULL));
+}
+
 static void total_instruction(LLVMValueRef function, LLVMValueRef inst)
 {
 	if (ir_is_division(inst))
@@ -142,10 +148,8 @@ static void total_instruction(LLVMValueRef function, LLVMValueRef inst)
 		LLVMSetNSW(inst, false);
 	else if (ir_calls(inst, "llvm.assume") || unsets_scalar(inst))
 		ir_replace(inst, NULL);
-	else if (ir_calls(inst,
-			  "llvm.debugtrap")) /* whose signal the runtime leaves to debuggers */
-		LLVMSetOperand(inst, LLVMGetNumOperands(inst) - 1,
-			       ir_intrinsic("llvm.trap", 0, NULL));
+	else if (ir_calls(inst, "llvm.debugtrap"))
+		trap_instead(inst);
 	else if (ir_callee(inst))
 		drop_promises(inst, LLVMGetNumArgOperands(inst),
 			      !LLVMIsDeclaration(ir_callee(inst)));

@@ -25,9 +25,8 @@ struct vectoriser {
 	LLVMBasicBlockRef start_again; /* where a failed hope leads */
 };
 
-LLVMTypeRef member_type(LLVMTypeRef type, unsigned int member);
-
 /* wide.c. Each @value is one of the work-item's function; code goes to the builder. */
+LLVMTypeRef member_type(LLVMTypeRef type, unsigned int member);
 unsigned int part_count(LLVMTypeRef type);
 LLVMTypeRef part_type(const struct vectoriser *v, LLVMTypeRef type, unsigned int part);
 struct wide *wide_define(struct vectoriser *v, LLVMValueRef value);
@@ -53,8 +52,8 @@ LLVMValueRef shift_lanes(const struct vectoriser *v, LLVMValueRef values, LLVMVa
 LLVMValueRef concatenate(const LLVMValueRef *vectors, unsigned int count);
 
 /*
- * weave.c: between parts and memory order, where a lane's parts are together and lanes are @step elements
- * apart, the last one first if that is negative. The gaps are zeros.
+ * weave.c: between parts and memory order, where a lane's parts are together and lanes are @step
+ * elements apart, the last one first if that is negative. The gaps are zeros.
  */
 LLVMValueRef weave(const struct vectoriser *v, const LLVMValueRef *parts, unsigned int count,
 		   int step);
