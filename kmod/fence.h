@@ -103,6 +103,13 @@ static inline u32 halter_fence_error(const struct halter_fence *fence)
 	return fence->rearming ? HALTER_ERROR_NONE : HALTER_FENCE_ERROR(fence->status->word);
 }
 
+static inline struct halter_job *halter_fence_first_signaller(const struct halter_fence *fence)
+{
+	if (list_empty(&fence->signals))
+		return NULL;
+	return list_first_entry(&fence->signals, struct halter_link, node)->job;
+}
+
 static inline void halter_fence_prefetch(struct halter_fence *fence)
 {
 	prefetch(fence);

@@ -44,14 +44,6 @@ static bool job_is_on(const struct halter_paper *paper, const struct halter_job 
 	return job->mark.stamp == paper->stamp;
 }
 
-static struct halter_job *first_signaller(struct halter_fence *fence)
-{
-	struct halter_link *signal =
-		list_first_entry_or_null(&fence->signals, struct halter_link, node);
-
-	return signal ? signal->job : NULL;
-}
-
 static bool fence_starts_free(struct halter_paper *paper, struct halter_fence *fence)
 {
 	struct halter_link *signal;
@@ -117,7 +109,7 @@ static bool job_is_plainly_free(struct halter_job *job)
 
 		if (!halter_link_is_waiting(link))
 			continue;
-		signaller = first_signaller(link->fence);
+		signaller = halter_fence_first_signaller(link->fence);
 		if (!signaller ||
 		    (signaller->state != HALTER_JOB_ACTIVE && signaller->queue->nr_blocked))
 			return false;
@@ -286,7 +278,7 @@ static void job_lead_dead(struct halter_paper *paper, struct halter_job *job)
 
 	for_each_link(link, job) {
 		if (is_wait_of_fate(paper, link, HALTER_FATE_DEAD)) {
-			job->lead.next = first_signaller(link->fence);
+			job->lead.next = halter_fence_first_signaller(link->fence);
 			job->lead.wait = link;
 			return;
 		}
@@ -343,7 +335,7 @@ static void ring_sweep(struct halter_paper *paper, struct halter_job *leader)
 			if (link->op.type == HALTER_FENCE_OP_RESET)
 				fence_mark(paper, link->fence)->is_reset = true;
 			else if (is_wait_of_fate(paper, link, HALTER_FATE_DEAD))
-				sweep_add(&sweep, first_signaller(link->fence));
+				sweep_add(&sweep, halter_fence_first_signaller(link->fence));
 		}
 	}
 }
@@ -422,5 +414,7 @@ struct halter_job *halter_paper_signaller(struct halter_paper *paper, struct hal
 {
 	struct halter_fence_mark *mark = fence_mark(paper, fence);
 
-	return mark->fate == HALTER_FATE_FREE ? NULL : mark->signaller ?: first_signaller(fence);
+	if (mark->fate == HALTER_FATE_FREE)
+		return NULL;
+	return mark->signaller ?: halter_fence_first_signaller(fence);
 }

@@ -90,13 +90,13 @@ static void add_edges(struct halter_snapshot *snapshot, struct halter_job *job, 
 		cond_resched();
 	}
 	for_each_link(link, job) {
-		struct halter_link *signal;
+		struct halter_lead lead = { .wait = link };
 
 		cond_resched();
 		if (!halter_link_is_waiting(link) || link == first.wait)
 			continue;
-		signal = list_first_entry_or_null(&link->fence->signals, struct halter_link, node);
-		add_edge(snapshot, (struct halter_lead){ signal ? signal->job : NULL, link });
+		lead.next = halter_fence_first_signaller(link->fence);
+		add_edge(snapshot, lead);
 	}
 }
 

@@ -80,7 +80,7 @@ static void show_link(struct seq_file *m, const struct halter_link *link)
 		   halter_fence_index(fence));
 	if (waiting && !list_empty(&fence->signals)) {
 		seq_puts(m, " of ");
-		show_job_name(m, list_first_entry(&fence->signals, struct halter_link, node)->job);
+		show_job_name(m, halter_fence_first_signaller(fence));
 		if (!list_is_singular(&fence->signals))
 			seq_puts(m, " and others");
 	}
