@@ -5,7 +5,7 @@
  *
  * Findings are made under the device lock, where nothing may be allocated, and must outlast the
  * jobs that they name. So a client gets a log of fixed size with its first policy, and each finding
- * is copied there. The log holds the client's open questions too.
+ * is copied there. The log holds the client's open questions too, for question.c.
  */
 
 #include <linux/errno.h>
@@ -20,7 +20,6 @@
 #include "ioctl.h"
 #include "notice.h"
 #include "pool.h"
-#include "queue.h"
 #include "trail.h"
 
 static struct drm_halter_actor actor_for(const struct halter_client *client,
@@ -159,75 +158,6 @@ int halter_finding_read_ioctl(struct halter_client *client, struct drm_halter_fi
 	halter_client_unlock(client);
 out_free:
 	kvfree(steps);
-	return ret;
-}
-
-void halter_question_drop_oldest(struct halter_log *log)
-{
-	halter_object_put(log->questions[0].object);
-	log->nr_questions--;
-	memmove(log->questions, log->questions + 1, log->nr_questions * sizeof(*log->questions));
-	if (!log->nr_questions)
-		list_del_init(&log->asker_node);
-}
-
-static int question_init(struct halter_question *question, struct halter_client *client,
-			 const struct drm_halter_stall_ask *args)
-{
-	struct halter_queue *queue;
-	int ret;
-
-	*question = (struct halter_question){ .cookie = args->cookie, .seqno = args->seqno };
-	if (!args->queue) {
-		ret = halter_pool_find_fence(client, args->pool, args->index, &question->fence);
-		if (!ret)
-			question->object = halter_pool_hold(client, args->pool);
-		return ret;
-	}
-
-	queue = halter_queue_find(client, args->queue);
-	if (!queue)
-		return -ENOENT;
-	if (args->seqno > queue->seqno)
-		return -EINVAL;
-	question->object = &queue->object;
-	halter_object_get(question->object);
-	return 0;
-}
-
-static int question_add(struct halter_client *client, const struct drm_halter_stall_ask *args)
-{
-	struct halter_log *log = client->log;
-	int ret;
-
-	if (!log)
-		return -EINVAL;
-	if (log->nr_questions == HALTER_MAX_QUESTIONS)
-		return -EBUSY;
-
-	ret = question_init(&log->questions[log->nr_questions], client, args);
-	if (ret)
-		return ret;
-
-	if (!log->nr_questions++)
-		list_add_tail(&log->asker_node, &client->dev->walk.askers);
-	halter_walk_by(&client->dev->walk, 0);
-	return 0;
-}
-
-int halter_stall_ask_ioctl(struct halter_client *client, struct drm_halter_stall_ask *args)
-{
-	int ret;
-
-	if (args->flags || (args->queue ? args->pool || args->index : args->seqno))
-		return -EINVAL;
-
-	ret = halter_client_lock(client);
-	if (ret)
-		return ret;
-
-	ret = question_add(client, args);
-	halter_client_unlock(client);
 	return ret;
 }
 
