@@ -27,7 +27,6 @@
 #include "job.h"
 #include "trace.h"
 
-#define NS_PER_US 1000ULL
 #define MIN_US 50u
 #define MAX_QUANTUM_US 1000000u
 
@@ -44,13 +43,13 @@ u64 halter_quantum_ns(void)
 {
 	u32 us = max_t(u32, READ_ONCE(quantum_us), MIN_US);
 
-	return min_t(u32, us, MAX_QUANTUM_US) * NS_PER_US;
+	return min_t(u64, us, MAX_QUANTUM_US) * NSEC_PER_USEC;
 }
 
 static void cu_start_grace(struct halter_cu *cu, u64 now)
 {
 	if (cu->grace_ns == HALTER_NEVER)
-		cu->grace_ns = now + max_t(u32, READ_ONCE(grace_us), MIN_US) * NS_PER_US;
+		cu->grace_ns = now + max_t(u64, READ_ONCE(grace_us), MIN_US) * NSEC_PER_USEC;
 }
 
 static u64 cu_next_deadline(const struct halter_cu *cu)

@@ -1,5 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 
+/**
+ * DOC: Objects
+ *
+ * Whatever a client names by a handle is an object, with a status area whose offset follows from
+ * that handle. It is made in two steps, since the device lock's holder may not allocate: one
+ * reserves the handle, and the other, under the lock, charges the object and makes the handle valid.
+ */
+
 #include <linux/errno.h>
 #include <linux/slab.h>
 

@@ -353,10 +353,12 @@ void halter_sched_put(struct halter_executor *executor, u32 outcome, u64 done)
 /* The seat has lost its resident, so what is parked there can never go on. */
 void halter_sched_vacate(struct halter_seat *seat)
 {
-	while (!list_empty(&seat->parked))
-		halter_job_fail(
-			list_first_entry(&seat->parked, struct halter_parked, seat_node)->job,
-			HALTER_ERROR_EXECUTOR);
+	while (!list_empty(&seat->parked)) {
+		struct halter_parked *parked =
+			list_first_entry(&seat->parked, struct halter_parked, seat_node);
+
+		halter_job_fail(parked->job, HALTER_ERROR_EXECUTOR);
+	}
 	if (seat->cu->incumbent == seat)
 		seat->cu->incumbent = NULL;
 }

@@ -121,14 +121,19 @@ static int halter_mmap(struct file *filp, struct vm_area_struct *vma)
 	return map_area(file->client, vma);
 }
 
-const struct file_operations halter_fops = { .owner = THIS_MODULE,
-					     .open = accel_open,
-					     .flush = halter_flush,
-					     .release = drm_release,
-					     .unlocked_ioctl = halter_ioctl,
-					     .compat_ioctl = halter_compat_ioctl,
-					     .mmap = halter_mmap,
-					     .uring_cmd = halter_uring_cmd,
-					     .show_fdinfo = drm_show_fdinfo,
-					     .llseek = noop_llseek,
-					     HALTER_FOP_FLAGS };
+/* clang-format off */
+const struct file_operations halter_fops = {
+	.owner = THIS_MODULE,
+	.open = accel_open,
+	.flush = halter_flush,
+	.release = drm_release,
+	.unlocked_ioctl = halter_ioctl,
+	.compat_ioctl = halter_compat_ioctl,
+	.mmap = halter_mmap,
+	.uring_cmd = halter_uring_cmd,
+	.show_fdinfo = drm_show_fdinfo,
+	.llseek = noop_llseek,
+	HALTER_FOP_FLAGS
+};
+
+/* clang-format on */

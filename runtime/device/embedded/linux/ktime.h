@@ -6,6 +6,7 @@
 
 #include <linux/types.h>
 
+#define NSEC_PER_USEC 1000L
 #define NSEC_PER_SEC 1000000000L
 
 typedef s64 ktime_t;
