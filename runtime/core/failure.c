@@ -37,42 +37,43 @@ static enum core_report_kind kind_of(const struct core_event *command)
 	return command->fault ? CORE_REPORT_FAULT : CORE_REPORT_ERROR;
 }
 
-static char *describe(const struct core_event *command, const struct core_origin *origin,
-		      bool details)
+static void describe(struct core_text *text, const struct core_event *command)
 {
 	enum core_report_kind kind = kind_of(command);
-	struct core_text text;
+	struct core_origin origin;
 	char site[512];
 
-	core_text_begin(&text);
 	if (kind == CORE_REPORT_TIMEOUT)
-		say_timeout(&text, &command->plan.launch);
+		say_timeout(text, &command->plan.launch);
 	else if (kind == CORE_REPORT_FAULT)
-		core_fault_describe(&text, &command->plan.launch, command->fault, details);
+		core_fault_describe(text, &command->plan.launch, command->fault);
 	else
-		core_text_add(&text, "the device had no memory to run a command");
-	core_describe_site(site, sizeof(site), origin->call.site);
-	core_text_add(&text, "; %s by %s%s%s", origin->list ? "appended" : "enqueued",
-		      origin->call.name ?: "the application", *site ? ", called from " : "", site);
-	if (details && origin->list)
-		core_text_add(&text, ", as command %" PRIu64 " of list %p", origin->position,
-			      origin->list);
-	return core_text_end(&text);
+		core_text_add(text, "the device had no memory to run a command");
+	core_command_origin(command, &origin);
+	core_describe_site(site, sizeof(site), origin.call.site);
+	core_text_add(text, "; %s by %s%s%s", origin.list ? "appended" : "enqueued",
+		      origin.call.name ?: "the application", *site ? ", called from " : "", site);
+	if (origin.list)
+		core_text_detail(text, ", as command %" PRIu64 " of list %p", origin.position,
+				 origin.list);
 }
 
 /* Returns the text for the listener. The same failure with other details is a repeat. */
 static char *write_log(const struct core_event *command)
 {
-	struct core_origin origin;
-	char *key, *message, *text;
+	struct core_text text, gist;
+	char *key, *message, *told;
 
-	core_command_origin(command, &origin);
-	key = describe(command, &origin, false);
-	message = describe(command, &origin, true);
-	text = core_report_lines(kind_of(command), key, message ?: key);
+	core_text_begin(&text);
+	core_text_begin(&gist);
+	text.gist = &gist;
+	describe(&text, command);
+	key = core_text_end(&gist);
+	message = core_text_end(&text);
+	told = core_report_lines(kind_of(command), key, message ?: key);
 	free(message);
 	free(key);
-	return text;
+	return told;
 }
 
 /* Called with the session's log_lock held. */

@@ -74,7 +74,7 @@ static void keep_nearer(uintptr_t address, struct region region, struct region *
 }
 
 static void say_region(struct core_text *text, const struct core_kernel *kernel,
-		       const struct region *region, bool details)
+		       const struct region *region)
 {
 	if (!region->arg)
 		core_text_add(text, "%s", region->name);
@@ -86,14 +86,14 @@ static void say_region(struct core_text *text, const struct core_kernel *kernel,
 
 	if (!region->start)
 		core_text_add(text, ", which is NULL");
-	else if (details && region->size)
-		core_text_add(text, " (%zu bytes at %#" PRIxPTR ")", region->size, region->start);
-	else if (details)
-		core_text_add(text, " (at %#" PRIxPTR ")", region->start);
+	else if (region->size)
+		core_text_detail(text, " (%zu bytes at %#" PRIxPTR ")", region->size,
+				 region->start);
+	else
+		core_text_detail(text, " (at %#" PRIxPTR ")", region->start);
 }
 
-static void say_distance(struct core_text *text, uintptr_t address, const struct region *region,
-			 bool details)
+static void say_distance(struct core_text *text, uintptr_t address, const struct region *region)
 {
 	const char *side = region->size ? "past the end of" : "after the start of";
 
@@ -102,14 +102,13 @@ static void say_distance(struct core_text *text, uintptr_t address, const struct
 		return;
 	}
 	core_text_add(text, ", ");
-	if (details)
-		core_text_add(text, "%" PRIuPTR " bytes ", distance(address, region));
+	core_text_detail(text, "%" PRIuPTR " bytes ", distance(address, region));
 	core_text_add(text, "%s ", address < region->start ? "before" : side);
 }
 
 /* The nearest argument, after the group's own memory if that is nearer still. */
 static void say_place(struct core_text *text, const struct core_launch *launch,
-		      const struct core_fault *fault, bool details)
+		      const struct core_fault *fault)
 {
 	const struct core_kernel *kernel = launch->kernel;
 	const uintptr_t address = (uintptr_t)fault->trap.address;
@@ -131,16 +130,16 @@ static void say_place(struct core_text *text, const struct core_launch *launch,
 	if (address < NULL_BYTES)
 		core_text_add(text, ", through a null pointer");
 	if (nearest.name) {
-		say_distance(text, address, &nearest, details);
-		say_region(text, kernel, &nearest, details);
+		say_distance(text, address, &nearest);
+		say_region(text, kernel, &nearest);
 	}
 	if (!arg.arg)
 		return;
 	if (nearest.name || address < NULL_BYTES)
 		core_text_add(text, "; the nearest is ");
 	else
-		say_distance(text, address, &arg, details);
-	say_region(text, kernel, &arg, details);
+		say_distance(text, address, &arg);
+	say_region(text, kernel, &arg);
 }
 
 /* A sub-group in a strip may have work-items of several groups. */
@@ -154,11 +153,11 @@ static void say_group(struct core_text *text, const struct core_launch *launch,
 	uint64_t last = start + (fault->item + launch->code->width - 1) / size;
 
 	last = core_min(last, core_min(start + range->joined, range->group_count[0]) - 1);
-	core_text_add(text, " in work-group (%" PRIu64, first);
+	core_text_detail(text, " in work-group (%" PRIu64, first);
 	if (last > first)
-		core_text_add(text, " to %" PRIu64, last);
-	core_text_add(text, ", %" PRIu64 ", %" PRIu64 ")", row % range->group_count[1],
-		      row / range->group_count[1]);
+		core_text_detail(text, " to %" PRIu64, last);
+	core_text_detail(text, ", %" PRIu64 ", %" PRIu64 ")", row % range->group_count[1],
+			 row / range->group_count[1]);
 }
 
 static void say_line(struct core_text *text, const char *code)
@@ -170,18 +169,17 @@ static void say_line(struct core_text *text, const char *code)
 }
 
 void core_fault_describe(struct core_text *text, const struct core_launch *launch,
-			 const struct core_fault *fault, bool details)
+			 const struct core_fault *fault)
 {
 	const struct core_trap *trap = &fault->trap;
 	bool is_access = trap->kind == CORE_TRAP_READ || trap->kind == CORE_TRAP_WRITE;
 
 	core_text_add(text, "kernel '%s' %s", launch->kernel->name, deeds[trap->kind]);
-	if (details && is_access)
-		core_text_add(text, " 0x%" PRIxPTR, (uintptr_t)trap->address);
-	if (details)
-		say_group(text, launch, fault);
 	if (is_access)
-		say_place(text, launch, fault, details);
+		core_text_detail(text, " 0x%" PRIxPTR, (uintptr_t)trap->address);
+	say_group(text, launch, fault);
+	if (is_access)
+		say_place(text, launch, fault);
 	if (launch->code->has_lines)
 		say_line(text, trap->code);
 }

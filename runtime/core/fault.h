@@ -15,11 +15,8 @@ struct core_fault {
 	const char *local, *private; /* the work-group's memories */
 };
 
-/*
- * Says what the kernel did. Without @details it leaves out the numbers, which differ between one
- * mistake's repeats. What the launch's arguments point to must still be held.
- */
+/* Says what the kernel did. What the launch's arguments point to must still be held. */
 void core_fault_describe(struct core_text *text, const struct core_launch *launch,
-			 const struct core_fault *fault, bool details);
+			 const struct core_fault *fault);
 
 #endif

@@ -12,12 +12,17 @@ struct core_text {
 	char *data;
 	size_t size;
 	uint64_t source_ns; /* spent on finding the lines of its call sites */
+	struct core_text *gist; /* or NULL; it gets all that is added, but no details */
 };
 
 void core_text_begin(struct core_text *text);
 
 /* Appends as printf() does, with control characters escaped. */
 void core_text_add(struct core_text *text, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
+
+/* The same, for what differs between one mistake's repeats, such as an address. */
+void core_text_detail(struct core_text *text, const char *format, ...)
 	__attribute__((format(printf, 2, 3)));
 
 /* Starts a new line, with @indent spaces. */
