@@ -330,16 +330,13 @@ void core_callback_keep_sweeping(struct core_session *session)
 
 int core_callback_start(struct core_session *session)
 {
-	pthread_t thread;
 	int err;
 
 	err = halter_device_queue_create(session->device, CORE_HOST_ENGINE, &session->watches);
 	if (err)
 		return err;
-	err = core_thread_start(&thread, "halter-callback", run_thread, session);
+	err = core_thread_spawn("halter-callback", run_thread, session);
 	if (err)
 		halter_device_queue_destroy(session->device, &session->watches, 0);
-	else
-		pthread_detach(thread);
 	return err;
 }

@@ -45,15 +45,12 @@ static void *run_thread(void *data)
 
 static bool start_thread(struct trip *trip)
 {
-	pthread_t thread;
-
 	core_callback_note_start(trip->command);
-	if (core_thread_start(&thread, "halter-host", run_thread, trip)) {
+	if (core_thread_spawn("halter-host", run_thread, trip)) {
 		core_report(NULL, CORE_REPORT_ERROR,
 			    "%s: no thread can be started for the function", trip->command->call);
 		return false;
 	}
-	pthread_detach(thread);
 	return true;
 }
 

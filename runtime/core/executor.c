@@ -164,7 +164,6 @@ static void *run_resident(void *data)
 int core_executor_start(struct core_session *session)
 {
 	struct core_executor *executor;
-	pthread_t thread;
 	char name[16];
 	int err;
 
@@ -172,12 +171,11 @@ int core_executor_start(struct core_session *session)
 	if (err)
 		return err;
 	snprintf(name, sizeof(name), "halter-cu%u", executor->handle.cu % 1000000);
-	err = core_thread_start(&thread, name, run_resident, executor);
+	err = core_thread_spawn(name, run_resident, executor);
 	if (err) {
 		destroy(executor);
 		return err;
 	}
-	pthread_detach(thread);
 	CORE_TRACE(unit, executor->handle.cu);
 	SLIST_INSERT_HEAD(&session->residents, executor, link);
 	return 0;

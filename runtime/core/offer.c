@@ -179,7 +179,6 @@ static int randomise(void *bytes, size_t size)
 static int start_server(void)
 {
 	struct sockaddr_un address;
-	pthread_t thread;
 	int err = randomise(&server_name, sizeof(server_name));
 
 	if (err)
@@ -191,11 +190,9 @@ static int start_server(void)
 	if (bind(server_fd, (struct sockaddr *)&address, server_address(&address, server_name)))
 		err = -EADDRNOTAVAIL;
 	else
-		err = core_thread_start(&thread, "halter-offers", serve, NULL);
+		err = core_thread_spawn("halter-offers", serve, NULL);
 	if (err)
 		forget_server();
-	else
-		pthread_detach(thread);
 	return err;
 }
 

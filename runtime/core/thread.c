@@ -23,3 +23,13 @@ int core_thread_start(pthread_t *thread, const char *name, void *(*run)(void *),
 		pthread_setname_np(*thread, name);
 	return -err;
 }
+
+int core_thread_spawn(const char *name, void *(*run)(void *), void *data)
+{
+	pthread_t thread;
+	int err = core_thread_start(&thread, name, run, data);
+
+	if (!err)
+		pthread_detach(thread);
+	return err;
+}

@@ -116,16 +116,12 @@ void core_window_open(struct core_session *session)
 {
 	const int type = SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC;
 	struct sockaddr_un address;
-	pthread_t thread;
 
 	if (core_settings()->hides_graph || getauxval(AT_SECURE) ||
 	    core_descriptor_keep(&window, HALTER_ABOVE_STREAMS(socket(AF_UNIX, type, 0))))
 		return;
 	if (bind(window.fd, (struct sockaddr *)&address,
 		 core_window_address(&address, window.inode)) ||
-	    listen(window.fd, BACKLOG) ||
-	    core_thread_start(&thread, "halter-graph", serve, session))
+	    listen(window.fd, BACKLOG) || core_thread_spawn("halter-graph", serve, session))
 		close_window();
-	else
-		pthread_detach(thread);
 }
