@@ -9,6 +9,7 @@
 #include "core/callback.h"
 #include "core/cap.h"
 #include "core/job.h"
+#include "core/pace.h"
 #include "core/settings.h"
 #include "core/trace.h"
 #include "core/trap.h"
@@ -102,7 +103,7 @@ struct drm_halter_job core_command_job(struct core_event *command)
 	/* A job for a part of the device has no more slices than the part has units. */
 	if (units < command->session->units && !plan->job_flags)
 		job.grain = core_max(job.grain, core_div_up(job.units, units));
-	if (plan->kind == CORE_WORK_DISPATCH && core_dispatch_is_brief(&plan->launch))
+	if (plan->kind == CORE_WORK_DISPATCH && core_pace_is_brief(&plan->launch))
 		job.flags |= HALTER_JOB_BRIEF;
 	if (label)
 		strncat(job.label, label, sizeof(job.label) - 1);

@@ -77,7 +77,7 @@ struct core_vigil {
 };
 
 /*
- * Says that the host has found @awaited unfinished, in a query or before it sleeps. @token differs
+ * Says that the host has found @awaited unfinished, in a query or before it sleeps. @token
  * changes when the event or queue makes progress, and is the same for all who wait on it: a count of
  * signals, or of jobs that have ended. Returns the time, by halter_device_now(), at which a sleeper
  * must wake and call again. Call it with no lock held.

@@ -56,8 +56,8 @@ struct core_launch {
 	size_t saved_bytes;
 	uint64_t limit_ns;
 	bool limit_is_default;
-	uint32_t
-		timed_items; /* its work-items, if it has several grains but may be brief; else 0 */
+	/* Its work-items, if it has several grains but may be brief; else 0. */
+	uint32_t timed_items;
 	_Atomic uint64_t ran_ns, ran_units; /* so far, if it has @timed_items */
 	struct core_indirect indirect;
 };
@@ -116,18 +116,12 @@ void core_plan_move(struct core_plan *plan, void *data);
 /* What must be held for the plan's sake, or NULL. */
 struct core_ref *core_plan_owner(const struct core_plan *plan);
 
-/* The parts of those two for each kind of work. */
+/* The parts of core_plan_make() and core_plan_store() for each kind of work. */
 int core_dispatch_plan(const struct core_asker *asker, const struct core_dispatch *dispatch,
 		       struct core_plan *plan);
 void core_copy_plan(const struct core_copy *copy, struct core_plan *plan);
 int core_fill_plan(const struct core_fill *fill, struct core_plan *plan);
 void core_fill_store(const struct core_fill *fill, char *data);
-
-/* Whether the kernel's last launches say that this one is not worth sharing out. */
-bool core_dispatch_is_brief(const struct core_launch *launch);
-
-/* A slice has run @units of a launch that has timed_items, in @ns. */
-void core_dispatch_learn(struct core_launch *launch, uint64_t units, uint64_t ns);
 
 /* Gives an indirect dispatch its size, which is *@units work-groups. */
 int core_dispatch_count(struct core_launch *launch, uint64_t *units);

@@ -19,6 +19,7 @@
 #endif
 
 #include "core/fault.h"
+#include "core/pace.h"
 #include "core/print.h"
 #include "core/ragged.h"
 #include "core/util.h"
@@ -188,6 +189,6 @@ int core_lane_run(struct core_event *command, struct core_slice *slice)
 	slice->done = lane->next_group - slice->first;
 	slice->parked = lane->in_group && core_slice_stop(slice) != HALTER_STOP_DROP;
 	if (launch->timed_items)
-		core_dispatch_learn(launch, slice->done, halter_device_now() - start_ns);
+		core_pace_learn(launch, slice->done, halter_device_now() - start_ns);
 	return 0;
 }

@@ -66,8 +66,6 @@ static void describe_sync(const struct core_sync *sync, struct core_fence_facts 
 		.is_shared = sync->shared,
 		.is_pending = core_sync_state(sync) == HALTER_FENCE_PENDING,
 		.creation = sync->name.creation,
-		.signal = sync->signal.origin,
-		.reset = sync->reset.origin,
 	};
 	find_recorded(sync, facts);
 }

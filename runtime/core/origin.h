@@ -61,8 +61,6 @@ struct core_fence_facts {
 	bool is_shared; /* with other processes */
 	bool is_pending;
 	struct core_call creation;
-	/* The latest of each that the host has made, or a command that has retired. */
-	struct core_origin signal, reset;
 	/* A command that would signal it, in a list that exists and is not being executed. */
 	struct core_origin recorded;
 	bool recorded_has_run; /* that list has been executed before */

@@ -31,14 +31,14 @@ void core_pace_plan(const struct core_device *device, uint64_t items, struct cor
 		plan->launch.timed_items = items;
 }
 
-bool core_dispatch_is_brief(const struct core_launch *launch)
+bool core_pace_is_brief(const struct core_launch *launch)
 {
 	return launch->timed_items &&
 	       launch->timed_items <= core_kernel_code(launch->kernel)->brief_items;
 }
 
 /* Only the whole launch tells, as its work-groups may differ. The kernel is seldom written to. */
-void core_dispatch_learn(struct core_launch *launch, uint64_t units, uint64_t ns)
+void core_pace_learn(struct core_launch *launch, uint64_t units, uint64_t ns)
 {
 	const uint64_t all = core_strip_count(&launch->dispatch);
 
@@ -48,7 +48,7 @@ void core_dispatch_learn(struct core_launch *launch, uint64_t units, uint64_t ns
 			return;
 	}
 	ns = units < all ? launch->ran_ns : launch->ran_ns + ns;
-	if ((ns <= BRIEF_NS) != core_dispatch_is_brief(launch))
+	if ((ns <= BRIEF_NS) != core_pace_is_brief(launch))
 		core_kernel_code(launch->kernel)->brief_items =
 			launch->timed_items * BRIEF_NS / core_max(ns, 1);
 }

@@ -17,8 +17,7 @@ struct claims {
 	struct core_event *first, **end;
 	struct core_sweep counts;
 	bool quietly; /* only commands that can retire without the application's code */
-	uint64_t
-		quiet_before; /* and which ended before this, so that no finding still names them */
+	uint64_t quiet_before; /* and which ended before this, so that no finding names them */
 };
 
 /* Such a thread must not wait for a retirement, which may be its own. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Small things that all of core uses. The front ends do not include this. */
+/* Small things that all of core uses. */
 #ifndef HALTER_CORE_UTIL_H
 #define HALTER_CORE_UTIL_H
 
