@@ -4,8 +4,9 @@
  *
  * Builds each source, prints its build log, runs its kernel k(global int *) as one work-item, with
  * no event, and prints the int. Every program stays loaded. With -b it is built again from its
- * binary. With -f a source is files, separated by commas, each of which is a string with its length.
- * With -w each kernel runs again after a line of standard input. With -x, probe exits with the first kernel still running.
+ * binary. With -f a source is files, separated by commas, each of which is a string with its
+ * length. With -w each kernel runs again after a line of standard input. With -x, probe exits with
+ * the first kernel still running.
  */
 #define CL_TARGET_OPENCL_VERSION 120
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * A client that keeps no rule. Some of its threads make random calls, others play executors,
- * badly, and one uses io_uring. The first thread interrupts them, forks, and at last closes the device or exits under
- * their feet. Most of what this can show is in the kernel's log.
+ * badly, and one uses io_uring. The first thread interrupts them, forks, and at last closes the
+ * device or exits under their feet. Most of what this can show is in the kernel's log.
  */
 
 #include <fcntl.h>
