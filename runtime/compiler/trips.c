@@ -7,9 +7,10 @@
 
 #define MOST_TRIPS 1024
 
-/* A counter that changes by a constant each time round, and the test that keeps a loop going. */
+/* A counter that a constant is added to, or shifts, each time round; and the test that keeps it going. */
 struct counter {
 	LLVMValueRef start; /* NULL if it has several */
+	LLVMOpcode operation;
 	uint64_t step, bound;
 	bool tests_next;
 	LLVMIntPredicate predicate;
@@ -28,10 +29,10 @@ static bool read_counter(const struct loop *loop, LLVMValueRef tested, struct co
 	if (!LLVMIsAPHINode(phi) || LLVMGetInstructionParent(phi) != loop->header->ref)
 		return false;
 	next = phi_value(phi, latch->ref);
-	if (!LLVMIsAInstruction(next) || LLVMGetInstructionOpcode(next) != LLVMAdd ||
-	    LLVMGetOperand(next, 0) != phi || !LLVMIsAConstantInt(LLVMGetOperand(next, 1)) ||
-	    (counter->tests_next && next != tested))
+	if (!LLVMIsABinaryOperator(next) || LLVMGetOperand(next, 0) != phi ||
+	    !LLVMIsAConstantInt(LLVMGetOperand(next, 1)) || (counter->tests_next && next != tested))
 		return false;
+	counter->operation = LLVMGetInstructionOpcode(next);
 	counter->step = LLVMConstIntGetZExtValue(LLVMGetOperand(next, 1));
 	if (LLVMCountIncoming(phi) == 2)
 		counter->start =
@@ -69,11 +70,25 @@ static bool stays(const struct counter *counter, uint64_t value)
 	return LLVMConstIntGetZExtValue(test) == counter->stays_if;
 }
 
+/* Whatever it starts as, it is soon all zeros, or all ones if it keeps its sign. */
+static uint64_t count_shifts(const struct counter *counter)
+{
+	const bool keeps_sign = counter->operation == LLVMAShr;
+
+	if ((counter->operation != LLVMLShr && !keeps_sign) || !counter->step ||
+	    counter->step >= counter->bits)
+		return 0;
+	return stays(counter, 0) || (keeps_sign && stays(counter, UINT64_MAX)) ? 0 :
+										 counter->bits + 1;
+}
+
 /* At most how often the loop's body runs, or 0 if that is unknown or too often. */
 static uint64_t count_trips(const struct counter *counter)
 {
 	uint64_t value;
 
+	if (counter->operation != LLVMAdd)
+		return count_shifts(counter);
 	if (!counter->start || !LLVMIsAConstantInt(counter->start)) {
 		bool climbs =
 			counter->predicate == LLVMIntULT && counter->stays_if && counter->step == 1;
