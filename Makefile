@@ -40,6 +40,9 @@ KERNEL_LINKER := /usr/bin/ld.bfd
 SPIRV ?= $(if $(filter 12.%,$(file </etc/debian_version)),15,19)
 SPIRV_TRANSLATOR = /usr/bin/llvm-spirv-$(SPIRV)
 
+# The maths of kernels on a GPU. Nothing else needs it, and the build does not.
+LIBCLC ?= /usr/lib/clc/nvptx64--nvidiacl.bc
+
 # say,VERB: the start of a recipe line that prints one short line, unless V=1.
 say = $(if $(V),,@printf '  %-7s %s\n' '$(1)' '$@';) mkdir -p $(@D);
 
@@ -48,7 +51,7 @@ say = $(if $(V),,@printf '  %-7s %s\n' '$(1)' '$@';) mkdir -p $(@D);
 all:
 
 SETUP_GOALS := setup demo check test test-debug test-hosts test-new-loader test-sycl test-piglit \
-	test-piglit-module test-packages test-kernels test-arm64 vm lint bench fuzz deb
+	test-piglit-module test-packages test-kernels test-arm64 test-gpu vm lint bench fuzz deb
 include scripts/goals.mk
 include scripts/install.mk
 

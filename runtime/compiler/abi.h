@@ -6,11 +6,12 @@
  * halter-cc reads standard input, writes its result to standard output and its log to standard
  * error, and exits with an enum halter_cc_status.
  *
- *   halter-cc build [--records] [--make=executable|object|either|linked] [--options=STRING]
+ *   halter-cc build [--records] [--gpu] [--make=executable|object|either|linked] [--options=STRING]
  *	Takes OpenCL C, or with --records a stream of HALTER_INPUT_* records, and writes records.
  *	"either" is an executable if nothing is left undefined, and else an object. STRING is the
  *	application's, unsplit. With "linked" it holds the linker's options, which choose between an
- *	executable and a library. Every error in the program is found here.
+ *	executable and a library. Every error in the program is found here. With --gpu, the
+ *	program may use only what a GPU offers, and an executable gets its PTX.
  *
  *   halter-cc kernel --name=KERNEL --isa=ISA --local=X,Y,Z|row|any [--join] [--width=N]
  *	Takes the payload of HALTER_RECORD_IR and writes an ELF shared object that exports
@@ -84,6 +85,8 @@ enum halter_record_type {
 	HALTER_RECORD_POINTER,
 	/* No payload, and the whole answer: with these options each source needs a HALTER_INPUT_PATH. */
 	HALTER_RECORD_WANTS_PATH,
+	/* A kernel's name, and its PTX, which has HALTER_GPU_SYMBOL. Each has its NUL. */
+	HALTER_RECORD_PTX,
 
 	/* The inputs, which are numbered from 0 and linked. */
 	HALTER_INPUT_SOURCE = 0x80,
@@ -232,6 +235,31 @@ struct halter_worker {
 typedef uint64_t halter_kernel_fn(const struct halter_dispatch *dispatch,
 				  struct halter_worker *worker, void *local_memory,
 				  void *private_memory, void *saved_memory, uint64_t first);
+
+#define HALTER_TEXT_OF(word) #word
+#define HALTER_TEXT(macro) HALTER_TEXT_OF(macro)
+
+/* The oldest compute capability, in which a work-item that spins keeps no other from running. */
+#define HALTER_GPU_GENERATION 7
+#define HALTER_GPU_SYMBOL "halter_kernel"
+#define HALTER_GPU_MAX_ARG_BYTES 3840
+
+/* The stop word in a GPU's memory has so many copies, so many bytes apart. */
+#define HALTER_GPU_STOP_WORDS 64
+#define HALTER_GPU_STOP_PITCH 128
+
+/*
+ * The one parameter of a GPU's kernel. A block's work-group is its index plus @first_group. Program
+ * binaries hold code that knows this layout, and records: a change to either needs a new version here.
+ */
+#define HALTER_GPU_ABI_VERSION 1
+
+struct halter_gpu_launch {
+	const uint32_t *stop;
+	uint64_t first_group[3];
+	struct halter_dispatch dispatch;
+	_Alignas(HALTER_KERNEL_ALIGN) char args[];
+};
 
 #define HALTER_CODE_SYMBOL "halter_code"
 

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "debug.h"
+#include "gpu/gpu.h"
 #include "records.h"
 
 /* Named metadata, so that a program binary remembers -cl-kernel-arg-info. */
@@ -73,6 +74,7 @@ static void record_ir(void)
 void build_program(const char *make, const struct options *options)
 {
 	struct list variables, imports;
+	LLVMModuleRef for_gpu;
 	uint32_t kind;
 
 	if (options->arg_info)
@@ -84,6 +86,7 @@ void build_program(const char *make, const struct options *options)
 	forget_variable_numbers();
 	record_ir();
 	record_symbols(HALTER_RECORD_EXPORT, is_export);
+	for_gpu = options->for_gpu ? LLVMCloneModule(ir.module) : NULL;
 
 	link_builtins(ir.module);
 	imports = record_symbols(HALTER_RECORD_IMPORT, is_import);
@@ -95,4 +98,6 @@ void build_program(const char *make, const struct options *options)
 		if (is_kernel(function))
 			record_kernel(function, LLVMGetNamedMetadata(ir.module, ARG_INFO_MARK,
 								     strlen(ARG_INFO_MARK)));
+	if (for_gpu && kind == HALTER_PROGRAM_EXECUTABLE)
+		record_gpu_code(for_gpu);
 }

@@ -11,15 +11,28 @@
 #include "tool.h"
 
 #define ENABLE(name) ",+" #name
-
-static const char extensions[] = "-cl-ext=-all" HALTER_C_EXTENSIONS(ENABLE)
-	HALTER_C_SUB_GROUP_EXTENSIONS(ENABLE) HALTER_C_FEATURES(ENABLE);
-
 /* Before clang 21, some of these macros are left to its header, which would define too many. */
 #define DEFINE(name) "-D" #name "=1",
 
-static const char *const features[] = { HALTER_C_FEATURES(DEFINE)
-						HALTER_C_SUB_GROUP_EXTENSIONS(DEFINE) };
+/* What a device offers, as clang is told. The lists end in NULL. */
+struct dialect {
+	const char *enable;
+	const char *const *extensions, *const *features;
+};
+
+static const struct dialect for_cpu = {
+	"-cl-ext=-all" HALTER_C_EXTENSIONS(ENABLE) HALTER_C_SUB_GROUP_EXTENSIONS(ENABLE)
+		HALTER_C_FEATURES(ENABLE),
+	(const char *const[]){ HALTER_C_EXTENSIONS(DEFINE) NULL },
+	(const char *const[]){ HALTER_C_FEATURES(DEFINE) HALTER_C_SUB_GROUP_EXTENSIONS(DEFINE)
+				       NULL },
+};
+
+static const struct dialect for_gpu = {
+	"-cl-ext=-all" HALTER_GPU_C_EXTENSIONS(ENABLE) HALTER_GPU_C_FEATURES(ENABLE),
+	(const char *const[]){ HALTER_GPU_C_EXTENSIONS(DEFINE) NULL },
+	(const char *const[]){ HALTER_GPU_C_FEATURES(DEFINE) NULL },
+};
 
 static const char *const clang[] = {
 	CLANG_PATH,
@@ -28,9 +41,7 @@ static const char *const clang[] = {
 	"-xcl",
 	"-cl-std=CL1.2",
 	"-cl-kernel-arg-info",
-	"-Xclang",
-	extensions,
-	HALTER_C_EXTENSIONS(DEFINE) "-D__OPENCL_VERSION__=300",
+	"-D__OPENCL_VERSION__=300",
 	/* On seeing these, clang's header announces extensions that the device lacks. */
 	"-U__SPIR__",
 	"-U__SPIR64__",
@@ -55,6 +66,18 @@ static const char *const clang[] = {
 	"-MTprogram",
 };
 
+static void add_dialect(const struct options *options, struct list *argv)
+{
+	const struct dialect *dialect = options->for_gpu ? &for_gpu : &for_cpu;
+
+	list_add(argv, "-Xclang");
+	list_add(argv, dialect->enable);
+	for (const char *const *macro = dialect->extensions; *macro; macro++)
+		list_add(argv, *macro);
+	for (const char *const *macro = dialect->features; options->has_features && *macro; macro++)
+		list_add(argv, *macro);
+}
+
 struct bytes compile_source(struct bytes source, const struct options *options)
 {
 	struct scratch rule = scratch_new((struct bytes){});
@@ -63,8 +86,7 @@ struct bytes compile_source(struct bytes source, const struct options *options)
 
 	for (size_t i = 0; i < ARRAY_SIZE(clang); i++)
 		list_add(&argv, clang[i]);
-	for (size_t i = 0; options->has_features && i < ARRAY_SIZE(features); i++)
-		list_add(&argv, features[i]);
+	add_dialect(options, &argv);
 	if (options->lines)
 		list_add(&argv, "-gline-tables-only");
 	list_add(&argv, format("-MF%s", rule.path));

@@ -106,6 +106,7 @@ static void call_source_kernel(LLVMValueRef source)
 	LLVMValueRef block =
 		load_invariant(ir.ptr, own_param(PARAM_DISPATCH), DISPATCH_FIELD(args));
 
+	ir_set_metadata(block, ARGS_MARK, 0, NULL);
 	/* With these, loads of arguments can leave the loop over work-groups from anywhere. */
 	ir_set_metadata(block, "dereferenceable", 1, &size);
 	ir_set_metadata(block, "align", 1, &align);

@@ -26,8 +26,9 @@
 
 #define SLEEF_PREFIX "Sleef_"
 
-/* The metadata on a load of the stop word. */
+/* The metadata on a load of the stop word, and of the address of the arguments. */
 #define POLL_MARK "halter.poll"
+#define ARGS_MARK "halter.args"
 
 /* The parameters of kernel.function, until it becomes the entry point. */
 enum param {
@@ -74,6 +75,7 @@ struct kernel {
 	LLVMMetadataRef subprogram; /* of the entry point, if the program has lines */
 
 	unsigned int width; /* until it is chosen, what the kernel requires, or 0 */
+	uint64_t arg_bytes; /* for a GPU */
 	uint64_t private_bytes;
 	uint64_t saved_bytes;
 	bool has_barriers;
@@ -88,6 +90,17 @@ struct local_layout {
 	uint64_t *offset;
 	uint64_t bytes;
 };
+
+struct pass {
+	const char *name;
+	void (*run)(struct kernel *kernel);
+	const char *then; /* LLVM's passes */
+};
+
+void run_pass(const struct pass *pass, struct kernel *kernel);
+
+/* Leaves only @kernel and what it reaches in the module. */
+void single_out(struct kernel *kernel);
 
 /* Returns a shared object; or text, after the pass that @dump names, or "asm" or "remarks". */
 struct bytes compile_kernel(struct kernel *kernel, const char *isa_name, const char *dump);

@@ -60,4 +60,17 @@
 	X(__opencl_c_subgroups)                         \
 	X(__opencl_c_work_group_collective_functions)
 
+/* What is left of those on a GPU. */
+#define HALTER_GPU_C_EXTENSIONS(X)              \
+	X(cl_khr_byte_addressable_store)        \
+	X(cl_khr_fp64)                          \
+	X(cl_khr_global_int32_base_atomics)     \
+	X(cl_khr_global_int32_extended_atomics) \
+	X(cl_khr_int64_base_atomics)            \
+	X(cl_khr_int64_extended_atomics)        \
+	X(cl_khr_local_int32_base_atomics)      \
+	X(cl_khr_local_int32_extended_atomics)
+
+#define HALTER_GPU_C_FEATURES(X) X(__opencl_c_fp64) X(__opencl_c_int64)
+
 #endif

@@ -13,12 +13,12 @@
 
 struct command {
 	const char *options, *make, *name, *isa, *local, *width, *dump;
-	bool from_records, may_join;
+	bool from_records, may_join, for_gpu;
 };
 
-#define USAGE                                                                                 \
-	"usage: halter-cc build [--records] [--make=KIND] [--options=STRING] <PROGRAM\n"      \
-	"       halter-cc kernel --name=KERNEL --isa=ISA --local=X,Y,Z|row|any [--width=N]\n" \
+#define USAGE                                                                                    \
+	"usage: halter-cc build [--records] [--gpu] [--make=KIND] [--options=STRING] <PROGRAM\n" \
+	"       halter-cc kernel --name=KERNEL --isa=ISA --local=X,Y,Z|row|any [--width=N]\n"    \
 	"                        [--join] [--dump=PASS] <IR"
 
 static _Noreturn void usage(void)
@@ -30,6 +30,7 @@ static struct command parse_command(int argc, char **argv)
 {
 	static const struct option known[] = {
 		{ "records", no_argument, NULL, 'r' },
+		{ "gpu", no_argument, NULL, 'g' },
 		{ "make", required_argument, NULL, 'm' },
 		{ "options", required_argument, NULL, 'o' },
 		{ "name", required_argument, NULL, 'n' },
@@ -46,6 +47,8 @@ static struct command parse_command(int argc, char **argv)
 	while ((option = getopt_long(argc, argv, "", known, NULL)) != -1) {
 		if (option == 'r')
 			command.from_records = true;
+		else if (option == 'g')
+			command.for_gpu = true;
 		else if (option == 'm')
 			command.make = optarg;
 		else if (option == 'o')
@@ -77,6 +80,7 @@ static void build(const struct command *command)
 		is_link ? options_parse_link(command->options) : options_parse(command->options);
 	struct bytes input = read_all(STDIN_FILENO);
 
+	options.for_gpu = command->for_gpu;
 	if (command->from_records)
 		load_inputs(input, &options);
 	else

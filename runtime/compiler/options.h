@@ -11,6 +11,7 @@ struct options {
 	struct list include_dirs;
 	struct list header_names, header_paths; /* of the embedded headers */
 	const char *source_path; /* of the next source, or NULL */
+	bool for_gpu; /* which is no option of the application's */
 	bool arg_info;
 	bool lines; /* -g */
 	bool unoptimised; /* which counts only with @lines */

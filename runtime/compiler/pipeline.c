@@ -32,12 +32,6 @@ static void optimise(struct kernel *kernel)
 		target_optimise(kernel->width == 1);
 }
 
-struct pass {
-	const char *name;
-	void (*run)(struct kernel *kernel);
-	const char *then; /* LLVM's passes */
-};
-
 static const struct pass passes[] = {
 	{ "total", make_total, NULL },
 	{ "inline", inline_item, NULL },
@@ -77,8 +71,7 @@ static void forget_placement(void)
 	}
 }
 
-/* Leaves only @kernel and what it reaches in the module. */
-static void single_out(struct kernel *kernel)
+void single_out(struct kernel *kernel)
 {
 	kernel->function = LLVMGetNamedFunction(ir.module, kernel->name);
 	if (!kernel->function || !is_kernel(kernel->function))
@@ -90,6 +83,14 @@ static void single_out(struct kernel *kernel)
 	forget_placement();
 	kernel->width = required_width(kernel->function) ?: kernel->width;
 	target_run_passes("globaldce");
+}
+
+void run_pass(const struct pass *pass, struct kernel *kernel)
+{
+	pass->run(kernel);
+	ir_verify(HALTER_CC_FAILED, format("internal fault in the pass '%s'", pass->name));
+	if (pass->then)
+		target_run_passes(pass->then);
 }
 
 struct bytes compile_kernel(struct kernel *kernel, const char *isa_name, const char *dump)
@@ -106,10 +107,7 @@ struct bytes compile_kernel(struct kernel *kernel, const char *isa_name, const c
 		kernel->remarks = open_memstream(&remarks, &size);
 
 	for (const struct pass *pass = passes; pass < passes + ARRAY_SIZE(passes); pass++) {
-		pass->run(kernel);
-		ir_verify(HALTER_CC_FAILED, format("internal fault in the pass '%s'", pass->name));
-		if (pass->then)
-			target_run_passes(pass->then);
+		run_pass(pass, kernel);
 		if (dump && !strcmp(dump, pass->name)) {
 			const char *text = kernel->remarks && !fclose(kernel->remarks) ?
 						   remarks :

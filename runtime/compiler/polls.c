@@ -5,7 +5,7 @@
  * not it is a natural loop. The target of each such edge gets a poll, unless every way round already
  * passes one, or the loop is proved to be over within SHORT_WORK instructions.
  */
-#include "cfg.h"
+#include "polls.h"
 
 #include "kernel.h"
 
@@ -32,29 +32,21 @@ static bool holds_poll(const struct block *block)
 	return false;
 }
 
-static uint64_t block_work(const struct block *block)
+/*
+ * Marks the headers of short loops, and gives each header the @work of one time round. Inner loops
+ * that are polled count for one time round.
+ */
+static bool *find_short_loops(const struct cfg *cfg, uint64_t (*work_of)(LLVMValueRef),
+			      uint64_t *work)
 {
-	uint64_t work = 0;
-
-	for_each_inst(inst, block->ref) {
-		if (ir_calls(inst, PRINT_FUNCTION))
-			work += SHORT_WORK;
-		work += ir_calls(inst, SLEEF_PREFIX) ? 64 : 1;
-	}
-	return work;
-}
-
-/* Marks the headers of short loops. Inner loops that are polled count for one time round. */
-static bool *find_short_loops(const struct cfg *cfg)
-{
-	uint64_t *work = zalloc(cfg->blocks.count, sizeof(*work));
 	bool *is_short = zalloc(cfg->blocks.count, sizeof(*is_short));
 
 	for (unsigned int i = 0; i < cfg->blocks.count; i++) {
 		const struct block *block = cfg->blocks.item[i];
 
-		if (block->loop)
-			work[block->loop->header->index] += block_work(block);
+		for_each_inst(inst, block->ref)
+			if (block->loop)
+				work[block->loop->header->index] += work_of(inst);
 	}
 	for (unsigned int i = 0; i < cfg->loops.count; i++) {
 		const struct loop *loop = cfg->loops.item[i];
@@ -110,23 +102,42 @@ static void trap_if_reached(LLVMBasicBlockRef block)
 	ir_call(ir_intrinsic("llvm.trap", 0, NULL), NULL);
 }
 
-void insert_polls(struct kernel *kernel)
+struct list find_poll_sites(LLVMValueRef function, uint64_t (*work_of)(LLVMValueRef inst))
 {
-	struct cfg cfg = cfg_build(LLVMGetEntryBasicBlock(kernel->function), NULL);
-	LLVMValueRef worker = LLVMGetParam(kernel->function, ENTRY_WORKER);
-	struct list targets = {};
-	const bool *is_short = find_short_loops(&cfg);
+	struct cfg cfg = cfg_build(LLVMGetEntryBasicBlock(function), NULL);
+	uint64_t *work = zalloc(cfg.blocks.count, sizeof(*work));
+	const bool *is_short = find_short_loops(&cfg, work_of, work);
+	struct list sites = {};
 
 	for (unsigned int i = 0; i < cfg.blocks.count; i++) {
 		const struct block *block = cfg.blocks.item[i];
+		struct poll_site *site;
 		bool needed = false;
 
+		trap_if_reached(block->ref);
 		for (unsigned int p = 0; p < block->preds.count; p++)
 			needed |= needs_poll(block->preds.item[p], block, is_short);
-		if (needed)
-			list_add(&targets, block->ref);
-		trap_if_reached(block->ref);
+		if (!needed)
+			continue;
+		site = zalloc(1, sizeof(*site));
+		*site = (struct poll_site){ block, work[i] ?: SHORT_WORK };
+		list_add(&sites, site);
 	}
-	for (unsigned int i = 0; i < targets.count; i++)
-		poll_at(targets.item[i], worker);
+	return sites;
+}
+
+static uint64_t work_on_cpu(LLVMValueRef inst)
+{
+	if (ir_calls(inst, PRINT_FUNCTION))
+		return SHORT_WORK;
+	return ir_calls(inst, SLEEF_PREFIX) ? 64 : 1;
+}
+
+void insert_polls(struct kernel *kernel)
+{
+	struct list sites = find_poll_sites(kernel->function, work_on_cpu);
+
+	for (unsigned int i = 0; i < sites.count; i++)
+		poll_at(((struct poll_site *)sites.item[i])->block->ref,
+			LLVMGetParam(kernel->function, ENTRY_WORKER));
 }

@@ -11,26 +11,32 @@
 const struct isa *isa;
 static LLVMTargetMachineRef machine;
 
-void target_select(const char *name)
+void target_use(const char *triple, const struct isa *chosen)
 {
 	LLVMTargetRef target;
 	char *message;
 
-	for (const struct isa *each = arch_isas; each->name; each++)
-		if (!strcmp(name, each->name))
-			isa = each;
-	if (!isa)
-		die(HALTER_CC_FAILED, "unknown instruction set '%s'", name);
-
-	arch_load_back_end();
-	if (LLVMGetTargetFromTriple(arch_triple, &target, &message))
+	isa = chosen;
+	if (LLVMGetTargetFromTriple(triple, &target, &message))
 		die(HALTER_CC_FAILED, "%s", message);
-	machine = LLVMCreateTargetMachine(target, arch_triple, isa->cpu, isa->features,
+	machine = LLVMCreateTargetMachine(target, triple, isa->cpu, isa->features,
 					  debug_is_plain() ? LLVMCodeGenLevelNone :
 							     LLVMCodeGenLevelDefault,
 					  LLVMRelocPIC, LLVMCodeModelDefault);
-	LLVMSetTarget(ir.module, arch_triple);
+	LLVMSetTarget(ir.module, triple);
 	LLVMSetModuleDataLayout(ir.module, LLVMCreateTargetDataLayout(machine));
+}
+
+void target_select(const char *name)
+{
+	const struct isa *each = arch_isas;
+
+	while (each->name && strcmp(name, each->name) != 0)
+		each++;
+	if (!each->name)
+		die(HALTER_CC_FAILED, "unknown instruction set '%s'", name);
+	arch_load_back_end();
+	target_use(arch_triple, each);
 }
 
 void target_adopt(LLVMValueRef function)

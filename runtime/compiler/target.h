@@ -24,8 +24,9 @@ void arch_load_back_end(void);
 
 extern const struct isa *isa;
 
-/* Sets isa, and makes ir.module one for it. */
+/* Both set isa, and make ir.module one for it. The first finds one of the CPU's. */
 void target_select(const char *name);
+void target_use(const char *triple, const struct isa *chosen);
 
 /* Gives @function the attributes that code for this CPU needs. */
 void target_adopt(LLVMValueRef function);
