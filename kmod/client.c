@@ -27,10 +27,9 @@ struct halter_sleeper {
 	struct list_head client_node;
 };
 
-static void client_release(struct halter_client *client, int runqueues)
+static void client_release(struct halter_client *client)
 {
-	while (runqueues--)
-		halter_runqueue_fini(&client->runqueues[runqueues]);
+	halter_engine_close_all(client);
 	xa_destroy(&client->objects);
 	kfree(client);
 }
@@ -53,11 +52,9 @@ struct halter_client *halter_client_create(struct halter_dev *dev)
 	INIT_LIST_HEAD(&client->asyncs);
 	halter_cap_init(client);
 
-	for (int i = 0; i < HALTER_NR_ENGINES; i++) {
-		if (halter_runqueue_init(&client->runqueues[i], &dev->engines[i])) {
-			client_release(client, i);
-			return NULL;
-		}
+	if (halter_engine_open_host(client)) {
+		client_release(client);
+		return NULL;
 	}
 
 	halter_dev_lock(dev);
@@ -77,8 +74,8 @@ void halter_client_end(struct halter_client *client)
 	client->ended = true;
 	list_for_each_entry(queue, &client->queues, client_node)
 		halter_queue_abort(queue);
-	for (int i = 0; i < HALTER_NR_ENGINES; i++)
-		halter_promise_set(&client->runqueues[i].promise, 0);
+	for (u32 i = 0; i < client->nr_engines; i++)
+		halter_promise_set(&client->runqueues[i]->promise, 0);
 	halter_executor_evict_all(client);
 	halter_async_end_all(client);
 	list_for_each_entry(sleeper, &client->sleepers, client_node)
@@ -103,7 +100,7 @@ void halter_client_free(struct halter_client *client)
 	WARN_ON(client->nr_jobs || client->nr_links);
 	for (int i = 0; i < HALTER_NR_RESOURCES; i++)
 		WARN_ON(client->charged.of[i]);
-	client_release(client, HALTER_NR_ENGINES);
+	client_release(client);
 }
 
 /* Takes the device lock, unless the client has ended. */

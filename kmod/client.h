@@ -16,6 +16,7 @@
  * @serial: Tells it from all other clients that the device has had.
  * @user: Who opened it. It learns nothing of the jobs of any other.
  * @runqueues: Its ready work and its executors, for each engine.
+ * @nr_engines: The number of @runqueues.
  * @objects: Its queues, pools and executors, by handle.
  * @queues: Its queues, with those that have lost their handle but still have jobs.
  * @sleepers: Its threads that are asleep in a call.
@@ -39,7 +40,8 @@ struct halter_client {
 	u64 id;
 	u64 serial;
 	u32 user;
-	struct halter_runqueue runqueues[HALTER_NR_ENGINES];
+	struct halter_runqueue *runqueues[HALTER_MAX_ENGINES];
+	u32 nr_engines;
 	struct xarray objects;
 	struct list_head queues;
 	struct list_head sleepers;

@@ -92,8 +92,8 @@ int halter_client_priority_ioctl(struct halter_client *client,
 	if (ret)
 		return ret;
 
-	for (int i = 0; i < HALTER_NR_ENGINES; i++)
-		client->runqueues[i].priority = args->priority;
+	for (u32 i = 0; i < client->nr_engines; i++)
+		client->runqueues[i]->priority = args->priority;
 	halter_client_unlock(client);
 	return 0;
 }

@@ -12,7 +12,8 @@
  *   expiry work. Both judge by the time, not by the timer, so a job never fails early.
  * - The quantum, at which the timer asks the slice to yield.
  * - The grace, for an executor to answer its stop word. One that is stopped, in a debugger or
- *   hostile then loses the lease. It keeps its slice, whose clock stands, and nothing fails.
+ *   hostile then loses the lease. It keeps its slice, and nothing fails. Its clock stands, except
+ *   on an accelerator.
  */
 
 #include <linux/atomic.h>

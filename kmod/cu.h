@@ -34,6 +34,8 @@ struct halter_seat;
  * @owed_ns: Since when the lease counts against its shares.
  * @level: Its client's priority at @start_ns.
  * @rival_weight: The weights of the other clients that then had work for @cu.
+ * @overtime_ns: Since when its clock has run without the lease, or zero.
+ * @overtime: Fires when that clock runs out.
  */
 struct halter_slice {
 	struct halter_job *job;
@@ -51,6 +53,8 @@ struct halter_slice {
 	u64 owed_ns;
 	u32 level;
 	u32 rival_weight;
+	u64 overtime_ns;
+	struct hrtimer overtime;
 };
 
 /**

@@ -16,11 +16,8 @@
  */
 
 #include <linux/errno.h>
-#include <linux/nospec.h>
 
-#include "client.h"
 #include "dev.h"
-#include "ioctl.h"
 #include "job.h"
 
 int halter_dev_init(struct halter_dev *dev, unsigned int nr_cus)
@@ -29,17 +26,19 @@ int halter_dev_init(struct halter_dev *dev, unsigned int nr_cus)
 		return -EINVAL;
 
 	mutex_init(&dev->lock);
+	INIT_LIST_HEAD(&dev->accelerators);
 	INIT_LIST_HEAD(&dev->unsettled);
 	INIT_LIST_HEAD(&dev->kicks);
 	halter_walk_init(&dev->walk);
-	return halter_engine_init(&dev->engines[0], dev, nr_cus);
+	dev->host = halter_engine_create(dev, nr_cus);
+	return dev->host ? 0 : -ENOMEM;
 }
 
 /* Every client must have been freed. */
 void halter_dev_fini(struct halter_dev *dev)
 {
 	halter_walk_fini(&dev->walk);
-	halter_engine_fini(&dev->engines[0]);
+	halter_engine_free(dev->host);
 	mutex_destroy(&dev->lock);
 }
 
@@ -53,23 +52,4 @@ void halter_dev_unlock(struct halter_dev *dev)
 	halter_job_settle(dev);
 	halter_sched_kick(dev);
 	mutex_unlock(&dev->lock);
-}
-
-int halter_engine_info_ioctl(struct halter_client *client, struct drm_halter_engine_info *args)
-{
-	struct halter_engine *engine;
-	int ret;
-
-	if (args->flags || args->pad)
-		return -EINVAL;
-	if (args->engine >= HALTER_NR_ENGINES)
-		return -ENOENT;
-
-	ret = halter_client_lock(client);
-	if (ret)
-		return ret;
-	engine = &client->dev->engines[array_index_nospec(args->engine, HALTER_NR_ENGINES)];
-	args->cu_count = engine->nr_cus;
-	halter_client_unlock(client);
-	return 0;
 }

@@ -10,13 +10,13 @@
 #include "sched.h"
 #include "walk.h"
 
-#define HALTER_NR_ENGINES 1
 #define HALTER_MAX_CUS 8192
 
 /**
  * struct halter_dev - The device, without its DRM or embedded wrapping.
  * @lock: Guards everything that hangs off the device.
- * @engines: The engines.
+ * @host: The engine whose CUs are the host's processors.
+ * @accelerators: The other engines.
  * @graph: The order of all unfinished jobs.
  * @walk: The watch over stuck work.
  * @last_serial: That of the newest client.
@@ -26,7 +26,8 @@
  */
 struct halter_dev {
 	struct mutex lock; /* see above */
-	struct halter_engine engines[HALTER_NR_ENGINES];
+	struct halter_engine *host;
+	struct list_head accelerators;
 	struct halter_graph graph;
 	struct halter_walk walk;
 	u64 last_serial;

@@ -21,6 +21,7 @@
 #include "executor.h"
 #include "ioctl.h"
 #include "job.h"
+#include "overtime.h"
 #include "queue.h"
 
 static struct halter_executor *to_executor(struct halter_object *object)
@@ -115,10 +116,10 @@ int halter_executor_create_ioctl(struct halter_client *client,
 
 	if (args->flags & ~HALTER_EXECUTOR_GUEST)
 		return -EINVAL;
-	if (args->engine >= HALTER_NR_ENGINES)
-		return -ENOENT;
 
-	runqueue = &client->runqueues[array_index_nospec(args->engine, HALTER_NR_ENGINES)];
+	runqueue = halter_engine_lookup(client, args->engine);
+	if (!runqueue)
+		return -ENOENT;
 	if (args->cu != HALTER_CU_ANY &&
 	    (args->flags & HALTER_EXECUTOR_GUEST || args->cu >= runqueue->engine->nr_cus))
 		return -EINVAL;
@@ -133,6 +134,7 @@ int halter_executor_create_ioctl(struct halter_client *client,
 
 	status = executor->object.area->memory;
 	executor->slice.stop = &status->stop;
+	halter_overtime_init(&executor->slice);
 	executor->runqueue = runqueue;
 	INIT_LIST_HEAD(&executor->idle_node);
 	INIT_LIST_HEAD(&executor->sleeper);

@@ -9,6 +9,7 @@ struct halter_client;
 /* Applies X to each ioctl's name, the name of its handler, and that of its structure. */
 #define HALTER_IOCTLS(X)                                     \
 	X(ENGINE_INFO, engine_info, engine_info)             \
+	X(ENGINE_OPEN, engine_open, engine_open)             \
 	X(QUEUE_CREATE, queue_create, queue_create)          \
 	X(QUEUE_DESTROY, queue_destroy, destroy)             \
 	X(QUEUE_WAIT, queue_wait, queue_wait)                \

@@ -220,13 +220,16 @@ static int queue_add(struct halter_queue *queue, struct drm_halter_queue_create 
 
 int halter_queue_create_ioctl(struct halter_client *client, struct drm_halter_queue_create *args)
 {
+	struct halter_runqueue *runqueue;
 	struct halter_queue *queue;
 	int ret;
 
 	if (args->flags || args->pad || !halter_priority_is_valid(args->priority) ||
 	    args->throttle > HALTER_MAX_THROTTLE)
 		return -EINVAL;
-	if (args->engine >= HALTER_NR_ENGINES)
+
+	runqueue = halter_engine_lookup(client, args->engine);
+	if (!runqueue)
 		return -ENOENT;
 
 	queue = kzalloc(sizeof(*queue), HALTER_GFP);
@@ -238,7 +241,7 @@ int halter_queue_create_ioctl(struct halter_client *client, struct drm_halter_qu
 		goto err_free;
 
 	queue->status = queue->object.area->memory;
-	queue->runqueue = &client->runqueues[array_index_nospec(args->engine, HALTER_NR_ENGINES)];
+	queue->runqueue = runqueue;
 	queue->level = array_index_nospec(HALTER_LEVEL(args->priority), HALTER_LEVELS);
 	queue->throttle = args->throttle;
 	INIT_LIST_HEAD(&queue->rest_node);

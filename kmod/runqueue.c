@@ -29,32 +29,48 @@
 
 _Static_assert(!(HALTER_SLOTS - HALTER_LEVELS * HALTER_PRIORITY_SLOTS), "each level has its slots");
 
-int halter_runqueue_init(struct halter_runqueue *runqueue, struct halter_engine *engine)
+struct halter_runqueue *halter_runqueue_create(u32 nr_cus)
 {
-	runqueue->engine = engine;
+	struct halter_runqueue *runqueue = kzalloc(sizeof(*runqueue), HALTER_GFP);
+
+	if (!runqueue)
+		return NULL;
+
+	runqueue->seats = kvcalloc(nr_cus, sizeof(*runqueue->seats), HALTER_GFP);
+	if (!runqueue->seats) {
+		kfree(runqueue);
+		return NULL;
+	}
+
 	for (u32 i = 0; i < HALTER_LEVELS; i++)
 		INIT_LIST_HEAD(&runqueue->levels[i].queues);
 	INIT_LIST_HEAD(&runqueue->gangs);
 	INIT_LIST_HEAD(&runqueue->idle);
 	INIT_LIST_HEAD(&runqueue->kick_node);
 	halter_promise_init(&runqueue->promise);
+	return runqueue;
+}
 
-	runqueue->seats = kvcalloc(engine->nr_cus, sizeof(*runqueue->seats), HALTER_GFP);
-	if (!runqueue->seats)
-		return -ENOMEM;
-
+/* The engine has as many CUs as the run queue was made for. */
+void halter_runqueue_attach(struct halter_runqueue *runqueue, struct halter_engine *engine)
+{
+	runqueue->engine = engine;
 	for (u32 i = 0; i < engine->nr_cus; i++) {
 		runqueue->seats[i].runqueue = runqueue;
 		runqueue->seats[i].cu = &engine->cus[i];
 		INIT_LIST_HEAD(&runqueue->seats[i].parked);
 	}
-	return 0;
 }
 
-void halter_runqueue_fini(struct halter_runqueue *runqueue)
+/* Accepts NULL. */
+void halter_runqueue_free(struct halter_runqueue *runqueue)
 {
+	if (!runqueue)
+		return;
+
 	halter_promise_fini(&runqueue->promise);
 	kvfree(runqueue->seats);
+	kfree(runqueue);
 }
 
 /* How long the client has held CUs, the leases that it has now included. */

@@ -117,8 +117,9 @@ struct halter_choice {
 	struct halter_parked *parked;
 };
 
-int halter_runqueue_init(struct halter_runqueue *runqueue, struct halter_engine *engine);
-void halter_runqueue_fini(struct halter_runqueue *runqueue);
+struct halter_runqueue *halter_runqueue_create(u32 nr_cus);
+void halter_runqueue_attach(struct halter_runqueue *runqueue, struct halter_engine *engine);
+void halter_runqueue_free(struct halter_runqueue *runqueue);
 u64 halter_runqueue_busy_ns(struct halter_runqueue *runqueue);
 u32 halter_runqueue_demand(struct halter_runqueue *runqueue, u32 most);
 void halter_runqueue_need_kick(struct halter_runqueue *runqueue);

@@ -13,7 +13,6 @@
  * The scheduler never allocates, and so cannot fail: executors bring what it may need.
  */
 
-#include <linux/errno.h>
 #include <linux/ktime.h>
 #include <linux/minmax.h>
 #include <linux/slab.h>
@@ -22,32 +21,10 @@
 #include "client.h"
 #include "executor.h"
 #include "job.h"
+#include "overtime.h"
 #include "queue.h"
 #include "sched.h"
 #include "trace.h"
-
-int halter_engine_init(struct halter_engine *engine, struct halter_dev *dev, u32 nr_cus)
-{
-	engine->cus = kvcalloc(nr_cus, sizeof(*engine->cus), GFP_KERNEL);
-	if (!engine->cus)
-		return -ENOMEM;
-
-	engine->dev = dev;
-	engine->nr_cus = nr_cus;
-	INIT_LIST_HEAD(&engine->unrivalled);
-	halter_throttle_init(&engine->throttle);
-	for (u32 i = 0; i < nr_cus; i++)
-		halter_cu_init(&engine->cus[i], dev, i);
-	return 0;
-}
-
-void halter_engine_fini(struct halter_engine *engine)
-{
-	halter_throttle_fini(&engine->throttle);
-	for (u32 i = 0; i < engine->nr_cus; i++)
-		halter_cu_fini(&engine->cus[i]);
-	kvfree(engine->cus);
-}
 
 /* The job has nothing left to wait for. */
 void halter_sched_add(struct halter_job *job)
@@ -254,10 +231,15 @@ static void cu_end_lease(struct halter_cu *cu, u64 now)
 /* The executor that has the CU, or that was woken to take it, has not answered. */
 void halter_sched_revoke(struct halter_cu *cu, u64 now)
 {
-	if (cu->lease)
-		cu_end_lease(cu, halter_slice_end_ns(cu->lease, now));
-	else
+	struct halter_slice *slice = cu->lease;
+
+	if (slice) {
+		now = halter_slice_end_ns(slice, now);
+		cu_end_lease(cu, now);
+		halter_overtime_begin(slice, now);
+	} else {
 		halter_sched_pass_over(cu);
+	}
 	halter_sched_offer(cu);
 }
 
@@ -331,6 +313,8 @@ void halter_sched_put(struct halter_executor *executor, u32 outcome, u64 done)
 		cu_end_lease(slice->cu, end_ns);
 		if (slice->type == HALTER_SLICE_RUN)
 			halter_work_measure(&job->work, done, end_ns - slice->start_ns);
+	} else if (halter_overtime_end(slice, end_ns)) {
+		halter_sched_time_out(job);
 	}
 	if (outcome == HALTER_OUTCOME_FAILED || (parks && !slice->seat->resident))
 		job_fail_once(job, HALTER_ERROR_EXECUTOR);

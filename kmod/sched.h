@@ -6,31 +6,11 @@
 #include <linux/types.h>
 
 #include "cu.h"
+#include "engine.h"
 #include "halter_accel.h"
 #include "runqueue.h"
 #include "throttle.h"
 #include "work.h"
-
-/**
- * struct halter_engine - A set of like CUs.
- * @dev: Its device.
- * @cus: The CUs.
- * @nr_cus: Their number.
- * @nr_leases: How many are leased, by the priority of the client.
- * @unrivalled: The leased CUs for which nothing waits, and whose slices so have no quantum.
- * @throttle: Its resting queues.
- */
-struct halter_engine {
-	struct halter_dev *dev;
-	struct halter_cu *cus;
-	u32 nr_cus;
-	u32 nr_leases[HALTER_LEVELS];
-	struct list_head unrivalled;
-	struct halter_throttle throttle;
-};
-
-int halter_engine_init(struct halter_engine *engine, struct halter_dev *dev, u32 nr_cus);
-void halter_engine_fini(struct halter_engine *engine);
 
 /* For jobs. */
 void halter_sched_add(struct halter_job *job);

@@ -88,6 +88,7 @@ extern "C" {
 #define DRM_HALTER_FINDING_READ 0x1c
 #define DRM_HALTER_GRAPH_READ 0x1d
 #define DRM_HALTER_USAGE_READ 0x1e
+#define DRM_HALTER_ENGINE_OPEN 0x1f
 
 /**
  * struct drm_halter_array - An array in the caller's memory.
@@ -138,7 +139,8 @@ enum drm_halter_error {
 /**
  * struct drm_halter_engine_info - Describe an engine: a set of like compute units (CUs).
  *
- * Engines are numbered from zero; ENOENT marks the end. Engine 0 is the host itself.
+ * Each client numbers its engines from zero; ENOENT marks the end. Engine 0 is the host itself, and
+ * the others are the accelerators that the client has opened.
  */
 struct drm_halter_engine_info {
 	/** @engine: Which engine. */
@@ -149,6 +151,28 @@ struct drm_halter_engine_info {
 	__u32 cu_count;
 	/** @pad: Must be zero. */
 	__u32 pad;
+};
+
+#define HALTER_UUID_SIZE 16
+#define HALTER_MAX_ACCELERATORS 16
+
+/**
+ * struct drm_halter_engine_open - Get an engine for an accelerator that the client drives itself.
+ *
+ * The engine has one CU, which all clients that give the same UUID share. The driver knows nothing
+ * else of it. A client keeps its engines until it ends, and gets ENOSPC for more than
+ * %HALTER_MAX_ACCELERATORS. For one that it has already, it gets the same number again.
+ *
+ * An accelerator runs on whether or not its executor answers. So there, a slice that has lost its
+ * lease still counts against &drm_halter_job.limit_ns.
+ */
+struct drm_halter_engine_open {
+	/** @uuid: Names the accelerator. */
+	__u8 uuid[HALTER_UUID_SIZE];
+	/** @flags: Must be zero. */
+	__u32 flags;
+	/** @engine: Out: its number. */
+	__u32 engine;
 };
 
 /**
@@ -1459,6 +1483,7 @@ struct drm_halter_usage_read {
 #define DRM_IOCTL_HALTER_FINDING_READ DRM_IOCTL_HALTER(WR, FINDING_READ, finding_read)
 #define DRM_IOCTL_HALTER_GRAPH_READ DRM_IOCTL_HALTER(WR, GRAPH_READ, graph_read)
 #define DRM_IOCTL_HALTER_USAGE_READ DRM_IOCTL_HALTER(WR, USAGE_READ, usage_read)
+#define DRM_IOCTL_HALTER_ENGINE_OPEN DRM_IOCTL_HALTER(WR, ENGINE_OPEN, engine_open)
 
 #if defined(__cplusplus)
 }

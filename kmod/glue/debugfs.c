@@ -39,11 +39,11 @@ static void show_job_name(struct seq_file *m, const struct halter_job *job)
 	seq_putc(m, '"');
 }
 
-static void show_cu(struct seq_file *m, int engine, const struct halter_cu *cu)
+static void show_cu(struct seq_file *m, const struct halter_cu *cu)
 {
 	const struct halter_slice *slice = cu->lease;
 
-	seq_printf(m, "engine %d cu %u residents %u ", engine, cu->id, cu->nr_residents);
+	seq_printf(m, "cu %u residents %u ", cu->id, cu->nr_residents);
 	if (!slice) {
 		seq_puts(m, "idle\n");
 		return;
@@ -57,11 +57,16 @@ static int cus_show(struct seq_file *m, void *unused)
 {
 	struct halter_drm *halter = m->private;
 	struct halter_dev *dev = &halter->dev;
+	struct halter_engine *engine;
 
 	halter_dev_lock(dev);
-	for (int i = 0; i < HALTER_NR_ENGINES; i++) {
-		for (u32 cu = 0; cu < dev->engines[i].nr_cus; cu++)
-			show_cu(m, i, &dev->engines[i].cus[cu]);
+	for (u32 cu = 0; cu < dev->host->nr_cus; cu++) {
+		seq_puts(m, "engine 0 ");
+		show_cu(m, &dev->host->cus[cu]);
+	}
+	list_for_each_entry(engine, &dev->accelerators, node) {
+		seq_printf(m, "engine %pUb ", engine->uuid);
+		show_cu(m, engine->cus);
 	}
 	halter_dev_unlock(dev);
 	return 0;

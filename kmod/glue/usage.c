@@ -8,7 +8,6 @@
  */
 
 #include <linux/capability.h>
-#include <linux/nospec.h>
 #include <linux/pid.h>
 #include <linux/user_namespace.h>
 
@@ -20,7 +19,7 @@
 struct halter_usage {
 	struct halter_client *reader;
 	bool sees_all;
-	u32 engine;
+	const struct halter_engine *engine;
 	struct halter_sheet cus;
 	struct halter_sheet clients;
 	struct halter_sheet queues;
@@ -53,7 +52,7 @@ static void add_cu(struct halter_usage *usage, const struct halter_cu *cu, u64 n
 
 static int add_cus(struct halter_usage *usage)
 {
-	const struct halter_engine *engine = &usage->reader->dev->engines[usage->engine];
+	const struct halter_engine *engine = usage->engine;
 	int ret = halter_client_lock(usage->reader);
 	u64 now = ktime_get_ns();
 
@@ -85,10 +84,13 @@ static void add_queue(struct halter_usage *usage, struct halter_queue *queue)
 
 static void add_client(struct halter_usage *usage, const struct halter_file *file)
 {
-	struct halter_runqueue *runqueue = &file->client->runqueues[usage->engine];
-	struct drm_halter_client_usage *entry = halter_sheet_add(&usage->clients);
+	struct halter_runqueue *runqueue = halter_engine_runqueue(usage->engine, file->client);
+	struct drm_halter_client_usage *entry;
 	struct halter_queue *queue;
 
+	if (!runqueue)
+		return;
+	entry = halter_sheet_add(&usage->clients);
 	if (!entry)
 		return;
 
@@ -125,7 +127,6 @@ static int usage_init(struct halter_usage *usage, const struct drm_halter_usage_
 {
 	int ret;
 
-	usage->engine = array_index_nospec(args->engine, HALTER_NR_ENGINES);
 	usage->sees_all = ns_capable_noaudit(&init_user_ns, CAP_SYS_ADMIN);
 	ret = halter_sheet_init(&usage->cus, &args->cus, sizeof(struct drm_halter_cu_usage));
 	if (!ret)
@@ -153,13 +154,17 @@ static int usage_write(const struct halter_usage *usage, struct drm_halter_usage
 int halter_usage_read_ioctl(struct halter_file *file, struct drm_halter_usage_read *args)
 {
 	struct halter_usage usage = { .reader = file->client };
+	struct halter_runqueue *runqueue;
 	int ret;
 
 	if (args->flags)
 		return -EINVAL;
-	if (args->engine >= HALTER_NR_ENGINES)
+
+	runqueue = halter_engine_lookup(file->client, args->engine);
+	if (!runqueue)
 		return -ENOENT;
 
+	usage.engine = runqueue->engine;
 	ret = usage_init(&usage, args) ?: add_cus(&usage);
 	if (!ret) {
 		add_clients(&usage, file->drm->minor->dev);

@@ -2,6 +2,7 @@
 /* The typed calls, which are the same on both devices. */
 
 #include <errno.h>
+#include <string.h>
 #include <sys/eventfd.h>
 #include <time.h>
 #include <unistd.h>
@@ -25,6 +26,19 @@ int halter_device_cu_count(struct halter_device *device, uint32_t engine, uint32
 	int ret = halter_device_call(device, DRM_IOCTL_HALTER_ENGINE_INFO, &args);
 
 	*count = args.cu_count;
+	return ret;
+}
+
+int halter_device_engine_open(struct halter_device *device, const uint8_t uuid[HALTER_UUID_SIZE],
+			      uint32_t *engine)
+{
+	struct drm_halter_engine_open args = {};
+	int ret;
+
+	memcpy(args.uuid, uuid, sizeof(args.uuid));
+	ret = halter_device_call(device, DRM_IOCTL_HALTER_ENGINE_OPEN, &args);
+	if (!ret)
+		*engine = args.engine;
 	return ret;
 }
 

@@ -73,6 +73,8 @@ void halter_device_unmap(struct halter_mapping *mapping);
 int64_t halter_device_now(void);
 
 int halter_device_cu_count(struct halter_device *device, uint32_t engine, uint32_t *count);
+int halter_device_engine_open(struct halter_device *device, const uint8_t uuid[HALTER_UUID_SIZE],
+			      uint32_t *engine);
 
 int halter_device_set_priority(struct halter_device *device, int32_t priority);
 

@@ -26,6 +26,15 @@ TEST_F(device, engine_info)
 	EXPECT_GE(args.cu_count, RIG_CUS);
 }
 
+TEST_F(device, engine_open)
+{
+	struct drm_halter_engine_open args = {};
+
+	REFUSES(ENGINE_OPEN, &args, args.flags, 1, EINVAL);
+	EXPECT_EQ(0, CALL(ENGINE_OPEN, &args));
+	EXPECT_EQ(1, args.engine);
+}
+
 TEST_F(device, queue_create)
 {
 	struct drm_halter_queue_create args = {};

@@ -114,10 +114,23 @@ static void fill_nothing(struct call *call, struct guard *guard, void *structure
 {
 }
 
+static void fill_engine_open(struct call *call, struct guard *guard, void *structure)
+{
+	struct drm_halter_engine_open *args = structure;
+
+	args->uuid[0] = draw(2) ? 0 : draw(HALTER_MAX_ACCELERATORS + 2);
+}
+
+static uint32_t draw_engine(void)
+{
+	return draw(4) == 3 ? 1 + draw(2) : 0;
+}
+
 static void fill_queue_create(struct call *call, struct guard *guard, void *structure)
 {
 	struct drm_halter_queue_create *args = structure;
 
+	args->engine = draw_engine();
 	args->priority = draw_priority();
 	args->throttle = draw(2) ? draw(HALTER_MAX_THROTTLE + 2) : 0;
 }
@@ -242,6 +255,7 @@ static void fill_executor_create(struct call *call, struct guard *guard, void *s
 {
 	struct drm_halter_executor_create *args = structure;
 
+	args->engine = draw_engine();
 	args->flags = draw(2);
 	args->cu = args->flags ? HALTER_CU_ANY : draw(MAX_CUS + 1) - 1;
 }
@@ -372,6 +386,7 @@ static const struct row {
 	unsigned int weight;
 } rows[] = {
 	ROW(ENGINE_INFO, fill_nothing, 1),
+	ROW(ENGINE_OPEN, fill_engine_open, 2),
 	ROW(QUEUE_CREATE, fill_queue_create, 3),
 	ROW(QUEUE_DESTROY, fill_queue, 1),
 	ROW(QUEUE_WAIT, fill_queue_wait, 1),

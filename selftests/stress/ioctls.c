@@ -33,10 +33,19 @@ static void fill_client_priority(struct call *call, void *args)
 		(struct drm_halter_client_priority){ .priority = random_priority() };
 }
 
+/* Clients mostly share one accelerator. */
+static void fill_engine_open(struct call *call, void *args)
+{
+	struct drm_halter_engine_open *open = args;
+
+	open->uuid[0] = sometimes(4, random_below(2 * HALTER_MAX_ACCELERATORS));
+}
+
 static void fill_queue_create(struct call *call, void *args)
 {
 	struct drm_halter_queue_create *create = args;
 
+	create->engine = sometimes(8, 1);
 	create->priority = random_priority();
 	create->throttle = sometimes(4, random_below(HALTER_MAX_THROTTLE + 1));
 }
@@ -256,6 +265,7 @@ static void fill_executor_create(struct call *call, void *args)
 {
 	struct drm_halter_executor_create *create = args;
 
+	create->engine = sometimes(8, 1);
 	create->flags = sometimes(4, HALTER_EXECUTOR_GUEST);
 	create->cu = create->flags || one_in(2) ? HALTER_CU_ANY : random_below(call->client->cus);
 }
@@ -463,6 +473,7 @@ static void done_prime_import(struct call *call, void *args)
 
 const struct call_type call_types[] = {
 	CALL(ENGINE_INFO, 1, fill_nothing, NULL),
+	CALL(ENGINE_OPEN, 1, fill_engine_open, NULL),
 	CALL(CLIENT_PRIORITY, 2, fill_client_priority, NULL),
 	CALL(QUEUE_CREATE, 6, fill_queue_create, done_queue_create),
 	CALL(QUEUE_DESTROY, 2, fill_queue_destroy, done_queue_destroy),
