@@ -4,14 +4,15 @@
 -include runtime/device/build.mk
 
 runtime_objects = $(patsubst %.c,$(O)/%.o,$(wildcard runtime/$(1)/*.c))
-CORE_OBJS := $(call runtime_objects,core) $(O)/$(ARCH_DIR)/context.o $(O)/$(ARCH_DIR)/isa.o
+CORE_OBJS := $(call runtime_objects,core) $(call runtime_objects,core/gpu) \
+	$(O)/$(ARCH_DIR)/context.o $(O)/$(ARCH_DIR)/isa.o
 OPENCL_OBJS := $(call runtime_objects,opencl)
 LEVEL_ZERO_OBJS := $(call runtime_objects,level_zero)
 CLI_OBJS := $(call runtime_objects,cli)
 RUNTIME_OBJS := $(CORE_OBJS) $(OPENCL_OBJS) $(LEVEL_ZERO_OBJS) $(CLI_OBJS)
 
 RUNTIME_CFLAGS = -Iruntime -Iruntime/include -pthread -DHALTER_SONAME='"$(SONAME)"' \
-	$(DEVICE_CFLAGS)
+	-DLIBCLC_PATH='"$(LIBCLC)"' -DLIBCLC_PACKAGE='"libclc-$(LLVM)"' $(DEVICE_CFLAGS)
 CORE_LIBS = $(DEVICE_LIBS) -lxxhash -lm -pthread
 RUNTIME_MAP := $(wildcard runtime/halter.map)
 

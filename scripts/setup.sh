@@ -18,7 +18,7 @@ declare -rA packages=(
 		libsleef-dev libdrm-dev libxxhash-dev opencl-c-headers ocl-icd-opencl-dev liburing-dev
 		libze-dev llvm-spirv-$spirv spirv-headers"
 	[check]="g++:g++ opencl-clhpp-headers python3:python3 clinfo:clinfo xz-utils:xz
-		clang-$spirv spirv-tools gdb:gdb"
+		clang-$spirv spirv-tools gdb:gdb libclc-$llvm"
 	[module]="gcc:gcc kmod xz-utils:xz libelf1"
 	[vm]="qemu-system-x86:qemu-system-x86_64 python3-venv file:file"
 	[arm64]="gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user:qemu-aarch64"

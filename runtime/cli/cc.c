@@ -23,6 +23,7 @@
 
 enum {
 	BUILD_OPTIONS,
+	ENGINE,
 	KERNEL,
 	LOCAL,
 	SHOW,
@@ -36,6 +37,7 @@ struct job {
 	enum core_program_format format;
 	uint64_t local_size[3];
 	const char *dump;
+	bool for_gpu;
 };
 
 static int read_local_size(const char *text, uint64_t size[3])
@@ -67,6 +69,11 @@ static int read_flags(struct job *job)
 
 	if (given[SHOW] && strcmp(given[SHOW], "ir") != 0 && strcmp(given[SHOW], "asm") != 0)
 		return complain("bad value '%s' for --show: expected ir or asm", given[SHOW]);
+	if (given[ENGINE] && strcmp(given[ENGINE], "cpu") != 0 && strcmp(given[ENGINE], "gpu") != 0)
+		return complain("bad value '%s' for --engine: expected cpu or gpu", given[ENGINE]);
+	job->for_gpu = given[ENGINE] && !strcmp(given[ENGINE], "gpu");
+	if (job->for_gpu && given[SHOW] && !strcmp(given[SHOW], "ir"))
+		return complain("for a GPU there is only --show asm, which prints the PTX");
 	job->dump = !given[SHOW] ? "remarks" : strcmp(given[SHOW], "ir") ? "asm" : "lines";
 	return given[LOCAL] ? read_local_size(given[LOCAL], job->local_size) : 0;
 }
@@ -134,6 +141,7 @@ static int build(const struct job *job, bool with_lines, struct core_program **p
 		.inputs = &input,
 		.input_count = 1,
 		.options = options,
+		.for_gpu = job->for_gpu,
 		.source_path = is_file ? job->path : NULL,
 	};
 	char *log = NULL;
@@ -166,6 +174,16 @@ static int show_kernel(const struct job *job, const struct core_kernel *kernel)
 	return judge(err, log, true);
 }
 
+static int show_gpu_kernel(const struct job *job, const struct core_kernel *kernel)
+{
+	if (job->options->given[SHOW])
+		printf("// %s\n%s", kernel->name, core_kernel_gpu_code(kernel)->ptx ?: "");
+	else
+		printf("%s: PTX for compute capability %d.0 and later\n", kernel->name,
+		       HALTER_GPU_GENERATION);
+	return 0;
+}
+
 static int show_kernels(const struct job *job, const struct core_program *program)
 {
 	const char *only = job->options->given[KERNEL];
@@ -179,7 +197,8 @@ static int show_kernels(const struct job *job, const struct core_program *progra
 		const struct core_kernel *kernel = core_program_kernel(program, i);
 
 		if (!only || !strcmp(only, kernel->name))
-			status = show_kernel(job, kernel);
+			status = job->for_gpu ? show_gpu_kernel(job, kernel) :
+						show_kernel(job, kernel);
 	}
 	return status;
 }
@@ -190,7 +209,7 @@ static int show(const struct job *job, const struct core_program *program)
 	struct core_program *with_lines;
 	int status;
 
-	if (job->options->given[SHOW] || job->format != CORE_PROGRAM_SOURCE)
+	if (job->options->given[SHOW] || job->for_gpu || job->format != CORE_PROGRAM_SOURCE)
 		return show_kernels(job, program);
 	status = build(job, true, &with_lines);
 	if (status)
@@ -268,6 +287,7 @@ const struct command cc_command = {
 		   "The exit status is 1 if the program does not build, and 125 if halter fails.\n",
 	.flags = {
 		[BUILD_OPTIONS] = { "options", "STRING", "the build options, as clBuildProgram takes them" },
+		[ENGINE] = { "engine", "cpu|gpu", "with gpu, the binary holds PTX and loads with no compiler (default: cpu)" },
 		[KERNEL] = { "kernel", "NAME", "only this kernel" },
 		[LOCAL] = { "local", "X[,Y[,Z]]", "the local size, where a kernel requires none (default: 256)" },
 		[SHOW] = { "show", "ir|asm", "print the final IR or the assembly in place of the remarks" },

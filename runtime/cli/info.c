@@ -4,9 +4,11 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cli/cli.h"
 #include "core/cpu.h"
+#include "core/gpu/gpu.h"
 #include "core/session.h"
 #include "core/settings.h"
 #include "core/util.h"
@@ -22,18 +24,53 @@ void print_line(const char *name, const char *format, ...)
 	putchar('\n');
 }
 
-static void print_device(const struct core_session *session, const struct core_device *device)
+static void print_session(const struct core_session *session)
 {
 	bool is_module = halter_device_kind(session->device) == HALTER_DEVICE_MODULE;
 
 	print_line("Device:", "%s", is_module ? "module" : "embedded");
 	print_line("Reason:", "%s", session->reason);
+}
+
+static void print_cpu(const struct core_device *device)
+{
 	print_line("Name:", "%s", device->name);
 	print_line("OpenCL type:", "%s", core_type_names[device->type ?: CORE_TYPE_CPU]);
 	print_line("Level Zero type:", "%s", core_type_names[device->type ?: CORE_TYPE_GPU]);
 	print_line("Compute units:", "%u", device->units);
 	print_line("Instruction set:", "%s", core_isa_names[core_cpu_isa()]);
 	print_line("Memory:", "%" PRIu64 " MiB", (uint64_t)(device->memory_bytes / MIB));
+}
+
+static void print_gpus(void)
+{
+	for (unsigned int i = 0; i < core_gpu_count(); i++) {
+		const struct core_device *gpu = &core_gpu_at(i)->device;
+
+		print_line("GPU:", "%s, with %u multiprocessors and %" PRIu64 " MiB", gpu->name,
+			   gpu->units, (uint64_t)(gpu->memory_bytes / MIB));
+	}
+	if (*core_gpu_absence())
+		print_line(core_gpu_count() ? "Left out:" : "No GPU:", "%s", core_gpu_absence());
+	if (!core_gpu_count())
+		print_remedy(
+			"install NVIDIA's driver, and see that nvidia-smi lists a card of 2017 or later");
+	if (access(LIBCLC_PATH, F_OK)) {
+		print_line("Missing:", "%s, without which no kernel with maths builds for a GPU",
+			   LIBCLC_PATH);
+		print_remedy("sudo apt install %s", LIBCLC_PACKAGE);
+	}
+}
+
+static void print_devices(void)
+{
+	const enum core_engine_choice engine = core_settings()->engine;
+
+	print_session(core_session_peek());
+	if (engine != CORE_ENGINE_CPU)
+		print_gpus();
+	if (engine != CORE_ENGINE_GPU)
+		print_cpu(core_device_get());
 }
 
 static void print_settings(void)
@@ -63,7 +100,7 @@ static int info(const struct options *options)
 	print_line("Version:", HALTER_VERSION);
 	device = check_module() ? NULL : core_device_get();
 	if (device)
-		print_device(core_session_peek(), device);
+		print_devices();
 	print_settings();
 	diagnose_module();
 	diagnose_cache();
@@ -74,7 +111,7 @@ static int info(const struct options *options)
 	diagnose_loaders(library);
 	status = diagnose_compiler();
 	free(library);
-	return device ? status : EXIT_HALTER_FAILED;
+	return device && core_device_at(0) ? status : EXIT_HALTER_FAILED;
 }
 
 const struct command info_command = {

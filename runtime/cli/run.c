@@ -16,6 +16,7 @@
 
 #include "cli/cli.h"
 #include "core/file.h"
+#include "core/gpu/gpu.h"
 #include "core/report.h"
 #include "core/session.h"
 #include "core/settings.h"
@@ -182,6 +183,27 @@ int check_module(void)
 	return 0;
 }
 
+/* So would a missing GPU. A child looks, since the driver starts threads and does not survive a fork. */
+static int check_gpu(void)
+{
+	struct sigaction on_child;
+	int status = 0;
+	pid_t child;
+
+	if (core_settings()->engine != CORE_ENGINE_GPU)
+		return 0;
+	sigaction(SIGCHLD, &(struct sigaction){ .sa_handler = SIG_DFL }, &on_child);
+	child = fork();
+	if (!child)
+		_exit(core_gpu_count() ? 0 : complain(CORE_NO_GPU "%s", core_gpu_absence()));
+	if (child < 0 || waitpid(child, &status, 0) < 0)
+		status = complain("cannot look for a GPU: %s", strerror(errno));
+	else if (WIFSIGNALED(status))
+		complain(CORE_NO_GPU "NVIDIA's driver died of signal %d", WTERMSIG(status));
+	sigaction(SIGCHLD, &on_child, NULL);
+	return status;
+}
+
 static int check_log(void)
 {
 	const char *log = core_settings()->log;
@@ -224,7 +246,8 @@ static int run(const struct options *options)
 				"a whole number from 1 to 255, or 0 for off");
 	if (!*options->operands)
 		return complain("no program to run; try 'halter run --help'");
-	if (check_module() || check_log() || select_library() || prepare_trace(options))
+	if (check_module() || check_gpu() || check_log() || select_library() ||
+	    prepare_trace(options))
 		return EXIT_HALTER_FAILED;
 	return code ? run_watched(options->operands, (int)code) : become(options->operands);
 }

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "core/gpu/gpu.h"
 
 /* Shares of time need two samples, so the first picture comes this late. */
 #define FIRST_PAUSE_US 200000
@@ -19,12 +20,14 @@
 
 enum {
 	ONCE,
-	JSON
+	JSON,
+	GPU
 };
 
-static int take_sample(struct halter_device *device, struct sample *sample)
+static int take_sample(struct halter_device *device, uint32_t engine, struct sample *sample)
 {
 	struct drm_halter_usage_read args = {
+		.engine = engine,
 		.cus = HALTER_ARRAY(sample->cus, TOP_ROOM),
 		.clients = HALTER_ARRAY(sample->clients, TOP_ROOM),
 		.queues = HALTER_ARRAY(sample->queues, TOP_ROOM),
@@ -71,18 +74,36 @@ static int draw(const struct sample *now, const struct sample *before)
 	return fflush(stdout) ? EXIT_HALTER_FAILED : 0;
 }
 
+static int open_gpu(struct halter_device *device, const char *text, uint32_t *engine)
+{
+	char *end;
+	unsigned long index = strtoul(text, &end, 10);
+	int err;
+
+	if (!core_gpu_count())
+		return complain(CORE_NO_GPU "%s", core_gpu_absence());
+	if (end == text || *end || index >= core_gpu_count())
+		return complain("bad value '%s' for --gpu: expected a whole number under %u", text,
+				core_gpu_count());
+	err = halter_device_engine_open(device, core_gpu_at(index)->device.uuid, engine);
+	return err ? complain("the module has no engine for the GPU: %s", strerror(-err)) : 0;
+}
+
 static int watch(struct halter_device *device, const struct options *options)
 {
 	static struct sample samples[2];
+	uint32_t engine = 0;
 
-	if (take_sample(device, &samples[0]))
+	if (options->given[GPU] && open_gpu(device, options->given[GPU], &engine))
+		return EXIT_HALTER_FAILED;
+	if (take_sample(device, engine, &samples[0]))
 		return EXIT_HALTER_FAILED;
 	if (options->given[JSON]) {
 		top_write_json(&samples[0], stdout);
 		return 0;
 	}
 	usleep(FIRST_PAUSE_US);
-	for (bool i = true; !take_sample(device, &samples[i]); i = !i) {
+	for (bool i = true; !take_sample(device, engine, &samples[i]); i = !i) {
 		if (options->given[ONCE] || !isatty(STDOUT_FILENO)) {
 			top_write_text(&samples[i], &samples[!i], stdout);
 			return 0;
@@ -120,6 +141,7 @@ const struct command top_command = {
 	.flags = {
 		[ONCE] = { "once", NULL, "print the tables once, as when the output is no terminal" },
 		[JSON] = { "json", NULL, "print the counters once, as JSON" },
+		[GPU] = { "gpu", "N", "show this GPU, counted from 0, in place of the CPU" },
 	},
 	.run = top,
 };

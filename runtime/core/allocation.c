@@ -108,7 +108,12 @@ int core_allocation_create(const struct core_allocation_request *request,
 
 	if (!allocation)
 		return -ENOMEM;
-	allocation->memory = core_memory_alloc_aligned(size, request->align ?: 1);
+	if (request->device)
+		allocation->memory =
+			core_memory_alloc_on(request->device, size, request->align ?: 1,
+					     request->kind != CORE_ALLOCATION_DEVICE);
+	else
+		allocation->memory = core_memory_alloc_aligned(size, request->align ?: 1);
 	if (allocation->memory)
 		allocation->address = allocation->memory->address;
 	return publish(allocation, allocation->memory ? 0 : -ENOMEM, result);

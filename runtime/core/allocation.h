@@ -15,7 +15,7 @@
 #include "core/offer.h"
 #include "core/ref.h"
 
-/* All are the same memory. The kind is only for the application's queries. */
+/* On the CPU all are the same memory. On a GPU the host reaches all but the device's. */
 enum core_allocation_kind {
 	CORE_ALLOCATION_HOST,
 	CORE_ALLOCATION_DEVICE,
@@ -53,6 +53,7 @@ struct core_allocation {
 
 struct core_allocation_request {
 	struct core_heap *heap;
+	const struct core_device *device; /* NULL stands for the CPU */
 	enum core_allocation_kind kind;
 	size_t size;
 	bool has_device;
@@ -86,6 +87,15 @@ static inline struct core_ref *core_allocation_hold(const void *address)
 
 /* From @address to the end of the allocation that it lies in; or 0 if there is none. */
 size_t core_allocation_bytes_from(const void *address);
+
+/* Whether @device can copy to and from it. */
+static inline bool core_allocation_suits(const struct core_allocation *allocation,
+					 const struct core_device *device)
+{
+	const struct core_memory *memory = allocation->memory;
+
+	return !memory || !memory->is_remote || memory->gpu == device->gpu;
+}
 
 /* The pages that it lies in. */
 struct core_span core_allocation_pages(const struct core_allocation *allocation);

@@ -14,27 +14,33 @@ static size_t section_bytes(size_t size)
 	return sizeof(struct core_binary_section) + core_align(size, CORE_BINARY_ALIGN);
 }
 
-static void put_section(char *at, uint32_t type, const void *payload, size_t size)
+/* Returns its end. */
+static char *put_section(char *at, uint32_t type, uint32_t flags, const void *payload, size_t size)
 {
-	struct core_binary_section section = { .type = type, .size = size };
+	struct core_binary_section section = { .type = type, .flags = flags, .size = size };
 
 	memcpy(mempcpy(at, &section, sizeof(section)), payload, size);
+	return at + section_bytes(size);
 }
 
 int core_binary_pack(const struct core_binary *parts, struct core_blob *binary)
 {
 	struct core_binary_header header = { .version = CORE_BINARY_VERSION };
-	size_t ir_bytes = section_bytes(parts->ir_size);
-	size_t body_size = ir_bytes + (parts->kind ? section_bytes(sizeof(parts->kind)) : 0);
+	size_t body_size = section_bytes(parts->ir_size) +
+			   (parts->kind ? section_bytes(sizeof(parts->kind)) : 0) +
+			   (parts->gpu_size ? section_bytes(parts->gpu_size) : 0);
 	char *data = calloc(1, sizeof(header) + body_size);
-	char *body;
+	char *body, *at;
 
 	if (!data)
 		return -ENOMEM;
 	body = data + sizeof(header);
-	put_section(body, CORE_SECTION_IR, parts->ir, parts->ir_size);
+	at = put_section(body, CORE_SECTION_IR, 0, parts->ir, parts->ir_size);
 	if (parts->kind)
-		put_section(body + ir_bytes, CORE_SECTION_KIND, &parts->kind, sizeof(parts->kind));
+		at = put_section(at, CORE_SECTION_KIND, 0, &parts->kind, sizeof(parts->kind));
+	if (parts->gpu_size)
+		put_section(at, CORE_SECTION_GPU, CORE_SECTION_OPTIONAL, parts->gpu,
+			    parts->gpu_size);
 	memcpy(header.magic, CORE_BINARY_MAGIC, sizeof(header.magic));
 	header.size = sizeof(header) + body_size;
 	header.checksum = XXH3_64bits(body, body_size);
@@ -97,6 +103,10 @@ const char *core_binary_unpack(const void *binary, size_t size, struct core_bina
 		at += sizeof(section);
 		if (section.size > (size - at) / CORE_BINARY_ALIGN * CORE_BINARY_ALIGN)
 			return "a section runs past its end";
+		if (section.type == CORE_SECTION_GPU) {
+			parts->gpu = (const char *)binary + at;
+			parts->gpu_size = section.size;
+		}
 		if (section.flags == CORE_SECTION_OPTIONAL && section.type != CORE_SECTION_IR)
 			continue;
 		if (!read_section(&section, (const char *)binary + at, parts))

@@ -22,6 +22,7 @@ struct core_binary_header {
 
 #define CORE_SECTION_IR 1
 #define CORE_SECTION_KIND 2
+#define CORE_SECTION_GPU 3 /* always optional */
 
 /* A reader that does not know the section's type may pass over it. */
 #define CORE_SECTION_OPTIONAL (1u << 0)
@@ -37,6 +38,8 @@ struct core_binary {
 	const void *ir;
 	size_t ir_size;
 	uint32_t kind; /* enum halter_program_kind */
+	const void *gpu; /* see core/stored.h */
+	size_t gpu_size; /* 0 if there is none */
 };
 
 int core_binary_pack(const struct core_binary *parts, struct core_blob *binary);

@@ -88,7 +88,7 @@ void core_command_discard(struct core_event *command)
 
 struct drm_halter_job core_command_job(struct core_event *command)
 {
-	const uint32_t units = command->queue->device->units;
+	const struct core_device *device = command->queue->device;
 	const struct core_plan *plan = &command->plan;
 	const char *label =
 		plan->kind == CORE_WORK_DISPATCH ? plan->launch.kernel->name : command->call;
@@ -100,14 +100,20 @@ struct drm_halter_job core_command_job(struct core_event *command)
 		.flags = plan->job_flags,
 	};
 
-	/* A job for a part of the device has no more slices than the part has units. */
-	if (units < command->session->units && !plan->job_flags)
-		job.grain = core_max(job.grain, core_div_up(job.units, units));
-	if (plan->kind == CORE_WORK_DISPATCH && core_pace_is_brief(&plan->launch))
-		job.flags |= HALTER_JOB_BRIEF;
 	if (label)
 		strncat(job.label, label, sizeof(job.label) - 1);
 	command->units = job.units;
+	/* A GPU's executor is given all that is left, and cuts that up itself. */
+	if (device->gpu) {
+		job.grain = INT64_MAX;
+		command->is_brief = job.units;
+		return job;
+	}
+	/* A job for a part of the device has no more slices than the part has units. */
+	if (device->units < command->session->units && !plan->job_flags)
+		job.grain = core_max(job.grain, core_div_up(job.units, device->units));
+	if (plan->kind == CORE_WORK_DISPATCH && core_pace_is_brief(&plan->launch))
+		job.flags |= HALTER_JOB_BRIEF;
 	command->is_brief = job.units && (job.units <= job.grain || job.flags & HALTER_JOB_BRIEF);
 	return job;
 }
@@ -301,7 +307,7 @@ static int enqueue(const struct core_submit *submit, const struct core_work *wor
 	job = core_command_job(command);
 	if (queue->flags & CORE_QUEUE_OUT_OF_ORDER)
 		job.flags |= order;
-	if (plan.kind == CORE_WORK_DISPATCH)
+	if (plan.kind == CORE_WORK_DISPATCH && !queue->device->gpu)
 		core_traps_arm();
 	if (submit->event)
 		core_event_get(command);

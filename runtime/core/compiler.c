@@ -279,8 +279,8 @@ static int build_program(const struct call *call, const void *input, size_t size
 	return 0;
 }
 
-int core_compile_program(const struct core_blob *inputs, const char *make, const char *options,
-			 struct core_blob *records, char **log)
+int core_compile_program(const struct core_blob *inputs, const char *make, bool for_gpu,
+			 const char *options, struct core_blob *records, char **log)
 {
 	struct core_key input_key = {};
 	struct call call = {};
@@ -292,6 +292,10 @@ int core_compile_program(const struct core_blob *inputs, const char *make, const
 	call.argv[count++] = strdup("build");
 	call.argv[count++] = strdup("--records");
 	call.argv[count++] = core_format("--make=%s", make);
+	if (for_gpu) {
+		call.argv[count++] = strdup("--gpu");
+		add_identity(&input_key, LIBCLC_PATH);
+	}
 	if (options && *options)
 		call.argv[count++] = core_format("--options=%s", options);
 	core_key_add(&input_key, inputs->data, inputs->size);

@@ -26,8 +26,8 @@ void core_compiler_set_library(const char *path);
 char *core_compiler_path(void);
 
 /* Builds a stream of input records into one of whole records. @make is as halter-cc takes it. */
-int core_compile_program(const struct core_blob *inputs, const char *make, const char *options,
-			 struct core_blob *records, char **log);
+int core_compile_program(const struct core_blob *inputs, const char *make, bool for_gpu,
+			 const char *options, struct core_blob *records, char **log);
 
 struct core_code_request {
 	const void *ir;

@@ -87,6 +87,7 @@ void core_cpu_describe(struct core_device *device)
 	device->vector_bytes = core_isa_vector_bytes(isa);
 	device->group_multiple = HALTER_ROW_MULTIPLE;
 	device->max_group_size = HALTER_MAX_GROUP_SIZE;
+	device->max_group_depth = HALTER_MAX_GROUP_SIZE;
 	device->max_arg_bytes = 4 * KIB;
 	device->memory_align = HALTER_KERNEL_ALIGN;
 	device->cache_line_bytes = system_value(_SC_LEVEL1_DCACHE_LINESIZE, 64);

@@ -4,10 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/gpu/run.h"
 #include "core/group.h"
 #include "core/job.h"
 #include "core/kernel.h"
 #include "core/lane.h"
+#include "core/memory.h"
 #include "core/pace.h"
 #include "core/print.h"
 #include "core/ragged.h"
@@ -79,9 +81,22 @@ static const char *count_groups(const struct core_device *device, const struct c
 		range->enqueued_size[d] = local;
 		range->group_count[d] = core_div_up(range->global_size[d], local);
 	}
-	if (product(range->local_size) > device->max_group_size)
+	if (product(range->local_size) > device->max_group_size ||
+	    range->local_size[2] > device->max_group_depth)
 		return "the local size is more than the device allows";
 	return NULL;
+}
+
+/* Takes over @log, which is NULL if memory ran out. */
+static int refuse_code(const struct core_asker *asker, const struct core_kernel *kernel, char *log)
+{
+	if (!log)
+		return -ENOMEM;
+	for (char *line_end = strchr(log, '\n'); line_end; line_end = strchr(line_end, '\n'))
+		*line_end = line_end[1] ? ' ' : '\0';
+	refuse(asker, kernel, -EIO, log);
+	free(log);
+	return -EIO;
 }
 
 static int find_code(const struct core_asker *asker, struct core_launch *launch, bool may_join)
@@ -98,13 +113,7 @@ static int find_code(const struct core_asker *asker, struct core_launch *launch,
 		launch->edge_code = core_code_get(code, &any_size, &log);
 	if (is_ragged ? launch->edge_code : launch->code)
 		return 0;
-	if (!log)
-		return -ENOMEM;
-	for (char *line_end = strchr(log, '\n'); line_end; line_end = strchr(line_end, '\n'))
-		*line_end = line_end[1] ? ' ' : '\0';
-	refuse(asker, launch->kernel, -EIO, log);
-	free(log);
-	return -EIO;
+	return refuse_code(asker, launch->kernel, log);
 }
 
 static bool size_private_memory(struct core_launch *launch, const struct halter_code *code)
@@ -119,14 +128,45 @@ static bool size_private_memory(struct core_launch *launch, const struct halter_
 	return launch->private_bytes <= MAX_GROUP_BYTES && launch->saved_bytes <= MAX_GROUP_BYTES;
 }
 
+static int plan_for_cpu(const struct core_asker *asker, struct core_launch *launch)
+{
+	uint64_t joined = 1;
+	int err;
+
+	if (!launch->indirect.group_count && !core_is_ragged(&launch->dispatch))
+		joined = core_most_joined(&launch->dispatch, asker->device->units);
+	err = find_code(asker, launch, joined > 1);
+	if (err)
+		return err;
+	launch->dispatch.joined = core_min(joined, launch->code->joined);
+	if (!size_private_memory(launch, launch->code) ||
+	    (launch->edge_code && !size_private_memory(launch, launch->edge_code)))
+		return refuse(
+			asker, launch->kernel, -E2BIG,
+			"a work-group of this size needs more than 256 MiB of private memory");
+	launch->dispatch.variables = core_kernel_variables(launch->kernel);
+	launch->dispatch.print = core_print;
+	launch->dispatch.private_bytes = launch->private_bytes;
+	return 0;
+}
+
+static int plan_for_gpu(const struct core_asker *asker, struct core_launch *launch)
+{
+	char *log;
+
+	launch->dispatch.joined = 1;
+	launch->function =
+		core_gpu_code_get(core_kernel_gpu_code(launch->kernel), asker->device->gpu,
+				  product(launch->dispatch.local_size), &log);
+	return launch->function ? 0 : refuse_code(asker, launch->kernel, log);
+}
+
 static int plan_launch(const struct core_asker *asker, const struct core_dispatch *dispatch,
 		       struct core_launch *launch)
 {
 	const struct core_device *device = asker->device;
 	const struct core_kernel *kernel = dispatch->kernel;
-	uint64_t joined = 1;
 	const char *fault;
-	int err;
 
 	if (product(launch->dispatch.global_size) == UINT64_MAX)
 		return refuse(asker, kernel, -E2BIG, "there are 2^63 work-items or more");
@@ -140,24 +180,10 @@ static int plan_launch(const struct core_asker *asker, const struct core_dispatc
 	launch->local_bytes = core_kernel_local_bytes(kernel, dispatch->args);
 	if (launch->local_bytes > device->local_bytes)
 		return refuse(asker, kernel, -E2BIG, "it needs more local memory than there is");
-	if (!dispatch->indirect.group_count && !core_is_ragged(&launch->dispatch))
-		joined = core_most_joined(&launch->dispatch, device->units);
-	err = find_code(asker, launch, joined > 1);
-	if (err)
-		return err;
-	launch->dispatch.joined = core_min(joined, launch->code->joined);
-	if (!size_private_memory(launch, launch->code) ||
-	    (launch->edge_code && !size_private_memory(launch, launch->edge_code)))
-		return refuse(
-			asker, kernel, -E2BIG,
-			"a work-group of this size needs more than 256 MiB of private memory");
-	launch->dispatch.variables = core_kernel_variables(kernel);
-	launch->dispatch.print = core_print;
 	launch->dispatch.local_bytes = launch->local_bytes;
-	launch->dispatch.private_bytes = launch->private_bytes;
 	launch->limit_is_default = !dispatch->timeout_ns;
 	launch->limit_ns = core_min(dispatch->timeout_ns ?: core_settings()->timeout_ns, INT64_MAX);
-	return 0;
+	return device->gpu ? plan_for_gpu(asker, launch) : plan_for_cpu(asker, launch);
 }
 
 int core_dispatch_plan(const struct core_asker *asker, const struct core_dispatch *dispatch,
@@ -174,7 +200,7 @@ int core_dispatch_plan(const struct core_asker *asker, const struct core_dispatc
 	err = plan_launch(asker, dispatch, launch);
 	if (err)
 		return err;
-	plan->run = core_lane_run;
+	plan->run = asker->device->gpu ? core_gpu_run_launch : core_lane_run;
 	plan->data = dispatch->args;
 	plan->data_size = dispatch->kernel->arg_bytes;
 	if (launch->indirect.group_count) {
@@ -184,21 +210,29 @@ int core_dispatch_plan(const struct core_asker *asker, const struct core_dispatc
 	plan->units = core_strip_count(&launch->dispatch);
 	if (dispatch->cooperative)
 		plan->job_flags = HALTER_JOB_COOPERATIVE;
-	else if (plan->units > 1)
+	else if (plan->units > 1 && !asker->device->gpu)
 		core_pace_plan(asker->device, product(launch->dispatch.global_size), plan);
 	return 0;
 }
 
-int core_dispatch_count(struct core_launch *launch, uint64_t *units)
+int core_dispatch_count(const struct core_device *device, struct core_launch *launch,
+			uint64_t *units)
 {
 	const struct core_indirect *indirect = &launch->indirect;
 	struct halter_dispatch *range = &launch->dispatch;
+	uint32_t launches = UINT32_MAX, counts[3];
+	int err = 0;
 
 	*units = 0;
-	if (indirect->launches && *indirect->launches <= indirect->rank)
-		return 0;
+	if (indirect->launches)
+		err = core_memory_copy(device, &launches, indirect->launches, sizeof(launches));
+	if (err || launches <= indirect->rank)
+		return err;
+	err = core_memory_copy(device, counts, indirect->group_count, sizeof(counts));
+	if (err)
+		return err;
 	for (unsigned int d = 0; d < 3; d++) {
-		range->group_count[d] = indirect->group_count[d];
+		range->group_count[d] = counts[d];
 		range->global_size[d] = range->group_count[d] * range->local_size[d];
 	}
 	if (product(range->global_size) == UINT64_MAX)

@@ -7,12 +7,19 @@
 #include <string.h>
 
 #include "core/callback.h"
+#include "core/gpu/run.h"
 #include "core/job.h"
 #include "core/thread.h"
 #include "core/trace.h"
 #include "core/trap.h"
 
-static int create(struct core_session *session, uint32_t flags, struct core_executor **result)
+uint32_t core_engine_of(const struct core_gpu *gpu)
+{
+	return gpu ? gpu->engine : CORE_HOST_ENGINE;
+}
+
+static int create(struct core_session *session, struct core_gpu *gpu, uint32_t flags,
+		  struct core_executor **result)
 {
 	struct core_executor *executor = calloc(1, sizeof(*executor));
 	int err;
@@ -20,9 +27,10 @@ static int create(struct core_session *session, uint32_t flags, struct core_exec
 	if (!executor)
 		return -ENOMEM;
 	executor->session = session;
+	executor->gpu = gpu;
 	executor->is_guest = flags & HALTER_EXECUTOR_GUEST;
-	err = halter_device_executor_create(session->device, CORE_HOST_ENGINE, HALTER_CU_ANY, flags,
-					    &executor->handle);
+	err = halter_device_executor_create(session->device, core_engine_of(gpu), HALTER_CU_ANY,
+					    flags, &executor->handle);
 	if (err)
 		free(executor);
 	else
@@ -48,21 +56,24 @@ static void run_slice(struct core_executor *executor, struct drm_halter_executor
 		.lane = &executor->session->lanes[next->cu][next->slot],
 		.resumes = next->type == HALTER_SLICE_RESUME,
 	};
+	const uint32_t unit = executor->gpu ? CORE_TRACE_GPU + executor->gpu->index : next->cu;
+	bool may_be_paused;
 
 	/* Commands are written on another core, or long before. */
 	core_event_prefetch(command);
 	core_event_prefetch(
 		core_cookie_event(executor->coming[(command->seqno + 1) % CORE_STAGE_BATCH]));
 	core_callback_note_start(command);
-	if (command->item)
+	may_be_paused = command->item && !executor->gpu;
+	if (may_be_paused)
 		pthread_rwlock_rdlock(&executor->session->running);
-	CORE_TRACE(slice_begin, command, &slice, next->cu);
+	CORE_TRACE(slice_begin, command, &slice, unit);
 	if (command->plan.run(command, &slice))
 		next->outcome = HALTER_OUTCOME_FAILED;
 	else
 		next->outcome = slice.parked ? HALTER_OUTCOME_PARKED : HALTER_OUTCOME_RAN;
-	CORE_TRACE(slice_end, &slice, next->cu);
-	if (command->item)
+	CORE_TRACE(slice_end, &slice, unit);
+	if (may_be_paused)
 		pthread_rwlock_unlock(&executor->session->running);
 	next->done = slice.done;
 }
@@ -72,7 +83,7 @@ static void count_units(struct drm_halter_executor_next *next)
 	struct core_event *command = core_cookie_event(next->cookie);
 	uint64_t units;
 
-	if (core_dispatch_count(&command->plan.launch, &units))
+	if (core_dispatch_count(command->queue->device, &command->plan.launch, &units))
 		next->outcome = HALTER_OUTCOME_FAILED;
 	else
 		next->outcome = HALTER_OUTCOME_COUNTED;
@@ -106,9 +117,37 @@ static void submit_followers(struct core_executor *executor, struct drm_halter_e
 	core_stage_follow(queue, executor->coming);
 }
 
+/*
+ * Chores must not count against a time limit, so the slice is first reported, or handed back. A guest
+ * does not wait for the GPU, since its own command may end meanwhile. Returns whether to go on.
+ */
+static bool run_on_gpu(struct core_executor *executor, struct drm_halter_executor_next *next)
+{
+	struct core_gpu *gpu = executor->gpu;
+	const bool has_claim = core_gpu_claim(gpu);
+
+	if (has_claim) {
+		run_slice(executor, next);
+		core_gpu_release(gpu);
+		submit_followers(executor, next);
+		if (!gpu->chore_count)
+			return true;
+	} else {
+		next->outcome = HALTER_OUTCOME_RAN;
+		next->done = 0;
+	}
+	leave(executor, next);
+	if (!executor->is_guest)
+		core_gpu_await_idle(gpu);
+	core_gpu_tidy(gpu);
+	return has_claim || !executor->is_guest;
+}
+
 /* A fault would kill a thread that has blocked its signal. */
 static bool may_run(struct core_executor *guest, struct drm_halter_executor_next *next)
 {
+	if (guest->gpu)
+		return true;
 	next->flags &= ~HALTER_NEXT_SIGMASK;
 	memcpy(&guest->signal_mask, &next->sigmask, sizeof(next->sigmask));
 	if (core_traps_reach_thread(&guest->signal_mask) || next->type == HALTER_SLICE_COUNT)
@@ -125,7 +164,7 @@ static int serve(struct core_executor *executor, uint32_t queue, uint64_t seqno,
 {
 	struct drm_halter_executor_next next = {
 		.executor = executor->handle.handle,
-		.flags = executor->is_guest ? HALTER_NEXT_SIGMASK : 0,
+		.flags = executor->is_guest && !executor->gpu ? HALTER_NEXT_SIGMASK : 0,
 		.deadline_ns = deadline_ns,
 		.queue = queue,
 		.seqno = seqno,
@@ -138,6 +177,9 @@ static int serve(struct core_executor *executor, uint32_t queue, uint64_t seqno,
 			return err;
 		if (next.type == HALTER_SLICE_COUNT) {
 			count_units(&next);
+		} else if (next.type != HALTER_SLICE_NONE && executor->gpu) {
+			if (!run_on_gpu(executor, &next))
+				return 0;
 		} else if (next.type != HALTER_SLICE_NONE) {
 			run_slice(executor, &next);
 			submit_followers(executor, &next);
@@ -161,51 +203,55 @@ static void *run_resident(void *data)
 	return NULL;
 }
 
-int core_executor_start(struct core_session *session)
+int core_executor_start(struct core_session *session, struct core_gpu *gpu)
 {
 	struct core_executor *executor;
 	char name[16];
+	uint32_t number;
 	int err;
 
-	err = create(session, 0, &executor);
+	err = create(session, gpu, 0, &executor);
 	if (err)
 		return err;
-	snprintf(name, sizeof(name), "halter-cu%u", executor->handle.cu % 1000000);
+	number = gpu ? gpu->index : executor->handle.cu;
+	snprintf(name, sizeof(name), "halter-%s%u", gpu ? "gpu" : "cu", number % 100000);
 	err = core_thread_spawn(name, run_resident, executor);
 	if (err) {
 		destroy(executor);
 		return err;
 	}
-	CORE_TRACE(unit, executor->handle.cu);
+	CORE_TRACE(unit, gpu ? CORE_TRACE_GPU + number : number);
 	SLIST_INSERT_HEAD(&session->residents, executor, link);
 	return 0;
 }
 
-/* More guests than units could never all run. */
-static struct core_executor *take_guest(struct core_session *session)
+/* More guests than CUs could never all run. */
+static struct core_executor *take_guest(struct core_session *session, struct core_gpu *gpu)
 {
+	struct core_guests *guests = &session->guests[core_engine_of(gpu)];
 	struct core_executor *guest;
 
 	pthread_mutex_lock(&session->lock);
-	guest = SLIST_FIRST(&session->idle_guests);
+	guest = SLIST_FIRST(&guests->idle);
 	if (guest)
-		SLIST_REMOVE_HEAD(&session->idle_guests, link);
-	else if (session->guest_count < session->units &&
-		 !create(session, HALTER_EXECUTOR_GUEST, &guest))
-		session->guest_count++;
+		SLIST_REMOVE_HEAD(&guests->idle, link);
+	else if (guests->count < (gpu ? 1 : session->units) &&
+		 !create(session, gpu, HALTER_EXECUTOR_GUEST, &guest))
+		guests->count++;
 	pthread_mutex_unlock(&session->lock);
 	return guest;
 }
 
-void core_executor_help(struct core_session *session, uint32_t queue, uint64_t seqno,
-			int64_t deadline_ns)
+void core_executor_help(const struct core_queue *queue, uint64_t seqno, int64_t deadline_ns)
 {
-	struct core_executor *guest = take_guest(session);
+	struct core_session *session = queue->session;
+	struct core_gpu *gpu = queue->gpu;
+	struct core_executor *guest = take_guest(session, gpu);
 
 	if (!guest)
 		return;
-	serve(guest, queue, seqno, deadline_ns);
+	serve(guest, queue->handle.handle, seqno, deadline_ns);
 	pthread_mutex_lock(&session->lock);
-	SLIST_INSERT_HEAD(&session->idle_guests, guest, link);
+	SLIST_INSERT_HEAD(&session->guests[core_engine_of(gpu)].idle, guest, link);
 	pthread_mutex_unlock(&session->lock);
 }

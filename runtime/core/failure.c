@@ -9,6 +9,7 @@
 
 #include "core/diagnosis.h"
 #include "core/fault.h"
+#include "core/gpu/run.h"
 #include "core/job.h"
 #include "core/settings.h"
 #include "core/site.h"
@@ -34,7 +35,7 @@ static enum core_report_kind kind_of(const struct core_event *command)
 {
 	if (core_fence_status(command) == CORE_FAILED_TIMEOUT)
 		return CORE_REPORT_TIMEOUT;
-	return command->fault ? CORE_REPORT_FAULT : CORE_REPORT_ERROR;
+	return command->fault || command->has_lost_gpu ? CORE_REPORT_FAULT : CORE_REPORT_ERROR;
 }
 
 static void describe(struct core_text *text, const struct core_event *command)
@@ -45,6 +46,8 @@ static void describe(struct core_text *text, const struct core_event *command)
 
 	if (kind == CORE_REPORT_TIMEOUT)
 		say_timeout(text, &command->plan.launch);
+	else if (command->gpu_result)
+		core_gpu_describe_failure(text, command);
 	else if (kind == CORE_REPORT_FAULT)
 		core_fault_describe(text, &command->plan.launch, command->fault);
 	else

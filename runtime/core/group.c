@@ -9,6 +9,8 @@
 #include "core/util.h"
 
 #define LARGEST_CHOICE 256
+/* Every device takes a group of this depth. */
+#define DEEPEST_CHOICE 64
 #define GROUPS_PER_UNIT 4
 
 #define STRIPS_PER_UNIT 16
@@ -49,7 +51,8 @@ void core_choose_local_size(const uint64_t global_size[3], unsigned int units,
 	local_size[0] = choose_x(global_size[0], bound);
 	for (unsigned int d = 1; d < 3; d++) {
 		bound /= local_size[d - 1];
-		local_size[d] = largest_divisor(global_size[d], bound, 1);
+		local_size[d] = largest_divisor(
+			global_size[d], d == 2 ? core_min(bound, DEEPEST_CHOICE) : bound, 1);
 	}
 }
 

@@ -16,11 +16,14 @@
 #include "core/stage.h"
 
 #define CORE_INLINE_BYTES 256
+/* Of a copy or a fill. Some tens of microseconds: worth a second CU, and prompt to stop. */
+#define CORE_TRANSFER_UNIT (256ull << 10)
 #define CORE_ERRAND_CANCELED UINT64_MAX
 
 struct core_queue {
 	struct core_session *session;
 	const struct core_device *device;
+	struct core_gpu *gpu; /* that of @device, which it may outlive */
 	struct core_listener *listener;
 	atomic_uint flags;
 	struct halter_device_queue handle;
@@ -49,7 +52,10 @@ struct core_queue {
 struct core_launch {
 	struct halter_dispatch dispatch;
 	const struct core_kernel *kernel;
-	const struct halter_code *code;
+	union {
+		const struct halter_code *code;
+		const struct core_gpu_function *function;
+	};
 	const struct halter_code *edge_code; /* NULL unless the dispatch is ragged */
 	size_t local_bytes; /* each of the three is for one work-group */
 	size_t private_bytes;
@@ -119,12 +125,15 @@ struct core_ref *core_plan_owner(const struct core_plan *plan);
 /* The parts of core_plan_make() and core_plan_store() for each kind of work. */
 int core_dispatch_plan(const struct core_asker *asker, const struct core_dispatch *dispatch,
 		       struct core_plan *plan);
-void core_copy_plan(const struct core_copy *copy, struct core_plan *plan);
-int core_fill_plan(const struct core_fill *fill, struct core_plan *plan);
+void core_copy_plan(const struct core_device *device, const struct core_copy *copy,
+		    struct core_plan *plan);
+int core_fill_plan(const struct core_device *device, const struct core_fill *fill,
+		   struct core_plan *plan);
 void core_fill_store(const struct core_fill *fill, char *data);
 
 /* Gives an indirect dispatch its size, which is *@units work-groups. */
-int core_dispatch_count(struct core_launch *launch, uint64_t *units);
+int core_dispatch_count(const struct core_device *device, struct core_launch *launch,
+			uint64_t *units);
 
 /* The fields are grouped by who uses them, since each line of a command may be a cache miss. */
 struct core_event {
@@ -167,6 +176,8 @@ struct core_event {
 	const void *_Atomic name;
 	const char *call;
 	const void *call_site;
+	int gpu_result; /* 0, or why a GPU's driver has failed it */
+	bool has_lost_gpu; /* that was its own fault, and the first */
 	uint64_t units;
 	_Atomic uint64_t units_seen; /* the most that a query has found done */
 	uint64_t queued_ns, submitted_ns;

@@ -4,10 +4,12 @@
 #define HALTER_CORE_KERNEL_H
 
 #include "core/code.h"
+#include "core/gpu/code.h"
 #include "core/program.h"
 #include "core/ref.h"
 
 struct core_code *core_kernel_code(const struct core_kernel *kernel);
+struct core_gpu_code *core_kernel_gpu_code(const struct core_kernel *kernel);
 
 /* The table for halter_dispatch.variables. */
 void *const *core_kernel_variables(const struct core_kernel *kernel);

@@ -2,12 +2,15 @@
 /* A large buffer has a span of its own. Small ones share slabs, one power of two to a slab. */
 #include "core/memory.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/queue.h>
 
 #include "compiler/abi.h"
 #include "core/arena.h"
+#include "core/gpu/memory.h"
 #include "core/lock.h"
 #include "core/ref.h"
 #include "core/util.h"
@@ -272,12 +275,31 @@ struct core_memory *core_memory_alloc(size_t size)
 	return core_memory_alloc_aligned(size, 1);
 }
 
+struct core_memory *core_memory_alloc_on(const struct core_device *device, size_t size,
+					 size_t align, bool host_reaches)
+{
+	return device->gpu ? core_gpu_alloc(device->gpu, size, align, !host_reaches) :
+			     core_memory_alloc_aligned(size, align);
+}
+
+int core_memory_copy(const struct core_device *device, void *to, const void *from, size_t size)
+{
+	if (device->gpu)
+		return core_gpu_copy(device->gpu, to, from, size) ? -ENODEV : 0;
+	memcpy(to, from, size);
+	return 0;
+}
+
 void core_memory_free(struct core_memory *memory)
 {
 	struct block *block;
 
 	if (!memory)
 		return;
+	if (memory->gpu) {
+		core_gpu_free(memory);
+		return;
+	}
 	block = core_container_of(memory, struct block, memory);
 	if (block->slab->class ? return_block(block) : !add_spare(block->slab))
 		slab_destroy(block->slab);

@@ -7,9 +7,8 @@
 
 static int run_task(struct core_event *command, struct core_slice *slice)
 {
-	command->plan.task.run(command->plan.data);
 	slice->done = 1;
-	return 0;
+	return command->plan.task.run(command->queue->device, command->plan.data);
 }
 
 static void plan_task(const struct core_task *task, struct core_plan *plan)
@@ -29,9 +28,9 @@ int core_plan_make(const struct core_asker *asker, const struct core_work *work,
 	case CORE_WORK_DISPATCH:
 		return core_dispatch_plan(asker, work->dispatch, plan);
 	case CORE_WORK_FILL:
-		return core_fill_plan(work->fill, plan);
+		return core_fill_plan(asker->device, work->fill, plan);
 	case CORE_WORK_COPY:
-		core_copy_plan(work->copy, plan);
+		core_copy_plan(asker->device, work->copy, plan);
 		break;
 	case CORE_WORK_TASK:
 		plan_task(work->task, plan);

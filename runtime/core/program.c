@@ -9,12 +9,14 @@
 #include "core/kernel.h"
 #include "core/recipe.h"
 #include "core/record.h"
+#include "core/stored.h"
 #include "core/util.h"
 #include "core/variables.h"
 
 struct kernel {
 	struct core_kernel description;
 	struct core_code code;
+	struct core_gpu_code gpu_code;
 };
 
 struct core_program {
@@ -25,6 +27,7 @@ struct core_program {
 	struct core_arg *args;
 	unsigned int kernel_count;
 	enum halter_program_kind kind;
+	bool for_gpu;
 	struct core_variables variables;
 	unsigned int origin_count;
 	struct core_program *origins[]; /* whose variables it shares */
@@ -34,8 +37,10 @@ static void release(struct core_ref *ref)
 {
 	struct core_program *program = core_container_of(ref, struct core_program, ref);
 
-	for (unsigned int i = 0; i < program->kernel_count; i++)
+	for (unsigned int i = 0; i < program->kernel_count; i++) {
 		core_code_fini(&program->kernels[i].code);
+		core_gpu_code_fini(&program->kernels[i].gpu_code);
+	}
 	core_variables_fini(&program->variables);
 	for (unsigned int i = 0; i < program->origin_count; i++)
 		core_program_put(program->origins[i]);
@@ -73,7 +78,9 @@ static bool read_kernel(struct core_program *program, const struct halter_record
 
 	kernel->name = core_record_string(record, sizeof(*from), 0);
 	kernel->attributes = core_record_string(record, sizeof(*from), 1);
-	if (!kernel->attributes)
+	if (!kernel->attributes ||
+	    (program->for_gpu && from->arg_bytes > HALTER_GPU_MAX_ARG_BYTES &&
+	     program->kind == HALTER_PROGRAM_EXECUTABLE))
 		return false;
 	kernel->program = program;
 	kernel->args = args;
@@ -82,9 +89,11 @@ static bool read_kernel(struct core_program *program, const struct halter_record
 	memcpy(kernel->required_size, from->required_size, sizeof(kernel->required_size));
 	kernel->private_bytes = from->private_bytes;
 	kernel->local_bytes = from->local_bytes;
-	kernel->sub_group_size = from->required_width ?: HALTER_SUB_GROUP_SIZE;
+	kernel->sub_group_size = program->for_gpu     ? 0 :
+				 from->required_width ?:
+							HALTER_SUB_GROUP_SIZE;
 	kernel->requires_sub_group_size = from->required_width;
-	kernel->may_be_ragged = from->flags & HALTER_KERNEL_RAGGED;
+	kernel->may_be_ragged = from->flags & HALTER_KERNEL_RAGGED && !program->for_gpu;
 	kernel->has_arg_info = from->flags & HALTER_KERNEL_ARG_INFO;
 	for (uint32_t i = 0; i < kernel->arg_count; i++) {
 		record = core_record_next(&program->records, record);
@@ -92,6 +101,18 @@ static bool read_kernel(struct core_program *program, const struct halter_record
 			return false;
 	}
 	return true;
+}
+
+static const char *find_ptx(const struct core_blob *records, const char *kernel)
+{
+	const struct halter_record *record = NULL;
+
+	while ((record = core_record_next(records, record))) {
+		if (record->type == HALTER_RECORD_PTX &&
+		    !strcmp(core_record_string(record, 0, 0) ?: "", kernel))
+			return core_record_string(record, 0, 1);
+	}
+	return NULL;
 }
 
 static int read_kernels(struct core_program *program, struct core_code_request *request)
@@ -109,6 +130,7 @@ static int read_kernels(struct core_program *program, struct core_code_request *
 		args += kernel->description.arg_count;
 		request->kernel = kernel->description.name;
 		core_code_init(&kernel->code, request);
+		core_gpu_code_init(&kernel->gpu_code, find_ptx(&program->records, request->kernel));
 		program->kernel_count++;
 	}
 	return 0;
@@ -120,7 +142,7 @@ static int read_records(struct core_program *program)
 	const struct halter_record *ir = core_record_find(records, HALTER_RECORD_IR, 0);
 	const struct halter_record *kind = core_record_find(records, HALTER_RECORD_KIND, 0);
 	struct core_code_request request = {};
-	struct core_binary parts;
+	struct core_binary parts = {};
 
 	if (!ir || !kind || kind->size != sizeof(parts.kind))
 		return -EIO;
@@ -134,7 +156,8 @@ static int read_records(struct core_program *program)
 				  sizeof(*program->kernels));
 	program->args =
 		calloc(core_record_count(records, HALTER_RECORD_ARG) + 1, sizeof(*program->args));
-	if (!program->kernels || !program->args || core_binary_pack(&parts, &program->binary))
+	if (!program->kernels || !program->args ||
+	    core_stored_pack(parts, records, &program->binary))
 		return -ENOMEM;
 	return read_kernels(program, &request);
 }
@@ -174,6 +197,7 @@ static int create(const struct core_recipe *recipe, struct core_blob records,
 	}
 	core_ref_init(&program->ref, release);
 	program->records = records;
+	program->for_gpu = recipe->for_gpu;
 	err = read_records(program) ?: place_variables(program, recipe);
 	if (err)
 		release(&program->ref);
@@ -187,6 +211,11 @@ int core_program_make(const struct core_recipe *recipe, struct core_program **pr
 	struct core_blob records;
 	int err;
 
+	/* The compiler has the last word on a binary whose stored code is of no use. */
+	if (core_stored_recall(recipe, &records) && !create(recipe, records, program)) {
+		*log = strdup("");
+		return 0;
+	}
 	err = core_recipe_compile(recipe, &records, log);
 	if (err)
 		return err;
@@ -294,6 +323,11 @@ void *const *core_kernel_variables(const struct core_kernel *kernel)
 struct core_code *core_kernel_code(const struct core_kernel *kernel)
 {
 	return &core_container_of(kernel, struct kernel, description)->code;
+}
+
+struct core_gpu_code *core_kernel_gpu_code(const struct core_kernel *kernel)
+{
+	return &core_container_of(kernel, struct kernel, description)->gpu_code;
 }
 
 struct core_ref *core_kernel_owner(const struct core_kernel *kernel)

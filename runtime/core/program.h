@@ -39,7 +39,7 @@ struct core_kernel {
 	uint32_t required_size[3]; /* zeros if the kernel requires no local size */
 	uint64_t private_bytes; /* of one work-item */
 	uint64_t local_bytes; /* of its own variables; see core_kernel_local_bytes() */
-	uint32_t sub_group_size; /* what it requires, or else what it sees if it asks */
+	uint32_t sub_group_size; /* what it requires, or else sees if it asks; 0 for a GPU */
 	bool requires_sub_group_size;
 	bool may_be_ragged; /* the local size need not divide the global size */
 	bool has_arg_info; /* it was built with -cl-kernel-arg-info */
@@ -81,6 +81,7 @@ struct core_recipe {
 	const char *options; /* may be NULL */
 	const char *source_path; /* NULL, or the file that the one source was read from */
 	enum core_goal goal;
+	bool for_gpu; /* it may then use only what a GPU has, and runs on any device */
 	/*
 	 * NULL, or for each input the program whose binary it is. The result then shares the
 	 * variables of those programs, and holds them. Of two that define a name, each uses its own.

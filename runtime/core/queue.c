@@ -43,16 +43,16 @@ int core_queue_create(const struct core_device *device, unsigned int flags,
 	struct core_queue *made;
 	int err;
 
-	err = core_session_start(&session);
+	err = core_session_start_on(device, &session);
 	if (err)
 		return err;
 	made = aligned_alloc(_Alignof(struct core_queue), sizeof(*made));
 	if (!made)
 		return -ENOMEM;
 	*made = (struct core_queue){};
-	err = halter_device_queue_create_with(session->device, CORE_HOST_ENGINE, priority_of(flags),
-					      flags & CORE_QUEUE_THROTTLED ? THROTTLE_PERCENT : 0,
-					      &made->handle);
+	err = halter_device_queue_create_with(
+		session->device, core_engine_of(device->gpu), priority_of(flags),
+		flags & CORE_QUEUE_THROTTLED ? THROTTLE_PERCENT : 0, &made->handle);
 	if (err) {
 		free(made);
 		return err;
@@ -60,6 +60,7 @@ int core_queue_create(const struct core_device *device, unsigned int flags,
 	core_ref_init(&made->ref, release);
 	made->session = session;
 	made->device = device;
+	made->gpu = device->gpu;
 	made->listener = listener;
 	made->flags = flags;
 	pthread_mutex_init(&made->lock, NULL);
@@ -131,7 +132,7 @@ int core_queue_await(struct core_queue *queue, const struct core_awaited *awaite
 			return -ETIME;
 		due = core_min(due, deadline_ns);
 		if (help == CORE_HELP_ALL || (help == CORE_HELP_LAST && retired + 1 == seqno))
-			core_executor_help(session, queue->handle.handle, seqno, due);
+			core_executor_help(queue, seqno, due);
 		err = halter_device_queue_wait(session->device, &queue->handle, seqno, due);
 		if (err != -ETIME || due == deadline_ns)
 			return err;

@@ -121,8 +121,8 @@ static int compile(const struct core_recipe *recipe, bool stores_sources, struct
 		err = err ?: add_input(&stream, &recipe->inputs[i], recipe->origins, log);
 	}
 	if (!err)
-		err = core_compile_program(&stream, goals[recipe->goal], recipe->options, records,
-					   log);
+		err = core_compile_program(&stream, goals[recipe->goal], recipe->for_gpu,
+					   recipe->options, records, log);
 	free(stream.data);
 	return err;
 }

@@ -10,6 +10,7 @@
 #include "core/cpu.h"
 #include "core/diagnosis.h"
 #include "core/executor.h"
+#include "core/gpu/gpu.h"
 #include "core/report.h"
 #include "core/settings.h"
 #include "core/trace.h"
@@ -107,8 +108,30 @@ static int open_session(void)
 	return 0;
 }
 
+static int start_gpu(struct core_session *session, struct core_gpu *gpu)
+{
+	int result = core_gpu_enter(gpu), err;
+
+	if (result) {
+		core_report(NULL, CORE_REPORT_ERROR, "cannot use the GPU: %s",
+			    core_gpu_is_inherited() ? "NVIDIA's driver does not survive a fork" :
+						      cuda_explain(result));
+		return -ENODEV;
+	}
+	core_gpu_leave();
+	if (gpu->has_executor)
+		return 0;
+	err = halter_device_engine_open(session->device, gpu->device.uuid, &gpu->engine) ?:
+		      core_executor_start(session, gpu);
+	gpu->has_executor = !err;
+	if (err)
+		core_report(NULL, CORE_REPORT_ERROR, "cannot start the GPU's executor: %s",
+			    strerror(-err));
+	return err == -EAGAIN ? -ENOMEM : err;
+}
+
 /* After a failure, the next call goes on from where this one stopped. */
-static int start_threads(struct core_session *session)
+static int start_threads(struct core_session *session, const struct core_device *device)
 {
 	int err = 0;
 
@@ -118,8 +141,10 @@ static int start_threads(struct core_session *session)
 		if (!err)
 			core_window_open(session);
 	}
-	while (!err && session->resident_count < session->units) {
-		err = core_executor_start(session);
+	if (!err && device && device->gpu)
+		return start_gpu(session, device->gpu);
+	while (!err && device && session->resident_count < session->units) {
+		err = core_executor_start(session, NULL);
 		session->resident_count += !err;
 	}
 	if (err)
@@ -128,14 +153,15 @@ static int start_threads(struct core_session *session)
 	return err == -EAGAIN ? -ENOMEM : err;
 }
 
-static int find_session(bool with_threads, struct core_session **result)
+static int find_session(bool with_threads, const struct core_device *device,
+			struct core_session **result)
 {
 	int err;
 
 	pthread_mutex_lock(&start_lock);
 	err = open_session();
 	if (!err && with_threads)
-		err = start_threads(current);
+		err = start_threads(current, device);
 	*result = current;
 	pthread_mutex_unlock(&start_lock);
 	return err;
@@ -143,12 +169,17 @@ static int find_session(bool with_threads, struct core_session **result)
 
 int core_session_open(struct core_session **result)
 {
-	return find_session(false, result);
+	return find_session(false, NULL, result);
 }
 
 int core_session_start(struct core_session **result)
 {
-	return find_session(true, result);
+	return find_session(true, NULL, result);
+}
+
+int core_session_start_on(const struct core_device *device, struct core_session **result)
+{
+	return find_session(true, device, result);
 }
 
 struct core_session *core_session_peek(void)

@@ -10,10 +10,17 @@
 #include <stdatomic.h>
 #include <sys/queue.h>
 
+#include "core/device.h"
 #include "device/device.h"
 
 /* The engine whose units are this machine's CPUs. */
 #define CORE_HOST_ENGINE 0
+
+/* The executors that waiting threads borrow, of one engine. The session's lock guards them. */
+struct core_guests {
+	SLIST_HEAD(, core_executor) idle;
+	unsigned int count;
+};
 
 struct core_session {
 	struct halter_device *device;
@@ -50,8 +57,7 @@ struct core_session {
 
 	pthread_mutex_t lock; /* guards what follows, and each event's callbacks */
 	LIST_HEAD(, core_queue) queues;
-	SLIST_HEAD(, core_executor) idle_guests;
-	unsigned int guest_count;
+	struct core_guests guests[1 + HALTER_MAX_ACCELERATORS]; /* by engine */
 	SLIST_HEAD(, core_event) free_events;
 	struct core_event_block *event_blocks;
 	LIST_HEAD(, core_sync_pool) sync_pools;
@@ -61,10 +67,12 @@ struct core_session {
 int core_open_client(unsigned int units, struct halter_device **device,
 		     char reason[HALTER_DEVICE_REASON_SIZE]);
 
-/* Both find the session, and open the device if need be. A failure is reported. */
+/* These find the session, and open the device if need be. A failure is reported. */
 int core_session_open(struct core_session **result);
-/* This one also has its threads running. */
+/* This one also has its callback thread running. */
 int core_session_start(struct core_session **result);
+/* And this one the executors of @device too. */
+int core_session_start_on(const struct core_device *device, struct core_session **result);
 
 /* The session, if one is open. */
 struct core_session *core_session_peek(void);

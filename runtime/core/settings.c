@@ -37,6 +37,12 @@ static const char *const device_words[] = {
 	[CORE_DEVICE_EMBEDDED] = "embedded",
 };
 
+static const char *const engine_words[] = {
+	[CORE_ENGINE_CPU] = "cpu",
+	[CORE_ENGINE_GPU] = "gpu",
+	[CORE_ENGINE_ALL] = "all",
+};
+
 static const char *const deadlock_words[] = {
 	[CORE_DEADLOCK_BREAK] = "break",
 	[CORE_DEADLOCK_WARN] = "warn",
@@ -242,10 +248,18 @@ const struct core_setting core_setting_table[] = {
 		CHOICE(device, device_words),
 	},
 	{
+		.option = "engine",
+		.variable = "HALTER_ENGINE",
+		.value = "cpu|gpu|all",
+		.help = "offer the CPU as a device, each NVIDIA GPU, or both (default: cpu)",
+		.forms = "cpu, gpu or all",
+		CHOICE(engine, engine_words),
+	},
+	{
 		.option = "as",
 		.variable = "HALTER_DEVICE_TYPE",
 		.value = "cpu|gpu|accelerator",
-		.help = "the type of device to report (default: cpu)",
+		.help = "the type of device to report for the CPU (default: cpu)",
 		.forms = "cpu, gpu or accelerator",
 		CHOICE(type, core_type_names),
 	},

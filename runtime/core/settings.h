@@ -20,6 +20,12 @@ enum core_device_choice {
 	CORE_DEVICE_EMBEDDED,
 };
 
+enum core_engine_choice {
+	CORE_ENGINE_CPU,
+	CORE_ENGINE_GPU,
+	CORE_ENGINE_ALL,
+};
+
 /* What a ring leads to. Each reports it. */
 enum core_deadlock_policy {
 	CORE_DEADLOCK_BREAK, /* its commands fail if it stands after the grace period */
@@ -36,6 +42,7 @@ struct core_settings {
 	unsigned int deadlock; /* enum core_deadlock_policy */
 	unsigned int priority; /* enum core_priority */
 	unsigned int device; /* enum core_device_choice */
+	unsigned int engine; /* enum core_engine_choice */
 	unsigned int type; /* enum core_device_type */
 	unsigned int units;
 	unsigned int isa; /* the highest instruction set to use, or 0 */

@@ -63,7 +63,8 @@ void core_trace_unit(uint32_t cu)
 {
 	char name[32];
 
-	snprintf(name, sizeof(name), "CU %" PRIu32, cu);
+	snprintf(name, sizeof(name), "%s %" PRIu32, cu < CORE_TRACE_GPU ? "CU" : "GPU",
+		 cu % CORE_TRACE_GPU);
 	name_track("thread_name", FIRST_CU_TRACK + cu, name);
 }
 

@@ -19,6 +19,9 @@ struct core_submit;
 			core_trace_##what(__VA_ARGS__); \
 	} while (0)
 
+/* A GPU is given as the CU of this number plus its own. */
+#define CORE_TRACE_GPU 50000
+
 /* Called as a session opens. */
 void core_trace_start(void);
 

@@ -3,11 +3,9 @@
 #include <errno.h>
 #include <string.h>
 
+#include "core/gpu/run.h"
 #include "core/job.h"
 #include "core/util.h"
-
-/* Some tens of microseconds: worth a second CU, and prompt to stop. */
-#define UNIT_BYTES (256 * KIB)
 
 #define SHORT_MOVE (2 * KIB)
 
@@ -17,9 +15,9 @@ static int run_parts(const struct core_event *command, struct core_slice *slice,
 		     part_fn *part)
 {
 	do {
-		size_t at = (slice->first + slice->done) * UNIT_BYTES;
+		size_t at = (slice->first + slice->done) * CORE_TRANSFER_UNIT;
 
-		part(command, at, core_min(total - at, UNIT_BYTES));
+		part(command, at, core_min(total - at, CORE_TRANSFER_UNIT));
 	} while (++slice->done < slice->count && !core_slice_stop(slice));
 	return 0;
 }
@@ -101,10 +99,11 @@ static int run_copy(struct core_event *command, struct core_slice *slice)
 	return run_parts(command, slice, copy_bytes(&command->plan.copy), copy_part);
 }
 
-void core_copy_plan(const struct core_copy *copy, struct core_plan *plan)
+void core_copy_plan(const struct core_device *device, const struct core_copy *copy,
+		    struct core_plan *plan)
 {
-	plan->run = run_copy;
-	plan->units = core_div_up(copy_bytes(copy), UNIT_BYTES);
+	plan->run = device->gpu ? core_gpu_run_copy : run_copy;
+	plan->units = core_div_up(copy_bytes(copy), CORE_TRANSFER_UNIT);
 	plan->copy = *copy;
 }
 
@@ -124,12 +123,13 @@ static int run_fill(struct core_event *command, struct core_slice *slice)
 	return run_parts(command, slice, command->plan.fill.size, fill_part);
 }
 
-int core_fill_plan(const struct core_fill *fill, struct core_plan *plan)
+int core_fill_plan(const struct core_device *device, const struct core_fill *fill,
+		   struct core_plan *plan)
 {
 	if (!fill->pattern_size || CORE_MAX_PATTERN % fill->pattern_size)
 		return -EINVAL;
-	plan->run = run_fill;
-	plan->units = core_div_up(fill->size, UNIT_BYTES);
+	plan->run = device->gpu ? core_gpu_run_fill : run_fill;
+	plan->units = core_div_up(fill->size, CORE_TRANSFER_UNIT);
 	plan->data_size = CORE_MAX_PATTERN;
 	plan->fill = *fill;
 	return 0;

@@ -3,6 +3,7 @@
 #ifndef HALTER_CORE_WORK_H
 #define HALTER_CORE_WORK_H
 
+#include "core/device.h"
 #include "core/program.h"
 
 /* Where a dispatch finds its size, which it reads when its turn has come. */
@@ -31,7 +32,7 @@ struct core_dispatch {
 	 */
 	uint64_t local_size[3];
 	uint64_t timeout_ns; /* 0: the limit of HALTER_TIMEOUT, if there is one */
-	bool cooperative; /* its groups run side by side, so there is at most one for each unit */
+	bool cooperative; /* its groups run side by side, one for each unit at most; not on a GPU */
 	struct core_indirect indirect; /* with a group count, the global size is ignored */
 };
 
@@ -57,9 +58,9 @@ struct core_fill {
 	size_t pattern_size; /* a power of two up to CORE_MAX_PATTERN; else -EINVAL */
 };
 
-/* A brief function of a front end's, which an executor calls with a copy of @data. */
+/* A brief function of a front end's, which an executor calls with a copy of @data. It may fail. */
 struct core_task {
-	void (*run)(const void *data);
+	int (*run)(const struct core_device *device, const void *data);
 	const void *data;
 	size_t size;
 };

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/allocation.h"
+#include "level_zero/context.h"
 #include "level_zero/event.h"
 #include "level_zero/list.h"
 
@@ -86,6 +87,9 @@ ze_result_t lz_hold_range(const struct lz_call *call, const void *address, size_
 		err = lz_refuse(call, ZE_RESULT_ERROR_INVALID_SIZE,
 				"%s spans %zu bytes, but its memory ends after %zu", what, size,
 				room);
+	if (!err && allocation && !core_allocation_suits(allocation, call->context->device))
+		err = lz_refuse(call, ZE_RESULT_ERROR_INVALID_ARGUMENT, "%s lies in another device",
+				what);
 	if (err && allocation)
 		core_ref_put(&allocation->ref);
 	*hold = !err && allocation ? &allocation->ref : NULL;

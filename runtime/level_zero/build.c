@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/spirv.h"
+#include "level_zero/context.h"
 #include "level_zero/module.h"
 
 #define FLAG_SEPARATORS " \t\n,"
@@ -168,6 +169,7 @@ static ze_result_t make(struct build *build, struct core_program **program)
 		.input_count = count,
 		.options = options,
 		.goal = CORE_GOAL_EITHER,
+		.for_gpu = build->call->context->device->gpu,
 	};
 	ze_result_t err = ZE_RESULT_SUCCESS;
 

@@ -60,7 +60,8 @@ static ze_result_t create_context(struct lz_call *call, ze_driver_handle_t drive
 		return lz_no_memory(call);
 
 	lz_object_init(&context->object, LZ_CONTEXT, context, release_context);
-	context->device = core_device_get();
+	context->device_handle = &driver->device;
+	context->device = driver->device.core;
 	context->listener.owner = &context->object.ref;
 	context->listener.notify = keep_report;
 	*result = context;
@@ -80,6 +81,9 @@ ze_result_t zeContextCreateEx(ze_driver_handle_t driver, const ze_context_desc_t
 	struct lz_call call = LZ_CALL;
 	ze_result_t err = lz_check_devices(&call, count, devices);
 
+	for (uint32_t i = 0; i < count && !err; i++)
+		err = lz_check(&call, driver, LZ_DRIVER) ?:
+			      lz_check_own_device(&call, devices[i], &driver->device);
 	return err ?: create_context(&call, driver, desc, result);
 }
 
@@ -88,16 +92,18 @@ ze_result_t zeContextDestroy(ze_context_handle_t context)
 	return lz_destroy(&LZ_CALL, context, LZ_CONTEXT);
 }
 
-/* Work that fails leaves the context usable. */
 ze_result_t zeContextGetStatus(ze_context_handle_t context)
 {
-	return lz_check(&LZ_CALL, context, LZ_CONTEXT);
+	struct lz_call call = LZ_CALL;
+
+	return lz_check(&call, context, LZ_CONTEXT) ?: lz_device_status(&call, context->device);
 }
 
 static ze_result_t check_pair(struct lz_call *call, ze_context_handle_t context,
 			      ze_device_handle_t device)
 {
-	return lz_check(call, context, LZ_CONTEXT) ?: lz_check(call, device, LZ_DEVICE);
+	return lz_check(call, context, LZ_CONTEXT) ?:
+		       lz_check_own_device(call, device, context->device_handle);
 }
 
 /* Caches are coherent, so only this thread's accesses need ordering. */
@@ -107,7 +113,7 @@ ze_result_t zeContextSystemBarrier(ze_context_handle_t context, ze_device_handle
 	return check_pair(&LZ_CALL, context, device);
 }
 
-/* The device pages on demand: all is within its reach at all times, so residency is only checks. */
+/* All that a device can reach, it reaches at all times, so residency is only checks. */
 static ze_result_t check_memory(struct lz_call *call, ze_context_handle_t context,
 				ze_device_handle_t device, const void *address)
 {

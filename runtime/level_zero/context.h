@@ -9,6 +9,7 @@
 
 struct _ze_context_handle_t {
 	struct lz_object object;
+	ze_device_handle_t device_handle;
 	const struct core_device *device;
 	struct core_listener listener; /* of all its queues */
 	struct core_heap heap;

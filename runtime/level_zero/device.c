@@ -13,6 +13,7 @@
 #define ALL_ACCESS                                                         \
 	(ZE_MEMORY_ACCESS_CAP_FLAG_RW | ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC | \
 	 ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT | ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT_ATOMIC)
+#define GPU_ACCESS (ZE_MEMORY_ACCESS_CAP_FLAG_RW | ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC)
 #define ATOMICS_IN(space)                                    \
 	(ZE_DEVICE_FP_ATOMIC_EXT_FLAG_##space##_LOAD_STORE | \
 	 ZE_DEVICE_FP_ATOMIC_EXT_FLAG_##space##_ADD |        \
@@ -38,8 +39,6 @@
 			ANSWER(next_, __VA_ARGS__);                                        \
 	} while (0)
 
-struct _ze_device_handle_t lz_device = { { .magic = LZ_MAGIC, .kind = LZ_DEVICE } };
-
 static const ze_device_type_t types[] = {
 	[CORE_TYPE_DEFAULT] = ZE_DEVICE_TYPE_GPU,
 	[CORE_TYPE_CPU] = ZE_DEVICE_TYPE_CPU,
@@ -48,8 +47,7 @@ static const ze_device_type_t types[] = {
 };
 
 static const ze_command_queue_group_property_flags_t group_flags[LZ_QUEUE_GROUPS] = {
-	ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE | ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY |
-		ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COOPERATIVE_KERNELS,
+	ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE | ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY,
 	ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY,
 };
 
@@ -66,10 +64,20 @@ ze_result_t lz_check_devices(struct lz_call *call, uint32_t count,
 	return err;
 }
 
-ze_external_memory_type_flags_t lz_export_types(void)
+ze_result_t lz_check_cpu(const struct lz_call *call, const struct core_device *device,
+			 const char *feature)
 {
-	return core_device_get()->is_shared ? LZ_IMPORT_TYPES :
-					      ZE_EXTERNAL_MEMORY_TYPE_FLAG_OPAQUE_FD;
+	if (device->gpu)
+		return lz_decline(call, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE,
+				  "Halter offers no %s on a GPU", feature);
+	return ZE_RESULT_SUCCESS;
+}
+
+ze_external_memory_type_flags_t lz_export_types(const struct core_device *device)
+{
+	if (device->gpu)
+		return 0;
+	return device->is_shared ? LZ_IMPORT_TYPES : ZE_EXTERNAL_MEMORY_TYPE_FLAG_OPAQUE_FD;
 }
 
 ze_result_t zeDeviceGet(ze_driver_handle_t driver, uint32_t *count, ze_device_handle_t *devices)
@@ -77,7 +85,7 @@ ze_result_t zeDeviceGet(ze_driver_handle_t driver, uint32_t *count, ze_device_ha
 	ze_result_t err = lz_check_query(&LZ_CALL, driver, LZ_DRIVER, count);
 
 	if (!err && lz_list_count(count, devices, 1))
-		*devices = &lz_device;
+		*devices = &driver->device;
 	return err;
 }
 
@@ -101,7 +109,7 @@ ze_result_t zeDeviceGetProperties(ze_device_handle_t device, ze_device_propertie
 
 	if (err)
 		return err;
-	core = core_device_get();
+	core = device->core;
 	in_hertz = properties->stype == ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2;
 	ANSWER(properties, .type = types[core->type], .vendorId = core->vendor_id,
 	       .flags = core->shares_host_memory ? ZE_DEVICE_PROPERTY_FLAG_INTEGRATED |
@@ -135,12 +143,12 @@ ze_result_t zeDeviceGetComputeProperties(ze_device_handle_t device,
 
 	if (err)
 		return err;
-	core = core_device_get();
+	core = device->core;
 	ANSWER(properties, .maxTotalGroupSize = core->max_group_size,
 	       .maxGroupSizeX = core->max_group_size, .maxGroupSizeY = core->max_group_size,
-	       .maxGroupSizeZ = core->max_group_size, .maxGroupCountX = UINT32_MAX,
+	       .maxGroupSizeZ = core->max_group_depth, .maxGroupCountX = UINT32_MAX,
 	       .maxGroupCountY = UINT32_MAX, .maxGroupCountZ = UINT32_MAX,
-	       .maxSharedLocalMemory = core->local_bytes, .numSubGroupSizes = 3,
+	       .maxSharedLocalMemory = core->local_bytes, .numSubGroupSizes = core->gpu ? 0 : 3,
 	       .subGroupSizes = { 8, 16, 32 });
 	return ZE_RESULT_SUCCESS;
 }
@@ -153,15 +161,22 @@ ze_result_t zeDeviceGetModuleProperties(ze_device_handle_t device,
 
 	if (err)
 		return err;
-	core = core_device_get();
+	core = device->core;
 	ANSWER(properties, .spirvVersionSupported = ZE_MAKE_VERSION(1, CORE_SPIRV_MINOR),
-	       .flags = ZE_DEVICE_MODULE_FLAG_FP16 | ZE_DEVICE_MODULE_FLAG_FP64 |
-			ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS,
-	       .fp16flags = IEEE_754 | ZE_DEVICE_FP_FLAG_FMA,
+	       .flags = ZE_DEVICE_MODULE_FLAG_FP64 | ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS,
 	       .fp32flags = IEEE_754 | (core->has_fma ? ZE_DEVICE_FP_FLAG_FMA : 0),
 	       .fp64flags = IEEE_754 | ZE_DEVICE_FP_FLAG_FMA,
-	       .maxArgumentsSize = core->max_arg_bytes, .printfBufferSize = CORE_PRINT_BYTES);
+	       .maxArgumentsSize = core->max_arg_bytes);
 	memcpy(properties->nativeKernelSupported.id, core->driver_uuid, CORE_UUID_SIZE);
+	if (core->gpu) {
+		properties->fp32flags &= ~ZE_DEVICE_FP_FLAG_DENORM;
+		ANSWER_NEXT(properties, ze_float_atomic_ext_properties_t,
+			    FLOAT_ATOMIC_EXT_PROPERTIES, .fp32Flags = 0);
+		return ZE_RESULT_SUCCESS;
+	}
+	properties->flags |= ZE_DEVICE_MODULE_FLAG_FP16;
+	properties->fp16flags = IEEE_754 | ZE_DEVICE_FP_FLAG_FMA;
+	properties->printfBufferSize = CORE_PRINT_BYTES;
 	ANSWER_NEXT(properties, ze_float_atomic_ext_properties_t, FLOAT_ATOMIC_EXT_PROPERTIES,
 		    .fp16Flags = ALL_ATOMICS & ~ATOMIC_SUMS, .fp32Flags = ALL_ATOMICS,
 		    .fp64Flags = ALL_ATOMICS);
@@ -176,7 +191,11 @@ ze_result_t zeDeviceGetCommandQueueGroupProperties(ze_device_handle_t device, ui
 	if (err)
 		return err;
 	for (uint32_t i = lz_list_count(count, properties, LZ_QUEUE_GROUPS); i--;)
-		ANSWER(&properties[i], .flags = group_flags[i],
+		ANSWER(&properties[i],
+		       .flags = group_flags[i] |
+				(i || device->core->gpu ?
+					 0 :
+					 ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COOPERATIVE_KERNELS),
 		       .maxMemoryFillPatternSize = CORE_MAX_PATTERN,
 		       .numQueues = LZ_QUEUES_IN_GROUP);
 	return ZE_RESULT_SUCCESS;
@@ -188,7 +207,7 @@ ze_result_t zeDeviceGetMemoryProperties(ze_device_handle_t device, uint32_t *cou
 	ze_result_t err = lz_check_query(&LZ_CALL, device, LZ_DEVICE, count);
 
 	if (!err && lz_list_count(count, properties, 1))
-		ANSWER(properties, .totalSize = core_device_get()->memory_bytes, .name = "RAM");
+		ANSWER(properties, .totalSize = device->core->memory_bytes, .name = "RAM");
 	return err;
 }
 
@@ -196,15 +215,17 @@ ze_result_t zeDeviceGetMemoryAccessProperties(ze_device_handle_t device,
 					      ze_device_memory_access_properties_t *properties)
 {
 	ze_result_t err = lz_check_query(&LZ_CALL, device, LZ_DEVICE, properties);
+	ze_memory_access_cap_flags_t own, foreign;
 
-	if (!err)
-		ANSWER(properties, .hostAllocCapabilities = ALL_ACCESS,
-		       .deviceAllocCapabilities = ALL_ACCESS,
-		       .sharedSingleDeviceAllocCapabilities = ALL_ACCESS,
-		       .sharedCrossDeviceAllocCapabilities = ALL_ACCESS,
-		       .sharedSystemAllocCapabilities =
-			       core_device_get()->shares_host_memory ? ALL_ACCESS : 0);
-	return err;
+	if (err)
+		return err;
+	own = device->core->gpu ? GPU_ACCESS : ALL_ACCESS;
+	foreign = device->core->shares_host_memory ? ALL_ACCESS : 0;
+	ANSWER(properties, .hostAllocCapabilities = own, .deviceAllocCapabilities = own,
+	       .sharedSingleDeviceAllocCapabilities = own,
+	       .sharedCrossDeviceAllocCapabilities = foreign,
+	       .sharedSystemAllocCapabilities = foreign);
+	return ZE_RESULT_SUCCESS;
 }
 
 ze_result_t zeDeviceGetCacheProperties(ze_device_handle_t device, uint32_t *count,
@@ -213,7 +234,7 @@ ze_result_t zeDeviceGetCacheProperties(ze_device_handle_t device, uint32_t *coun
 	ze_result_t err = lz_check_query(&LZ_CALL, device, LZ_DEVICE, count);
 
 	if (!err && lz_list_count(count, properties, 1))
-		ANSWER(properties, .cacheSize = core_device_get()->cache_bytes);
+		ANSWER(properties, .cacheSize = device->core->cache_bytes);
 	return err;
 }
 
@@ -223,8 +244,9 @@ ze_result_t zeDeviceGetExternalMemoryProperties(ze_device_handle_t device,
 	ze_result_t err = lz_check_query(&LZ_CALL, device, LZ_DEVICE, properties);
 
 	if (!err)
-		ANSWER(properties, .memoryAllocationImportTypes = LZ_IMPORT_TYPES,
-		       .memoryAllocationExportTypes = lz_export_types());
+		ANSWER(properties,
+		       .memoryAllocationImportTypes = device->core->gpu ? 0 : LZ_IMPORT_TYPES,
+		       .memoryAllocationExportTypes = lz_export_types(device->core));
 	return err;
 }
 
@@ -240,8 +262,10 @@ ze_result_t zeDeviceGetP2PProperties(ze_device_handle_t device, ze_device_handle
 	ze_result_t err = check_peers(&LZ_CALL, device, peer, properties);
 
 	if (!err)
-		ANSWER(properties, .flags = ZE_DEVICE_P2P_PROPERTY_FLAG_ACCESS |
-					    ZE_DEVICE_P2P_PROPERTY_FLAG_ATOMICS);
+		ANSWER(properties, .flags = device != peer ?
+						    0 :
+						    ZE_DEVICE_P2P_PROPERTY_FLAG_ACCESS |
+							    ZE_DEVICE_P2P_PROPERTY_FLAG_ATOMICS);
 	return err;
 }
 
@@ -255,10 +279,19 @@ ze_result_t zeDeviceCanAccessPeer(ze_device_handle_t device, ze_device_handle_t 
 	return err;
 }
 
-/* Work that fails leaves the device as it was. */
+ze_result_t lz_device_status(const struct lz_call *call, const struct core_device *device)
+{
+	if (core_device_is_lost(device))
+		return lz_decline(call, ZE_RESULT_ERROR_DEVICE_LOST,
+				  "a fault has cost this process the GPU");
+	return ZE_RESULT_SUCCESS;
+}
+
 ze_result_t zeDeviceGetStatus(ze_device_handle_t device)
 {
-	return lz_check(&LZ_CALL, device, LZ_DEVICE);
+	struct lz_call call = LZ_CALL;
+
+	return lz_check(&call, device, LZ_DEVICE) ?: lz_device_status(&call, device->core);
 }
 
 ze_result_t zeDeviceGetGlobalTimestamps(ze_device_handle_t device, uint64_t *host_time,

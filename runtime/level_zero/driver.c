@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,12 +13,8 @@ static const ze_driver_extension_properties_t extensions[] = {
 	EXTENSION(ZE_EU_COUNT_EXT_NAME),
 	EXTENSION(ZE_EVENT_QUERY_KERNEL_TIMESTAMPS_EXT_NAME),
 	EXTENSION(ZE_EVENT_QUERY_TIMESTAMPS_EXP_NAME),
-	EXTENSION(ZE_FLOAT_ATOMICS_EXT_NAME),
 	EXTENSION(ZE_GLOBAL_OFFSET_EXP_NAME),
 	EXTENSION(ZE_HALTER_KERNEL_TIMEOUT_NAME),
-	EXTENSION(ZE_IMAGE_COPY_EXT_NAME),
-	EXTENSION(ZE_IMAGE_MEMORY_PROPERTIES_EXP_NAME),
-	EXTENSION(ZE_IMAGE_QUERY_ALLOC_PROPERTIES_EXT_NAME),
 	EXTENSION(ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_NAME),
 	EXTENSION(ZE_KERNEL_MAX_GROUP_SIZE_PROPERTIES_EXT_NAME),
 	EXTENSION(ZE_LINKAGE_INSPECTION_EXT_NAME),
@@ -25,6 +22,13 @@ static const ze_driver_extension_properties_t extensions[] = {
 	EXTENSION(ZE_MODULE_PROGRAM_EXP_NAME),
 	EXTENSION(ZE_MUTABLE_COMMAND_LIST_EXP_NAME),
 	EXTENSION(ZE_RELAXED_ALLOCATION_LIMITS_EXP_NAME),
+};
+
+static const ze_driver_extension_properties_t cpu_extensions[] = {
+	EXTENSION(ZE_FLOAT_ATOMICS_EXT_NAME),
+	EXTENSION(ZE_IMAGE_COPY_EXT_NAME),
+	EXTENSION(ZE_IMAGE_MEMORY_PROPERTIES_EXP_NAME),
+	EXTENSION(ZE_IMAGE_QUERY_ALLOC_PROPERTIES_EXT_NAME),
 	EXTENSION(ZE_SRGB_EXT_NAME),
 };
 
@@ -53,8 +57,18 @@ static const struct {
 	FUNCTION(zeModuleInspectLinkageExt),
 };
 
-static struct _ze_driver_handle_t the_driver = { { .magic = LZ_MAGIC, .kind = LZ_DRIVER } };
+static pthread_once_t drivers_once = PTHREAD_ONCE_INIT;
+static struct _ze_driver_handle_t all_drivers[CORE_MAX_DEVICES];
 static atomic_bool is_started;
+
+static void make_drivers(void)
+{
+	for (unsigned int i = 0; i < core_device_count(); i++)
+		all_drivers[i] = (struct _ze_driver_handle_t){
+			.object = { .magic = LZ_MAGIC, .kind = LZ_DRIVER },
+			.device = { { .magic = LZ_MAGIC, .kind = LZ_DEVICE }, core_device_at(i) },
+		};
+}
 
 /*
  * A program that asks for one kind of driver gets Halter if it plays that kind. One that wants a GPU
@@ -62,13 +76,14 @@ static atomic_bool is_started;
  */
 static ze_result_t start(const struct lz_call *call, bool only_accelerators)
 {
-	const struct core_device *device = core_device_get();
+	const struct core_device *device = core_device_at(core_device_count() - 1);
 
 	if (!device)
 		return lz_decline(call, ZE_RESULT_ERROR_UNINITIALIZED, "there is no device");
 	if (only_accelerators && device->type != CORE_TYPE_ACCELERATOR)
 		return lz_decline(call, ZE_RESULT_ERROR_UNINITIALIZED,
 				  "the device is an accelerator only with HALTER_DEVICE_TYPE");
+	pthread_once(&drivers_once, make_drivers);
 	lz_find_loader();
 	is_started = true;
 	return ZE_RESULT_SUCCESS;
@@ -85,8 +100,8 @@ ze_result_t zeInit(ze_init_flags_t flags)
 
 static ze_result_t list_drivers(uint32_t *count, ze_driver_handle_t *drivers)
 {
-	if (lz_list_count(count, drivers, 1))
-		*drivers = &the_driver;
+	for (uint32_t i = lz_list_count(count, drivers, core_device_count()); i--;)
+		drivers[i] = &all_drivers[i];
 	return ZE_RESULT_SUCCESS;
 }
 
@@ -139,7 +154,7 @@ ze_result_t zeDriverGetProperties(ze_driver_handle_t driver, ze_driver_propertie
 
 	if (err)
 		return err;
-	memcpy(properties->uuid.id, core_device_get()->driver_uuid, CORE_UUID_SIZE);
+	memcpy(properties->uuid.id, driver->device.core->driver_uuid, CORE_UUID_SIZE);
 	properties->driverVersion = driver_version();
 	frees = lz_find_next(properties->pNext,
 			     ZE_STRUCTURE_TYPE_DRIVER_MEMORY_FREE_EXT_PROPERTIES);
@@ -155,8 +170,8 @@ ze_result_t zeDriverGetIpcProperties(ze_driver_handle_t driver,
 
 	if (err)
 		return err;
-	properties->flags = ZE_IPC_PROPERTY_FLAG_MEMORY;
-	if (core_device_get()->is_shared)
+	properties->flags = driver->device.core->gpu ? 0 : ZE_IPC_PROPERTY_FLAG_MEMORY;
+	if (driver->device.core->is_shared)
 		properties->flags |= ZE_IPC_PROPERTY_FLAG_EVENT_POOL;
 	return ZE_RESULT_SUCCESS;
 }
@@ -165,10 +180,15 @@ ze_result_t zeDriverGetExtensionProperties(ze_driver_handle_t driver, uint32_t *
 					   ze_driver_extension_properties_t *properties)
 {
 	ze_result_t err = lz_check_query(&LZ_CALL, driver, LZ_DRIVER, count);
+	const uint32_t common = ARRAY_SIZE(extensions);
+	uint32_t total;
 
-	if (!err && lz_list_count(count, properties, ARRAY_SIZE(extensions)))
-		memcpy(properties, extensions, *count * sizeof(*extensions));
-	return err;
+	if (err)
+		return err;
+	total = common + (driver->device.core->gpu ? 0 : ARRAY_SIZE(cpu_extensions));
+	for (uint32_t i = lz_list_count(count, properties, total); i--;)
+		properties[i] = i < common ? extensions[i] : cpu_extensions[i - common];
+	return ZE_RESULT_SUCCESS;
 }
 
 ze_result_t zeDriverGetExtensionFunctionAddress(ze_driver_handle_t driver, const char *name,

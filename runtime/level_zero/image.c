@@ -158,7 +158,8 @@ ze_result_t zeImageCreate(ze_context_handle_t context, ze_device_handle_t device
 {
 	struct lz_call call = LZ_CALL;
 	struct core_image core = {};
-	ze_result_t err = lz_check_create(&call, context, device, desc, result) ?:
+	ze_result_t err = lz_check_create(&call, context, device, desc, result)	 ?:
+				  lz_check_cpu(&call, context->device, "images") ?:
 				  describe(&call, desc, &core);
 	ze_image_handle_t image;
 
@@ -199,7 +200,7 @@ ze_result_t zeImageGetProperties(ze_device_handle_t device, const ze_image_desc_
 		err = lz_check_pointer(&call, desc, "the descriptor");
 	if (!err)
 		err = check_desc(&call, desc) ?: find_format(&call, desc, &format);
-	if (err == ZE_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT) {
+	if (err == ZE_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT || (!err && device->core->gpu)) {
 		properties->samplerFilterFlags = 0;
 		return ZE_RESULT_SUCCESS;
 	}
@@ -245,6 +246,10 @@ ze_result_t zeDeviceGetImageProperties(ze_device_handle_t device,
 
 	if (err)
 		return err;
+	*properties = (ze_device_image_properties_t){ .stype = properties->stype,
+						      .pNext = properties->pNext };
+	if (device->core->gpu)
+		return ZE_RESULT_SUCCESS;
 	properties->maxImageDims1D = CORE_IMAGE_MAX_2D;
 	properties->maxImageDims2D = CORE_IMAGE_MAX_2D;
 	properties->maxImageDims3D = CORE_IMAGE_MAX_3D;

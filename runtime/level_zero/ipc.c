@@ -53,7 +53,8 @@ ze_result_t lz_check_external_types(const struct lz_call *call,
 ze_result_t lz_give_descriptor(const struct lz_call *call, struct core_allocation *allocation,
 			       ze_external_memory_export_fd_t *answer)
 {
-	ze_result_t err = lz_check_external_types(call, answer->flags, lz_export_types());
+	ze_result_t err = lz_check_external_types(call, answer->flags,
+						  lz_export_types(call->context->device));
 
 	if (err)
 		return err;
@@ -77,7 +78,8 @@ ze_result_t zeMemGetIpcHandle(ze_context_handle_t context, const void *address,
 	struct core_ticket ticket;
 
 	if (!err)
-		err = lz_find_allocation(&call, context, address, &allocation);
+		err = lz_check_cpu(&call, context->device, "IPC memory") ?:
+			      lz_find_allocation(&call, context, address, &allocation);
 	if (err)
 		return err;
 	err = export(&call, allocation) ?:
@@ -106,7 +108,8 @@ ze_result_t zeMemOpenIpcHandle(ze_context_handle_t context, ze_device_handle_t d
 	const uint32_t known = ZE_IPC_MEMORY_FLAG_BIAS_CACHED | ZE_IPC_MEMORY_FLAG_BIAS_UNCACHED;
 	struct lz_call call = LZ_CALL;
 	ze_result_t err = lz_check_create(&call, context, device, &handle, result) ?:
-				  lz_check_flags(&call, flags, known, "the call");
+				  lz_check_flags(&call, flags, known, "the call")  ?:
+				  lz_check_cpu(&call, context->device, "IPC memory");
 	struct core_allocation *allocation;
 	struct core_ticket ticket;
 	int error;

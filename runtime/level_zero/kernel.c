@@ -77,7 +77,8 @@ ze_result_t lz_check_group_size(const struct lz_call *call, const struct core_ke
 				const uint32_t size[3])
 {
 	const uint32_t *required = kernel->required_size;
-	const uint32_t max = core_device_get()->max_group_size;
+	const struct core_device *device = call->context->device;
+	const uint32_t max = device->max_group_size;
 	uint64_t items = 1;
 
 	for (unsigned int d = 0; d < 3 && items <= max; d++)
@@ -86,6 +87,10 @@ ze_result_t lz_check_group_size(const struct lz_call *call, const struct core_ke
 		return lz_refuse(call, ZE_RESULT_ERROR_INVALID_GROUP_SIZE_DIMENSION,
 				 "a group of %u x %u x %u does not have from 1 to %u work-items",
 				 size[0], size[1], size[2], max);
+	if (size[2] > device->max_group_depth)
+		return lz_refuse(call, ZE_RESULT_ERROR_INVALID_GROUP_SIZE_DIMENSION,
+				 "a group is at most %u deep, not %u", device->max_group_depth,
+				 size[2]);
 	if (required[0] && memcmp(size, required, sizeof(kernel->required_size)) != 0)
 		return lz_refuse(call, ZE_RESULT_ERROR_INVALID_GROUP_SIZE_DIMENSION,
 				 "kernel '%s' requires groups of %u x %u x %u", kernel->name,
@@ -130,7 +135,13 @@ ze_result_t zeKernelSuggestGroupSize(ze_kernel_handle_t kernel, uint32_t global_
 
 ze_result_t zeKernelSuggestMaxCooperativeGroupCount(ze_kernel_handle_t kernel, uint32_t *count)
 {
-	return LZ_ANSWER(kernel, LZ_KERNEL, count, kernel->object.context->device->units);
+	struct lz_call call = LZ_CALL;
+	ze_result_t err = lz_check_query(&call, kernel, LZ_KERNEL, count) ?:
+				  lz_check_cpu(&call, call.context->device, "cooperative launches");
+
+	if (!err)
+		*count = call.context->device->units;
+	return err;
 }
 
 ze_result_t zeKernelSetGlobalOffsetExp(ze_kernel_handle_t kernel, uint32_t x, uint32_t y,

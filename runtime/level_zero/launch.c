@@ -52,6 +52,9 @@ static ze_result_t launch_direct(struct lz_append *append, ze_kernel_handle_t ke
 	struct core_entry entry = {};
 	struct lz_launch launch;
 
+	if (!err && cooperative)
+		err = lz_check_cpu(&append->call, append->call.context->device,
+				   "cooperative launches");
 	if (!err)
 		err = lz_check_pointer(&append->call, groups, "the group count");
 	if (err)

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "level_zero/context.h"
 #include "level_zero/module.h"
 
 #define for_each_symbol(name, program, list) \
@@ -128,6 +129,7 @@ static ze_result_t link_parts(const struct lz_call *call, const struct module_se
 		.inputs = inputs,
 		.input_count = linkage->count,
 		.goal = CORE_GOAL_EXECUTABLE,
+		.for_gpu = call->context->device->gpu,
 		.origins = linkage->parts,
 	};
 	ze_result_t err;

@@ -152,7 +152,7 @@ ze_result_t zeCommandListHostSynchronize(ze_command_list_handle_t list, uint64_t
 
 ze_result_t zeCommandListGetDeviceHandle(ze_command_list_handle_t list, ze_device_handle_t *result)
 {
-	return LZ_ANSWER(list, LZ_LIST, result, &lz_device);
+	return LZ_ANSWER(list, LZ_LIST, result, list->object.context->device_handle);
 }
 
 ze_result_t zeCommandListGetContextHandle(ze_command_list_handle_t list,

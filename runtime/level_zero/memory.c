@@ -75,7 +75,7 @@ static ze_result_t import(const struct lz_call *call, const struct order *order,
 			  const ze_external_memory_import_fd_t *source,
 			  struct core_allocation **allocation)
 {
-	return lz_check_external_types(call, source->flags, LZ_IMPORT_TYPES) ?:
+	return lz_check_external_types(call, source->flags, order->request.device->gpu ? 0 : LZ_IMPORT_TYPES) ?:
 		       lz_from_allocation(call, core_allocation_import(&order->request, source->fd,
 								       0, allocation));
 }
@@ -88,7 +88,8 @@ static ze_result_t create(const struct lz_call *call, struct order *order,
 	struct core_allocation_request *request = &order->request;
 
 	if (export) {
-		ze_result_t err = lz_check_external_types(call, export->flags, lz_export_types());
+		ze_result_t err = lz_check_external_types(call, export->flags,
+							  lz_export_types(request->device));
 
 		if (err)
 			return err;
@@ -96,7 +97,8 @@ static ze_result_t create(const struct lz_call *call, struct order *order,
 		if (request->align < (size_t)getpagesize())
 			request->align = getpagesize();
 	}
-	request->is_exportable = export || request->kind != CORE_ALLOCATION_SHARED;
+	request->is_exportable =
+		export || (request->kind != CORE_ALLOCATION_SHARED && !request->device->gpu);
 	return lz_from_allocation(call, core_allocation_create(request, allocation));
 }
 
@@ -109,6 +111,7 @@ static ze_result_t allocate(const struct lz_call *call, struct order *order, voi
 
 	if (err)
 		return err;
+	order->request.device = call->context->device;
 	order->request.heap = &call->context->heap;
 	err = source ? import(call, order, source, &allocation) : create(call, order, &allocation);
 	if (allocation)
@@ -156,7 +159,7 @@ ze_result_t zeMemAllocShared(ze_context_handle_t context,
 	ze_result_t err = lz_check_query(&call, context, LZ_CONTEXT, result);
 
 	if (!err && device)
-		err = lz_check(&call, device, LZ_DEVICE);
+		err = lz_check_own_device(&call, device, context->device_handle);
 	if (!err)
 		err = add_device_desc(&call, &order, device_desc);
 	if (!err)
@@ -280,7 +283,7 @@ ze_result_t zeMemGetAllocProperties(ze_context_handle_t context, const void *add
 	properties->id = allocation ? allocation->id : 0;
 	properties->pageSize = getpagesize();
 	if (device)
-		*device = allocation && allocation->has_device ? &lz_device : NULL;
+		*device = allocation && allocation->has_device ? context->device_handle : NULL;
 	export = lz_find_next(properties->pNext, ZE_STRUCTURE_TYPE_EXTERNAL_MEMORY_EXPORT_FD);
 	if (!allocation)
 		return export ? not_found(&call, true, address) : ZE_RESULT_SUCCESS;

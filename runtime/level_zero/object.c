@@ -20,13 +20,25 @@ ze_result_t lz_refuse_handle(const struct lz_call *call, const void *handle, enu
 			 "the %s is destroyed, of another kind, or not Halter's", kind_names[kind]);
 }
 
+ze_result_t lz_check_own_device(struct lz_call *call, ze_device_handle_t device,
+				ze_device_handle_t own)
+{
+	ze_result_t err = lz_check(call, device, LZ_DEVICE);
+
+	if (!err && device != own)
+		return lz_refuse(call, ZE_RESULT_ERROR_INVALID_ARGUMENT,
+				 "the device is of another of Halter's drivers");
+	return err;
+}
+
 ze_result_t lz_check_create(struct lz_call *call, ze_context_handle_t context,
 			    ze_device_handle_t device, const void *desc, const void *result)
 {
 	ze_result_t err = lz_check(call, context, LZ_CONTEXT);
 
 	if (!err)
-		err = lz_check_query(call, device, LZ_DEVICE, result);
+		err = lz_check_query(call, device, LZ_DEVICE, result) ?:
+			      lz_check_own_device(call, device, context->device_handle);
 	return err ?: lz_check_pointer(call, desc, "the descriptor");
 }
 

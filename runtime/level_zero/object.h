@@ -67,6 +67,10 @@ static inline ze_result_t lz_check_query(struct lz_call *call, const void *handl
 #define LZ_ANSWER(handle, kind, result, value) \
 	(lz_check_query(&LZ_CALL, handle, kind, result) ?: (*(result) = (value), ZE_RESULT_SUCCESS))
 
+/* Checks that @device is @own, which is that of a driver or a context. */
+ze_result_t lz_check_own_device(struct lz_call *call, ze_device_handle_t device,
+				ze_device_handle_t own);
+
 /* The checks of a call that makes an object for a context and a device. */
 ze_result_t lz_check_create(struct lz_call *call, ze_context_handle_t context,
 			    ze_device_handle_t device, const void *desc, const void *result);

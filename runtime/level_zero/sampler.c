@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "core/image.h"
+#include "level_zero/context.h"
 #include "level_zero/sampler.h"
 
 static const uint8_t address_modes[] = {
@@ -29,7 +30,8 @@ ze_result_t zeSamplerCreate(ze_context_handle_t context, ze_device_handle_t devi
 			    const ze_sampler_desc_t *desc, ze_sampler_handle_t *result)
 {
 	struct lz_call call = LZ_CALL;
-	ze_result_t err = lz_check_create(&call, context, device, desc, result);
+	ze_result_t err = lz_check_create(&call, context, device, desc, result) ?:
+				  lz_check_cpu(&call, device->core, "samplers");
 	ze_sampler_handle_t sampler;
 
 	if (err)

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Timestamps: the host's queries of events, and the commands that write them to memory. */
 #include <stdlib.h>
-#include <string.h>
 
-#include "core/device.h"
+#include "core/memory.h"
 #include "level_zero/event.h"
 #include "level_zero/list.h"
 
@@ -105,11 +104,11 @@ static ze_result_t append_task(const struct lz_append *append, const struct core
 	return lz_append_works(append, entry, &work, 1);
 }
 
-static void write_time(const void *data)
+static int write_time(const struct core_device *device, const void *data)
 {
 	uint64_t now = core_device_time();
 
-	memcpy(*(void *const *)data, &now, sizeof(now));
+	return core_memory_copy(device, *(void *const *)data, &now, sizeof(now));
 }
 
 ze_result_t zeCommandListAppendWriteGlobalTimestamp(ze_command_list_handle_t list, uint64_t *to,
@@ -130,15 +129,17 @@ ze_result_t zeCommandListAppendWriteGlobalTimestamp(ze_command_list_handle_t lis
 	return err;
 }
 
-static void write_timestamps(const void *data)
+static int write_timestamps(const struct core_device *device, const void *data)
 {
 	const struct timestamp_query *query = data;
+	int error = 0;
 
-	for (size_t i = 0; i < query->count; i++) {
+	for (size_t i = 0; i < query->count && !error; i++) {
 		ze_kernel_timestamp_result_t result = kernel_timestamp(query->parts[i].sync);
 
-		memcpy(query->parts[i].to, &result, sizeof(result));
+		error = core_memory_copy(device, query->parts[i].to, &result, sizeof(result));
 	}
+	return error;
 }
 
 /* Leaves the end of the last result, from @to, in *@extent. */

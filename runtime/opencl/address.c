@@ -8,7 +8,7 @@ cl_int ocl_allocate(const struct ocl_call *call, struct core_allocation_request 
 		    void **address)
 {
 	struct core_allocation *allocation;
-	cl_int err = ocl_check_size(call, request.size);
+	cl_int err = ocl_check_cpu(call, OCL_SHARED_MEMORY) ?: ocl_check_size(call, request.size);
 
 	if (err)
 		return err;
@@ -83,7 +83,7 @@ cl_int ocl_check_bytes(const struct ocl_call *call, const void *address, size_t 
 	cl_int err = ocl_hold_bytes(call, address, size, &hold);
 
 	core_refs_put(&hold, 1);
-	return err;
+	return err ?: ocl_check_cpu(call, OCL_SHARED_MEMORY);
 }
 
 static cl_int enqueue_copy(struct ocl_command command, const struct core_copy *copy)
@@ -108,7 +108,7 @@ cl_int ocl_copy_bytes(struct ocl_command *command, bool blocking, void *to, cons
 		      size_t size)
 {
 	const struct core_copy copy = { .to = to, .from = from, .size = { size, 1, 1 } };
-	cl_int err = ocl_check_command(command);
+	cl_int err = ocl_check_command(command) ?: ocl_check_cpu(&command->call, OCL_SHARED_MEMORY);
 
 	if (err)
 		return err;
@@ -133,7 +133,7 @@ cl_int ocl_fill_bytes(struct ocl_command *command, void *to, size_t size, const 
 		      size_t pattern_size)
 {
 	const struct core_fill fill = { to, size, pattern, pattern_size };
-	cl_int err = ocl_check_command(command);
+	cl_int err = ocl_check_command(command) ?: ocl_check_cpu(&command->call, OCL_SHARED_MEMORY);
 
 	if (!err)
 		err = ocl_check_pattern(&command->call, pattern, pattern_size, (uintptr_t)to, size);

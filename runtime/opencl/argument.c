@@ -206,7 +206,8 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
 static cl_int set_address_arg(struct ocl_call *call, cl_kernel kernel, cl_uint index,
 			      const void *address)
 {
-	cl_int err = ocl_check_arg_index(call, kernel, index);
+	cl_int err =
+		ocl_check_arg_index(call, kernel, index) ?: ocl_check_cpu(call, OCL_SHARED_MEMORY);
 
 	if (err)
 		return err;

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 #include <stdlib.h>
-#include <string.h>
 
 #include "opencl/buffer.h"
 #include "opencl/context.h"
@@ -58,6 +57,7 @@ static void release_buffer(struct core_ref *ref)
 	}
 	pthread_mutex_destroy(&buffer->lock);
 	free(buffer->image);
+	core_memory_free(buffer->shadow);
 	core_memory_free(buffer->memory);
 	if (buffer->allocation)
 		core_ref_put(&buffer->allocation->ref);
@@ -106,7 +106,6 @@ cl_int ocl_check_mem_flags(const struct ocl_call *call, cl_mem_flags flags, cl_m
 static cl_int check_storage(const struct ocl_call *call, cl_mem_flags flags, const void *host)
 {
 	const bool needs_host = flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
-	const struct core_device *device = call->context->device;
 
 	if (needs_host && !host)
 		return ocl_refuse(call, CL_INVALID_HOST_PTR, "the flags need a host pointer");
@@ -114,9 +113,6 @@ static cl_int check_storage(const struct ocl_call *call, cl_mem_flags flags, con
 		return ocl_refuse(
 			call, CL_INVALID_HOST_PTR,
 			"a host pointer needs CL_MEM_USE_HOST_PTR or CL_MEM_COPY_HOST_PTR");
-	if (flags & CL_MEM_USE_HOST_PTR && !device->shares_host_memory)
-		return ocl_refuse(call, CL_MEM_OBJECT_ALLOCATION_FAILURE,
-				  "the device cannot use the host's memory");
 	return CL_SUCCESS;
 }
 
@@ -139,11 +135,12 @@ cl_int ocl_check_new_memory(struct ocl_call *call, cl_context context,
 cl_int ocl_new_memory(const struct ocl_call *call, cl_mem_flags flags, size_t size, void *host,
 		      cl_mem *result)
 {
+	const struct core_device *device = call->context->device;
 	struct core_memory *memory = NULL;
 	cl_mem buffer;
 
-	if (!(flags & CL_MEM_USE_HOST_PTR)) {
-		memory = core_memory_alloc(size);
+	if (!(flags & CL_MEM_USE_HOST_PTR) || !device->shares_host_memory) {
+		memory = core_memory_alloc_on(device, size, 1, false);
 		if (!memory)
 			return ocl_refuse(call, CL_MEM_OBJECT_ALLOCATION_FAILURE,
 					  "the device has no room for %zu bytes", size);
@@ -154,7 +151,8 @@ cl_int ocl_new_memory(const struct ocl_call *call, cl_mem_flags flags, size_t si
 		return ocl_no_memory(call);
 	}
 	buffer->memory = memory;
-	buffer->allocation = memory ? NULL : core_allocation_find(host);
+	buffer->host = flags & CL_MEM_USE_HOST_PTR ? host : NULL;
+	buffer->allocation = buffer->host ? core_allocation_find(host) : NULL;
 	*result = buffer;
 	return CL_SUCCESS;
 }
@@ -193,9 +191,14 @@ static cl_int create_buffer(struct ocl_call *call, cl_context context,
 	if (err)
 		return err;
 	(*result)->has_property_list = properties;
-	if (flags & CL_MEM_COPY_HOST_PTR)
-		memcpy((*result)->address, host, size);
-	return CL_SUCCESS;
+	if (host && (*result)->memory)
+		err = ocl_from_core(
+			call, core_memory_copy(context->device, (*result)->address, host, size));
+	if (err) {
+		core_ref_put(&(*result)->object.ref);
+		*result = NULL;
+	}
+	return err;
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
@@ -264,6 +267,7 @@ cl_int ocl_new_view(const struct ocl_call *call, cl_mem parent, cl_mem_flags fla
 		return ocl_no_memory(call);
 	core_ref_get(&parent->object.ref);
 	buffer->parent = parent;
+	buffer->host = parent->host ? parent->host + region->origin : NULL;
 	*result = buffer;
 	return CL_SUCCESS;
 }
@@ -290,14 +294,13 @@ static bool uses_svm(cl_mem buffer)
 
 static cl_int reply(const struct ocl_call *call, const struct ocl_query *query, cl_mem buffer)
 {
-	void *const host = buffer->flags & CL_MEM_USE_HOST_PTR ? buffer->address : NULL;
 	const cl_mem_properties no_properties[] = { 0 };
 	const struct ocl_answer answers[] = {
 		OCL_VALUE(CL_MEM_TYPE, cl_mem_object_type,
 			  buffer->image ? buffer->image->type : CL_MEM_OBJECT_BUFFER),
 		OCL_VALUE(CL_MEM_FLAGS, cl_mem_flags, buffer->flags),
 		OCL_VALUE(CL_MEM_SIZE, size_t, buffer->size),
-		OCL_VALUE(CL_MEM_HOST_PTR, void *, host),
+		OCL_VALUE(CL_MEM_HOST_PTR, void *, buffer->host),
 		OCL_VALUE(CL_MEM_MAP_COUNT, cl_uint, buffer->map_count),
 		OCL_VALUE(CL_MEM_REFERENCE_COUNT, cl_uint, buffer->object.retained),
 		OCL_VALUE(CL_MEM_CONTEXT, cl_context, buffer->object.context),

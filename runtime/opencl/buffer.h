@@ -17,6 +17,7 @@ struct ocl_mapping {
 	size_t origin[3]; /* in a buffer's bytes or an image's pixels */
 	size_t size[3];
 	bool writes;
+	bool only_reads;
 };
 
 struct _cl_mem {
@@ -26,7 +27,8 @@ struct _cl_mem {
 	 * and can tell at a launch that one has been released.
 	 */
 	struct core_ref shell;
-	char *address;
+	char *address; /* that kernels use */
+	char *host; /* the application's, with CL_MEM_USE_HOST_PTR */
 	size_t size;
 	cl_mem_flags flags;
 	struct core_memory *memory; /* NULL if the bytes are the application's or a parent's */
@@ -36,7 +38,8 @@ struct _cl_mem {
 	bool has_property_list;
 	struct ocl_destructor *_Atomic destructors;
 
-	pthread_mutex_t lock; /* of the mappings */
+	pthread_mutex_t lock; /* of the mappings and the shadow */
+	struct core_memory *shadow; /* what the host maps of remote memory, unless there is @host */
 	struct ocl_mapping *mappings;
 	atomic_uint map_count;
 };
@@ -55,7 +58,7 @@ cl_int ocl_check_new_memory(struct ocl_call *call, cl_context context,
 			    const cl_mem_properties *properties, cl_mem_flags flags,
 			    const void *host);
 
-/* Makes an object with @size bytes: those at @host if the flags say so. It copies nothing. */
+/* Makes an object with @size bytes: those at @host if it may and can use them. It copies nothing. */
 cl_int ocl_new_memory(const struct ocl_call *call, cl_mem_flags flags, size_t size, void *host,
 		      cl_mem *result);
 

@@ -42,7 +42,7 @@ static char *join_kernel_names(const struct core_program *core)
 }
 
 /* Leaves NULL in *@result only if memory ran out. */
-static int run_build(const struct core_recipe *recipe, struct ocl_build **result)
+static int run_build(cl_program program, struct core_recipe recipe, struct ocl_build **result)
 {
 	struct ocl_build *build = calloc(1, sizeof(*build));
 	struct core_program *core;
@@ -51,8 +51,9 @@ static int run_build(const struct core_recipe *recipe, struct ocl_build **result
 	if (!build)
 		return -ENOMEM;
 	core_ref_init(&build->ref, release_build);
-	build->options = strdup(recipe->options ?: "");
-	error = core_program_make(recipe, &core, &build->log);
+	recipe.for_gpu = program->object.context->device->gpu;
+	build->options = strdup(recipe.options ?: "");
+	error = core_program_make(&recipe, &core, &build->log);
 	if (!error) {
 		build->core = core;
 		build->kernel_names = join_kernel_names(core);
@@ -126,7 +127,7 @@ static cl_int make(const struct ocl_call *call, cl_program program,
 
 	if (err)
 		return err;
-	error = run_build(recipe, &build);
+	error = run_build(program, *recipe, &build);
 	end_build(program, build);
 	if (!build)
 		err = ocl_no_memory(call);
@@ -190,7 +191,7 @@ void ocl_program_load(cl_program program)
 
 	if (!is_loadable(program))
 		return;
-	run_build(&recipe, &build);
+	run_build(program, recipe, &build);
 
 	/* Threads may make kernels side by side. The first build stands. */
 	pthread_mutex_lock(&program->lock);

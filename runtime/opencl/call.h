@@ -52,6 +52,11 @@ cl_int ocl_from_core(const struct ocl_call *call, int error);
 /* For the report of a stall, has core know that this thread waits or polls in @call. */
 void ocl_will_wait(const struct ocl_call *call);
 
+/* Refuses a call for @feature if its context, which it has, is a GPU's. */
+cl_int ocl_check_cpu(const struct ocl_call *call, const char *feature);
+
+#define OCL_SHARED_MEMORY "shared virtual or unified shared memory"
+
 /* A callback's data makes no sense without the callback. */
 cl_int ocl_check_callback(const struct ocl_call *call, bool has_callback, const void *data);
 

@@ -39,12 +39,39 @@ static cl_int check_boolean(const struct ocl_call *call, const char *name,
 	return CL_SUCCESS;
 }
 
+/* The value need not be an address at all. */
+static cl_platform_id find_platform(cl_context_properties value)
+{
+	for (unsigned int i = 0; i < core_device_count(); i++)
+		if (value == (cl_context_properties)ocl_platform_at(i))
+			return ocl_platform_at(i);
+	return NULL;
+}
+
+static cl_platform_id named_platform(const cl_context_properties *list)
+{
+	for (size_t i = 0; list && list[i]; i += 2)
+		if (list[i] == CL_CONTEXT_PLATFORM)
+			return find_platform(list[i + 1]);
+	return NULL;
+}
+
+static cl_int check_one_platform(const struct ocl_call *call, cl_platform_id platform,
+				 cl_uint count, const cl_device_id *devices)
+{
+	for (cl_uint i = 0; i < count; i++)
+		if (devices[i]->platform != (platform ?: devices[0]->platform))
+			return ocl_refuse(call, CL_INVALID_DEVICE,
+					  "device %u is of another of Halter's platforms", i);
+	return CL_SUCCESS;
+}
+
 static cl_int check_property(const struct ocl_call *call, cl_context_properties name,
 			     cl_context_properties value)
 {
 	switch (name) {
 	case CL_CONTEXT_PLATFORM:
-		if (value != (cl_context_properties)&ocl_platform)
+		if (!find_platform(value))
 			return ocl_refuse(call, CL_INVALID_PLATFORM,
 					  "CL_CONTEXT_PLATFORM is not Halter's platform");
 		return CL_SUCCESS;
@@ -88,7 +115,8 @@ static cl_int create_context(struct ocl_call *call, const cl_context_properties 
 	if (!err)
 		err = ocl_check_callback(call, notify, data);
 	if (!err)
-		err = ocl_open_device(call, &ocl_device, &device);
+		err = check_one_platform(call, named_platform(properties), device_count, devices) ?:
+			      ocl_open_device(call, &devices[0]->platform->root, &device);
 	if (err)
 		return err;
 	context = calloc(1, sizeof(*context));
@@ -130,10 +158,15 @@ cl_context clCreateContextFromType(const cl_context_properties *properties, cl_d
 				   ocl_notify_fn notify, void *data, cl_int *status)
 {
 	struct ocl_call call = OCL_CALL;
-	cl_int err = ocl_match_device(&call, type);
-	cl_device_id root = &ocl_device;
+	cl_platform_id named = named_platform(properties);
+	cl_int err = CL_DEVICE_NOT_FOUND;
 	cl_context context = NULL;
+	cl_device_id root = NULL;
 
+	for (unsigned int i = 0; i < core_device_count() && err == CL_DEVICE_NOT_FOUND; i++) {
+		root = &(named ?: ocl_platform_at(i))->root;
+		err = ocl_match_device(&call, root->platform, type);
+	}
 	if (!err)
 		err = create_context(&call, properties, 1, &root, notify, data, &context);
 	ocl_set_status(status, err);
@@ -182,6 +215,14 @@ static bool may_terminate(cl_context context)
 		if (pair[0] == CL_CONTEXT_TERMINATE_KHR || pair[0] == OCL_OLD_CONTEXT_TERMINATE)
 			return pair[1];
 	return false;
+}
+
+cl_int ocl_check_cpu(const struct ocl_call *call, const char *feature)
+{
+	if (call->context->device->gpu)
+		return ocl_refuse(call, CL_INVALID_OPERATION, "Halter offers no %s on a GPU",
+				  feature);
+	return CL_SUCCESS;
 }
 
 cl_int ocl_terminated(void)

@@ -7,13 +7,9 @@
 	(CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU | \
 	 CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM)
 
-struct _cl_device_id ocl_device = {
-	.object = { .dispatch = &ocl_dispatch, .kind = OCL_DEVICE, .retained = 1 },
-};
-
 const struct core_device *ocl_device_core(cl_device_id device)
 {
-	return device->parent ? &device->core : core_device_get();
+	return device->parent ? &device->core : core_device_at(device->platform->index);
 }
 
 void ocl_device_get(cl_device_id device)
@@ -68,13 +64,13 @@ cl_device_type ocl_device_type(const struct core_device *core)
 	return types[core->type];
 }
 
-cl_int ocl_match_device(const struct ocl_call *call, cl_device_type type)
+cl_int ocl_match_device(const struct ocl_call *call, cl_platform_id platform, cl_device_type type)
 {
 	const struct core_device *core;
 
 	if (type != CL_DEVICE_TYPE_ALL && (!type || type & ~KNOWN_TYPES))
 		return ocl_refuse(call, CL_INVALID_DEVICE_TYPE, "%#lx is not a device type", type);
-	core = core_device_get();
+	core = core_device_at(platform->index);
 	if (!core || !(type & (CL_DEVICE_TYPE_DEFAULT | ocl_device_type(core))))
 		return CL_DEVICE_NOT_FOUND;
 	return CL_SUCCESS;
@@ -117,16 +113,16 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room
 		      cl_device_id *devices, cl_uint *count)
 {
 	struct ocl_call call = OCL_CALL;
-	cl_int err = ocl_check_platform(&call, platform);
+	cl_int err = ocl_check_platform(&call, &platform);
 
 	if (!err)
 		err = ocl_check_listing(&call, room, devices, count);
 	if (!err)
-		err = ocl_match_device(&call, type);
+		err = ocl_match_device(&call, platform, type);
 	if (count)
 		*count = !err;
 	if (devices && !err)
-		devices[0] = &ocl_device;
+		devices[0] = &platform->root;
 	return err;
 }
 

@@ -4,14 +4,14 @@
 #include "core/print.h"
 #include "core/program.h"
 #include "core/spirv.h"
+#include "opencl/gpu_info.h"
 #include "opencl/platform.h"
 #include "opencl/query.h"
 
 #define EXTENSIONS(X)                    \
 	HALTER_C_EXTENSIONS(X)           \
 	HALTER_C_SUB_GROUP_EXTENSIONS(X) \
-	OCL_API_EXTENSIONS(X) X(cl_ti_kernel_timeout_compute_unit)
-#define FEATURE_VERSION(name) { CL_MAKE_VERSION(3, 0, 0), #name },
+	OCL_CPU_EXTENSIONS(X) OCL_API_EXTENSIONS(X) X(cl_ti_kernel_timeout_compute_unit)
 
 #define IEEE_754 (CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST)
 /* Conversions have these modes, and that is all that OpenCL C can ask for. */
@@ -38,7 +38,7 @@
 		OCL_VALUE(CL_DEVICE_NATIVE_VECTOR_WIDTH_##name, cl_uint, width)
 
 static const cl_name_version extensions[] = { EXTENSIONS(OCL_EXTENSION_VERSION) };
-static const cl_name_version features[] = { HALTER_C_FEATURES(FEATURE_VERSION) };
+static const cl_name_version features[] = { HALTER_C_FEATURES(OCL_FEATURE_VERSION) };
 
 #define SPIRV_MINORS(X) X(0) X(1) X(2) X(3)
 #define IL_NAME(minor) " SPIR-V_1." #minor
@@ -58,7 +58,6 @@ static const cl_name_version languages[] = {
 };
 
 static const struct ocl_answer offered[] = {
-	OCL_VALUE(CL_DEVICE_PLATFORM, cl_platform_id, &ocl_platform),
 	OCL_TEXT(CL_DEVICE_PROFILE, OCL_PROFILE),
 	OCL_TEXT(CL_DEVICE_VERSION, OCL_VERSION),
 	OCL_VALUE(CL_DEVICE_NUMERIC_VERSION, cl_version, OCL_NUMERIC_VERSION),
@@ -195,8 +194,10 @@ static cl_int reply_partition(const struct ocl_call *call, const struct ocl_quer
 static cl_int reply_from_core(const struct ocl_call *call, const struct ocl_query *query,
 			      cl_device_id device, const struct core_device *core)
 {
-	const size_t sizes[] = { core->max_group_size, core->max_group_size, core->max_group_size };
+	const size_t sizes[] = { core->max_group_size, core->max_group_size,
+				 core->max_group_depth };
 	const struct ocl_answer answers[] = {
+		OCL_VALUE(CL_DEVICE_PLATFORM, cl_platform_id, device->platform),
 		OCL_TEXT(CL_DEVICE_NAME, core->name),
 		OCL_TEXT(CL_DEVICE_VENDOR, core->vendor),
 		OCL_ARRAY(CL_DEVICE_UUID_KHR, core->uuid, CL_UUID_SIZE_KHR),
@@ -242,7 +243,7 @@ static cl_int reply_from_core(const struct ocl_call *call, const struct ocl_quer
 	const struct ocl_answer *answer = ocl_find_answer(query, answers, ARRAY_SIZE(answers));
 
 	return answer ? ocl_reply(call, query, answer) :
-			reply_partition(call, query, device, core->units);
+			reply_partition(call, query, device, core->gpu ? 1 : core->units);
 }
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void *value,
@@ -256,7 +257,9 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
 
 	if (err)
 		return err;
-	answer = ocl_find_answer(query, offered, ARRAY_SIZE(offered));
+	answer = core->gpu ? ocl_find_gpu_answer(query) : NULL;
+	if (!answer)
+		answer = ocl_find_answer(query, offered, ARRAY_SIZE(offered));
 	if (!answer)
 		answer = ocl_find_answer(query, absent, ARRAY_SIZE(absent));
 	return answer ? ocl_reply(&call, query, answer) :

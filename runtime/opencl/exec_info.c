@@ -42,7 +42,8 @@ cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t si
 			   const void *value)
 {
 	struct ocl_call call = OCL_CALL;
-	cl_int err = ocl_check(&call, kernel, OCL_KERNEL);
+	cl_int err =
+		ocl_check(&call, kernel, OCL_KERNEL) ?: ocl_check_cpu(&call, OCL_SHARED_MEMORY);
 
 	if (err)
 		return err;

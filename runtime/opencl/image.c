@@ -21,7 +21,7 @@ struct request {
 
 cl_int ocl_check_image(struct ocl_call *call, cl_mem image)
 {
-	cl_int err = ocl_check(call, image, OCL_BUFFER);
+	cl_int err = ocl_check(call, image, OCL_BUFFER) ?: ocl_check_cpu(call, "images");
 
 	if (!err && !image->image)
 		return ocl_refuse(call, CL_INVALID_MEM_OBJECT, "the image is a buffer");
@@ -229,8 +229,9 @@ static cl_int make(const struct ocl_call *call, const struct request *request,
 
 static cl_mem create(struct ocl_call *call, const struct request *request, cl_int *status)
 {
-	cl_int err = ocl_check_new_memory(call, request->context, request->properties,
-					  request->flags, request->host);
+	cl_int err =
+		ocl_check_new_memory(call, request->context, request->properties, request->flags, request->host) ?:
+			ocl_check_cpu(call, "images");
 	cl_mem object = NULL;
 
 	if (!err) {

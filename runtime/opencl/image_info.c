@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The shapes and formats that there are, and what an image says of itself. */
+#include "opencl/context.h"
 #include "opencl/image.h"
 #include "opencl/query.h"
 
@@ -104,7 +105,7 @@ cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem
 				  type);
 	if (list && !room)
 		return ocl_refuse(&call, CL_INVALID_VALUE, "the list has room for no entries");
-	found = list_formats(shape, room, list);
+	found = context->device->gpu ? 0 : list_formats(shape, room, list);
 	if (count)
 		*count = found;
 	return CL_SUCCESS;

@@ -34,6 +34,7 @@ static cl_int check_local(const struct ocl_call *call, const struct core_dispatc
 {
 	const uint32_t *required = dispatch->kernel->required_size;
 	const uint32_t max = call->context->device->max_group_size;
+	const uint32_t depth = call->context->device->max_group_depth;
 	const uint64_t *local = dispatch->local_size;
 
 	for (int d = 0; d < 3; d++) {
@@ -43,10 +44,10 @@ static cl_int check_local(const struct ocl_call *call, const struct core_dispatc
 				"kernel '%s' requires local size %u,%u,%u, not %lu,%lu,%lu",
 				dispatch->kernel->name, required[0], required[1], required[2],
 				local[0], local[1], local[2]);
-		if (local[d] > max)
+		if (local[d] > (d < 2 ? max : depth))
 			return ocl_refuse(call, CL_INVALID_WORK_ITEM_SIZE,
 					  "local size %lu in dimension %d is over the limit of %u",
-					  local[d], d, max);
+					  local[d], d, d < 2 ? max : depth);
 		if (!local[d] ||
 		    (dispatch->global_size[d] % local[d] && !dispatch->kernel->may_be_ragged))
 			return ocl_refuse(

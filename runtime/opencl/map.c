@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * Maps, unmaps and migrations. The host reaches an object at the address that kernels use, so these
- * move nothing: they only take their places in the queue.
+ * Maps, unmaps and migrations. On the CPU the host reaches an object at the address that kernels
+ * use, so these only take their places in the queue. On a GPU a map and an unmap are copies.
  */
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +9,9 @@
 #include "opencl/address.h"
 #include "opencl/buffer.h"
 #include "opencl/command.h"
+#include "opencl/context.h"
 #include "opencl/image.h"
+#include "opencl/transfer.h"
 
 #define MAP_WRITES (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)
 #define MIGRATION_FLAGS (CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)
@@ -66,13 +68,43 @@ static struct ocl_mapping *take_mapping(cl_mem buffer, const void *address)
 	return mapping;
 }
 
-static cl_int enqueue_holding(struct ocl_command command, cl_mem buffer)
+/* Where the host sees the buffer. Returns NULL if memory ran out. */
+static char *host_view(cl_mem buffer)
+{
+	cl_mem root = buffer->parent ?: buffer;
+	const struct core_memory *shadow;
+
+	if (buffer->host || buffer->object.context->device->shares_host_memory)
+		return buffer->host ?: buffer->address;
+	pthread_mutex_lock(&root->lock);
+	root->shadow = root->shadow ?: core_memory_alloc(root->size);
+	shadow = root->shadow;
+	pthread_mutex_unlock(&root->lock);
+	return shadow ? (char *)shadow->address + (buffer->address - root->address) : NULL;
+}
+
+enum traffic {
+	NONE,
+	TO_HOST,
+	TO_DEVICE,
+};
+
+static cl_int enqueue_traffic(struct ocl_command command, cl_mem buffer,
+			      const struct ocl_mapping *part, enum traffic traffic)
 {
 	struct core_ref *const hold = &buffer->object.ref;
+	char *const remote = buffer->address + part->origin[0];
+	const struct core_copy copy = {
+		.to = traffic == TO_HOST ? part->address : remote,
+		.from = traffic == TO_HOST ? remote : part->address,
+		.size = { part->size[0], 1, 1 },
+	};
 
 	command.holds = &hold;
 	command.hold_count = 1;
-	return ocl_enqueue_nop(&command, 0);
+	if (traffic == NONE || command.call.context->device->shares_host_memory)
+		return ocl_enqueue_nop(&command, 0);
+	return ocl_enqueue(&command, ocl_submit_copy, &copy);
 }
 
 static cl_int check_map_flags(const struct ocl_call *call, cl_map_flags flags)
@@ -99,14 +131,16 @@ static cl_int map(const struct ocl_command *command, cl_mem object, cl_map_flags
 		return ocl_no_memory(&command->call);
 	*mapping = *part;
 	mapping->writes = flags & MAP_WRITES;
+	mapping->only_reads = flags == CL_MAP_READ;
 	if (!add_mapping(object, mapping)) {
 		free(mapping);
 		return ocl_refuse(
 			&command->call, CL_INVALID_OPERATION,
 			"some of the bytes from offset %td on are mapped for writing already",
-			(char *)part->address - object->address);
+			(char *)part->address - host_view(object));
 	}
-	err = enqueue_holding(*command, object);
+	err = enqueue_traffic(*command, object, part,
+			      flags == CL_MAP_WRITE_INVALIDATE_REGION ? NONE : TO_HOST);
 	if (err)
 		free(take_mapping(object, part->address));
 	return err;
@@ -125,9 +159,12 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
 		err = ocl_refuse(&command.call, CL_INVALID_VALUE, "the range is empty");
 	if (!err)
 		err = ocl_check_range(&command.call, buffer, offset, size);
+	if (!err && !host_view(buffer))
+		err = ocl_refuse(&command.call, CL_MAP_FAILURE,
+				 "the host has no room for the buffer");
 	if (!err) {
 		command.blocking = blocking;
-		part.address = buffer->address + offset;
+		part.address = host_view(buffer) + offset;
 		err = map(&command, buffer, flags, &part);
 	}
 	ocl_set_status(status, err);
@@ -185,7 +222,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void *addr
 	if (!mapping)
 		return ocl_refuse(&command.call, CL_INVALID_VALUE,
 				  "the pointer is not that of a mapping of this buffer");
-	err = enqueue_holding(command, buffer);
+	err = enqueue_traffic(command, buffer, mapping, mapping->only_reads ? NONE : TO_DEVICE);
 	if (!err) {
 		free(mapping);
 		return CL_SUCCESS;

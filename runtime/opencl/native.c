@@ -112,7 +112,9 @@ cl_int clEnqueueNativeKernel(cl_command_queue queue, native_fn function, void *a
 	const struct request request = { function, args, size, count, buffers, places };
 	struct ocl_command command =
 		OCL_COMMAND(CL_COMMAND_NATIVE_KERNEL, queue, wait_count, waits, event);
-	cl_int err = ocl_check_command(&command) ?: check_request(&command.call, &request);
+	cl_int err = ocl_check_command(&command)			    ?:
+			     ocl_check_cpu(&command.call, "native kernels") ?:
+			     check_request(&command.call, &request);
 	struct native *native;
 
 	if (err)

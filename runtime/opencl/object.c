@@ -59,12 +59,17 @@ void ocl_object_end(struct ocl_object *object)
 		core_ref_put(&object->context->object.ref);
 }
 
+static bool is_root_device(const void *handle, enum ocl_kind kind)
+{
+	return kind == OCL_DEVICE && !((const struct _cl_device_id *)handle)->parent;
+}
+
 static cl_int retain(struct ocl_call *call, void *handle, enum ocl_kind kind)
 {
 	cl_int err = ocl_check(call, handle, kind);
 	struct ocl_object *object = handle;
 
-	if (err || handle == &ocl_device)
+	if (err || is_root_device(handle, kind))
 		return err;
 	core_ref_get(&object->ref);
 	atomic_fetch_add(&object->retained, 1);
@@ -77,7 +82,7 @@ static cl_int release(struct ocl_call *call, void *handle, enum ocl_kind kind)
 	struct ocl_object *object = handle;
 	unsigned int count;
 
-	if (err || handle == &ocl_device)
+	if (err || is_root_device(handle, kind))
 		return err;
 	count = atomic_load(&object->retained);
 	do {

@@ -1,15 +1,24 @@
 // SPDX-License-Identifier: MIT
+#include <pthread.h>
 #include <string.h>
 
 #include "opencl/platform.h"
 #include "opencl/query.h"
 #include "opencl/variable.h"
 
-#define EXTENSIONS(X) OCL_API_EXTENSIONS(X) X(cl_ti_kernel_timeout)
+#define GPU_EXTENSIONS(X) OCL_API_EXTENSIONS(X) X(cl_ti_kernel_timeout)
+#define EXTENSIONS(X) OCL_CPU_EXTENSIONS(X) GPU_EXTENSIONS(X)
 
-struct _cl_platform_id ocl_platform = { { .dispatch = &ocl_dispatch, .kind = OCL_PLATFORM } };
+static pthread_once_t platforms_once = PTHREAD_ONCE_INIT;
+static struct _cl_platform_id all_platforms[CORE_MAX_DEVICES];
 
 static const cl_name_version extensions[] = { EXTENSIONS(OCL_EXTENSION_VERSION) };
+static const cl_name_version gpu_extensions[] = { GPU_EXTENSIONS(OCL_EXTENSION_VERSION) };
+
+static const struct ocl_answer gpu_answers[] = {
+	OCL_TEXT(CL_PLATFORM_EXTENSIONS, OCL_NAME_STRING(GPU_EXTENSIONS)),
+	OCL_ARRAY(CL_PLATFORM_EXTENSIONS_WITH_VERSION, gpu_extensions, ARRAY_SIZE(gpu_extensions)),
+};
 
 static const struct ocl_answer answers[] = {
 	OCL_TEXT(CL_PLATFORM_PROFILE, OCL_PROFILE),
@@ -55,9 +64,29 @@ static const struct {
 	FUNCTION(clTerminateContextKHR),
 };
 
-cl_int ocl_check_platform(struct ocl_call *call, cl_platform_id platform)
+static void make_platforms(void)
 {
-	return platform ? ocl_check(call, platform, OCL_PLATFORM) : CL_SUCCESS;
+	for (unsigned int i = 0; i < CORE_MAX_DEVICES; i++)
+		all_platforms[i] = (struct _cl_platform_id){
+			.object = { .dispatch = &ocl_dispatch, .kind = OCL_PLATFORM },
+			.index = i,
+			.root.object = { .dispatch = &ocl_dispatch,
+					 .kind = OCL_DEVICE,
+					 .retained = 1 },
+			.root.platform = &all_platforms[i],
+		};
+}
+
+cl_platform_id ocl_platform_at(unsigned int index)
+{
+	pthread_once(&platforms_once, make_platforms);
+	return &all_platforms[index];
+}
+
+cl_int ocl_check_platform(struct ocl_call *call, cl_platform_id *platform)
+{
+	*platform = *platform ?: ocl_platform_at(0);
+	return ocl_check(call, *platform, OCL_PLATFORM);
 }
 
 cl_int ocl_check_listing(const struct ocl_call *call, cl_uint room, const void *list,
@@ -76,10 +105,10 @@ cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *platforms, cl_uint *count)
 
 	if (err)
 		return err;
-	if (platforms)
-		platforms[0] = &ocl_platform;
+	for (cl_uint i = 0; platforms && i < room && i < core_device_count(); i++)
+		platforms[i] = ocl_platform_at(i);
 	if (count)
-		*count = 1;
+		*count = core_device_count();
 	return CL_SUCCESS;
 }
 
@@ -103,13 +132,16 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t 
 {
 	const struct ocl_query *query = OCL_QUERY(name, size, value, size_ret);
 	struct ocl_call call = OCL_QUERY_CALL;
-	cl_int err = ocl_check_platform(&call, platform);
+	cl_int err = ocl_check_platform(&call, &platform);
+	const struct ocl_answer *answer = NULL;
 
 	if (err)
 		return err;
 	if (name == CL_PLATFORM_HOST_TIMER_RESOLUTION)
 		return reply_timer_resolution(&call, query);
-	return ocl_reply_from(&call, query, answers);
+	if (core_device_is_gpu(platform->index))
+		answer = ocl_find_answer(query, gpu_answers, ARRAY_SIZE(gpu_answers));
+	return answer ? ocl_reply(&call, query, answer) : ocl_reply_from(&call, query, answers);
 }
 
 void *clGetExtensionFunctionAddress(const char *name)

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* The one platform and its one device, which last as long as the process, and sub-devices. */
+/*
+ * Platforms, root devices and sub-devices. Devices share no memory, so each root device has a
+ * platform of its own. Those last as long as the process.
+ */
 #ifndef HALTER_OPENCL_PLATFORM_H
 #define HALTER_OPENCL_PLATFORM_H
 
@@ -10,11 +13,10 @@
 #define OCL_VERSION "OpenCL 3.0 Halter " HALTER_VERSION
 #define OCL_NUMERIC_VERSION CL_MAKE_VERSION(3, 0, 0)
 
-/* The extensions that both the platform and the device list. */
+/* The extensions that both the platform and the device list: the CPU's own, and those of all. */
+#define OCL_CPU_EXTENSIONS(X) X(cl_ext_device_fission) X(cl_intel_unified_shared_memory)
 #define OCL_API_EXTENSIONS(X)                      \
-	X(cl_ext_device_fission)                   \
 	X(cl_halter_event_control)                 \
-	X(cl_intel_unified_shared_memory)          \
 	X(cl_khr_create_command_queue)             \
 	X(cl_khr_device_uuid)                      \
 	X(cl_khr_extended_versioning)              \
@@ -31,16 +33,19 @@
 	(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE | \
 	 CL_QUEUE_KERNEL_TIMEOUT_COMPUTE_UNIT_TI)
 
-struct _cl_platform_id {
-	struct ocl_object object;
-};
-
 struct _cl_device_id {
 	struct ocl_object object;
-	cl_device_id parent; /* held; NULL for the root device, which has nothing below */
+	cl_platform_id platform;
+	cl_device_id parent; /* held; NULL for a root device, which has nothing below */
 	struct core_device core;
 	size_t partition_length;
-	cl_device_partition_property partition[]; /* as it was given */
+	cl_device_partition_property *partition; /* as it was given */
+};
+
+struct _cl_platform_id {
+	struct ocl_object object;
+	unsigned int index; /* of its device in core */
+	struct _cl_device_id root;
 };
 
 /* Those of a context or a program. Each is held, and listed once. */
@@ -56,18 +61,18 @@ struct ocl_devices {
 #define OCL_DEVICES(name, devices) \
 	{ name, (devices)->count * sizeof(cl_device_id), (devices)->list }
 
-extern struct _cl_platform_id ocl_platform;
-extern struct _cl_device_id ocl_device;
+/* @index is less than core_device_count(). */
+cl_platform_id ocl_platform_at(unsigned int index);
 
-/* NULL stands for this platform. */
-cl_int ocl_check_platform(struct ocl_call *call, cl_platform_id platform);
+/* Replaces NULL by the first platform. */
+cl_int ocl_check_platform(struct ocl_call *call, cl_platform_id *platform);
 
 /* For the calls that list platforms or devices: there must be somewhere to put the result. */
 cl_int ocl_check_listing(const struct ocl_call *call, cl_uint room, const void *list,
 			 const cl_uint *count);
 
-/* Returns CL_DEVICE_NOT_FOUND, which is no fault of the caller's, unless the device is of @type. */
-cl_int ocl_match_device(const struct ocl_call *call, cl_device_type type);
+/* Returns CL_DEVICE_NOT_FOUND, which is no fault of the caller's, unless its device is of @type. */
+cl_int ocl_match_device(const struct ocl_call *call, cl_platform_id platform, cl_device_type type);
 
 /* Checks a list that may not be empty, and whose devices are @among those, unless that is NULL. */
 cl_int ocl_check_devices(struct ocl_call *call, const struct ocl_devices *among, cl_uint count,

@@ -54,6 +54,7 @@ cl_int ocl_reply(const struct ocl_call *call, const struct ocl_query *query,
 /* To be applied to a list of names, such as extensions: as one string, and as an array. */
 #define OCL_SPACED_NAME(name) " " #name
 #define OCL_NAME_STRING(list) (&(list(OCL_SPACED_NAME))[1])
+#define OCL_FEATURE_VERSION(name) { CL_MAKE_VERSION(3, 0, 0), #name },
 #define OCL_EXTENSION_VERSION(name) { CL_MAKE_VERSION(1, 0, 0), #name },
 
 #endif

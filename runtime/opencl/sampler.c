@@ -67,7 +67,9 @@ static void release_sampler(struct core_ref *ref)
 static cl_sampler create(struct ocl_call *call, cl_context context,
 			 const cl_sampler_properties *list, cl_int *status)
 {
-	cl_int err = ocl_check(call, context, OCL_CONTEXT) ?: check_properties(call, list);
+	cl_int err = ocl_check(call, context, OCL_CONTEXT)   ?:
+			     ocl_check_cpu(call, "samplers") ?:
+							       check_properties(call, list);
 	cl_sampler sampler = err ? NULL : calloc(1, sizeof(*sampler));
 
 	if (!sampler) {

@@ -96,11 +96,12 @@ static cl_device_id new_device(const struct partition *partition, cl_uint index)
 		return NULL;
 	ocl_object_init(&device->object, OCL_DEVICE, NULL, release_device);
 	ocl_device_get(partition->parent);
+	device->platform = partition->parent->platform;
 	device->parent = partition->parent;
 	device->core = *ocl_device_core(partition->parent);
 	device->core.units = partition->list[partition->is_equal ? 1 : 1 + index];
 	device->partition_length = partition->length;
-	memcpy(device->partition, partition->list, list_size);
+	device->partition = memcpy(device + 1, partition->list, list_size);
 	return device;
 }
 
@@ -129,6 +130,8 @@ static cl_int divide(struct ocl_call *call, const struct dialect *dialect, cl_de
 	const struct core_device *core;
 	cl_int err = ocl_open_device(call, parent, &core);
 
+	if (!err && core->gpu)
+		err = ocl_refuse(call, CL_INVALID_VALUE, "a GPU has no parts");
 	if (!err)
 		err = parse(call, dialect, core->units, &partition);
 	if (!err && devices)

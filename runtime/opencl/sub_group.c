@@ -78,7 +78,8 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_
 			       size_t *size_ret)
 {
 	struct ocl_call call = OCL_QUERY_CALL;
-	cl_int err = ocl_check_kernel_device(&call, kernel, device);
+	cl_int err = ocl_check_kernel_device(&call, kernel, device) ?:
+			     ocl_check_cpu(&call, "sub-groups");
 
 	if (err)
 		return err;

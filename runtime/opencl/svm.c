@@ -80,7 +80,7 @@ cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void *addresses[]
 {
 	struct ocl_command command =
 		OCL_COMMAND(CL_COMMAND_SVM_FREE, queue, wait_count, waits, event);
-	cl_int err = ocl_check_command(&command);
+	cl_int err = ocl_check_command(&command) ?: ocl_check_cpu(&command.call, OCL_SHARED_MEMORY);
 	struct disposal *disposal;
 
 	if (err)

@@ -14,7 +14,8 @@ FUZZ_SOURCES_ioctls := $(call fuzz_here,call draw fill) $(FUZZ_DEVICE)
 FUZZ_SOURCES_binary := $(FUZZ_COMPILER) runtime/compiler/adapt.c \
 	$(addprefix runtime/core/,binary.c spirv.c)
 FUZZ_SOURCES_cache := $(call fuzz_here,records) $(addprefix runtime/core/,binary.c cache.c code.c \
-	compiler.c cpu.c file.c program.c recipe.c record.c settings.c spirv.c variables.c) \
+	compiler.c cpu.c file.c program.c recipe.c record.c settings.c spirv.c stored.c \
+	variables.c gpu/code.c) \
 	$(ARCH_DIR)/isa.c
 FUZZ_SOURCES_options := $(FUZZ_COMPILER) runtime/compiler/options.c
 FUZZ_SOURCES_settings := $(addprefix runtime/core/,cpu.c file.c settings.c) $(ARCH_DIR)/isa.c

@@ -107,6 +107,12 @@ void core_library_discard(struct core_library *library)
 	assert(!library);
 }
 
+/* No kernel is launched, so none has code on a GPU. */
+void core_gpu_defer(struct core_gpu *gpu, struct core_chore *chore)
+{
+	abort();
+}
+
 /* Device memory is on the heap, where the sanitizer knows its bounds. */
 struct core_memory *core_memory_alloc_aligned(size_t size, size_t align)
 {
