@@ -70,6 +70,11 @@ test-arm64:
 	$(setup) build check module arm64
 	+@$(submake) run-arm64
 
+test-gpu:
+	$(setup) build check
+	+@$(submake) test-programs
+	@selftests/gpu/run.sh $(O) $(ROUNDS)
+
 # need_conda,DIR stops early if from_conda,DIR,PACKAGES will not be able to install them there.
 need_conda = @test -d $(1)/lib || command -v micromamba >/dev/null || \
 	{ echo 'make $@ needs micromamba on PATH, to install from conda-forge.' >&2; exit 1; }

@@ -24,7 +24,7 @@ HOST_TIMEOUT = 240
 GUEST_TIMEOUT = 480
 
 # Directories of OpenCL and Level Zero applications, which are started under "halter run".
-APPLICATIONS = ("bench", "builtins", "compiler", "level_zero", "opencl", "promises")
+APPLICATIONS = ("bench", "builtins", "compiler", "gpu", "level_zero", "opencl", "promises")
 
 # Prefixes of tests to which the module adds little, and which take long under emulation.
 HOST_ONLY = (
@@ -33,6 +33,9 @@ HOST_ONLY = (
     "builtins/",
     "compiler/link",
     "compiler/refusal",
+    "gpu/buffer",
+    "gpu/build",
+    "gpu/command",
     "level_zero/model",
     "opencl/link",
     "promises/",
@@ -40,6 +43,26 @@ HOST_ONLY = (
     "level_zero/link",
     "level_zero/module",
     "level_zero/report",
+)
+
+# Prefixes of tests of the GPU's engine. They run on a stand-in for its driver, unless with --gpu.
+FOR_GPU = ("gpu/", "level_zero/gpu")
+
+# With --gpu, these run on it too.
+ALSO_ON_GPU = (
+    "builtins/accuracy",
+    "builtins/common",
+    "builtins/convert",
+    "builtins/exact_maths",
+    "builtins/integer",
+    "builtins/relational",
+    "compiler/barrier",
+    "compiler/random",
+    "compiler/total",
+    "compiler/types",
+    "level_zero/deadlock",
+    "level_zero/second_ring",
+    "opencl/endless",
 )
 
 # Has a Level Zero loader check every call.
@@ -87,11 +110,18 @@ class Stage:
     build: Path
     device: str = "embedded"
     environment: dict[str, str] = field(default_factory=dict)
+    has_gpu: bool = False
 
     def command(self, test: Test) -> list[str]:
         program = str(self.build / test.source.with_suffix("") if test.compiled else test.source)
         if test.directory in APPLICATIONS or test.source == TENANT:
-            return [str(self.build / "halter"), "run", "--device", self.device, "--", program]
+            run = [str(self.build / "halter"), "run", "--device", self.device]
+            if self.has_gpu:
+                return [*run, "--engine", "gpu", "--", program]
+            if test.name.startswith(FOR_GPU) and test.compiled:
+                standin = f"LD_LIBRARY_PATH={self.build}/selftests/gpu/standin"
+                return ["env", standin, *run, "--engine", "gpu", "--", program]
+            return [*run, "--", program]
         if test.directory == "device" and test.compiled:
             return [program, "-V", "module" if self.device == "embedded" else "embedded"]
         return [program]
@@ -283,6 +313,9 @@ def host_stages(args: argparse.Namespace, machine: vm.Machine | None) -> list[St
         hosts = Stage("embedded", within(tests, "hosts"), build)
         return [hosts, Stage("tsan", threaded, args.hosts.resolve())]
     tests = [test for test in tests if test.directory != "hosts"]
+    if args.gpu:
+        chosen = [t for t in tests if t.compiled and t.name.startswith(FOR_GPU + ALSO_ON_GPU)]
+        return [Stage("gpu", chosen, build, has_gpu=True)]
     if args.loader:
         environment = VALIDATION | {"LD_LIBRARY_PATH": str(args.loader.resolve())}
         return [Stage("loader", within(tests, "level_zero"), build, environment=environment)]
@@ -319,6 +352,7 @@ def main() -> int:
     parser.add_argument("--sanitized", type=Path, metavar="BUILD", help="a second build to test")
     parser.add_argument("--loader", type=Path, metavar="DIR", help="test only with this loader")
     parser.add_argument("--hosts", type=Path, metavar="BUILD", help="test hosts/, and this build")
+    parser.add_argument("--gpu", action="store_true", help="test only on a real GPU")
     parser.add_argument("--guest", action="store_true", help="then test the module, in a guest")
     parser.add_argument("--guest-only", action="store_true", help="only the module's own tests")
     parser.add_argument("--in-guest", type=Path, metavar="CACHE", help=argparse.SUPPRESS)
@@ -334,7 +368,9 @@ def main() -> int:
     if seed := os.environ.get("STRESS_SEED"):
         print(f"STRESS_SEED={seed}", flush=True)
     with tempfile.TemporaryDirectory(prefix="test-cache.", dir=args.build.resolve()) as cache:
-        runner = Runner(Path(cache), len(os.sched_getaffinity(0)), HOST_TIMEOUT)
+        # A GPU's tests count on having it to themselves.
+        workers = 1 if args.gpu else len(os.sched_getaffinity(0))
+        runner = Runner(Path(cache), workers, HOST_TIMEOUT)
         if not args.guest_only:
             runner.run(host_stages(args, machine))
         if machine:

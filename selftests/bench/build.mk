@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: MIT
-# Only cltimeout links against Halter. The others run on any implementation.
+# Only cltimeout and clgpu link against Halter. The others run on any implementation.
 
 BENCH := $(O)/selftests/bench
-BENCH_PROGRAMS := $(addprefix $(BENCH)/,clbench clbuild clkernels cllatency clslicing cltimeout)
+BENCH_PROGRAMS := $(addprefix $(BENCH)/,clbench clbuild clgpu clkernels cllatency clslicing cltimeout)
 # These use no OpenCL themselves.
 BENCH_TOOLS := $(BENCH)/peak $(BENCH)/startup
 MIX_OBJS := $(patsubst %.c,$(O)/%.o,$(wildcard selftests/bench/cases/*.c))
@@ -13,8 +13,8 @@ BENCH_LIBS = -lOpenCL
 $(BENCH)/clbench: $(BENCH)/harness.o | $(BENCH)/kernels
 $(BENCH)/clkernels: $(BENCH)/harness.o $(MIX_OBJS) | $(BENCH)/mix
 $(BENCH)/cllatency: $(BENCH)/dag.o $(BENCH)/transfer.o
-$(BENCH)/cltimeout: | $(O)/libhalter.so
-$(BENCH)/cltimeout: private BENCH_LIBS = $(call opencl_app_libs,../..)
+$(BENCH)/cltimeout $(BENCH)/clgpu: | $(O)/libhalter.so
+$(BENCH)/cltimeout $(BENCH)/clgpu: private BENCH_LIBS = $(call opencl_app_libs,../..)
 # Only "make bench" installs CLBlast, so nothing else builds this.
 $(BENCH)/clgemm: $(BENCH)/harness.o
 $(BENCH)/clgemm: private BENCH_LIBS += -lclblast

@@ -17,7 +17,7 @@
 
 static bool saxpy(struct bench *bench)
 {
-	const int n = SIZE(1 << 24, 1 << 14);
+	const int n = SIZES(1 << 28, 1 << 24, 1 << 14);
 	const size_t bytes = n * sizeof(float);
 	float *before = random_floats(bench, n, 0, 1);
 	const float *y = arg_copy(bench, before, bytes);
@@ -38,7 +38,7 @@ static bool saxpy(struct bench *bench)
 
 static bool sgemm(struct bench *bench)
 {
-	const int n = SIZE(272, 48);
+	const int n = SIZES(2048, 272, 48);
 	const float *product = arg_output(bench, n * n * sizeof(float));
 	const float *a = arg_floats(bench, n * n, 0, 1);
 	const float *b = arg_floats(bench, n * n, 0, 1);
@@ -52,7 +52,7 @@ static bool sgemm(struct bench *bench)
 
 static bool reduce(struct bench *bench)
 {
-	const int n = SIZE(3 << 19, 3 << 12), group = 256;
+	const int n = SIZES(1 << 28, 3 << 19, 3 << 12), group = 256;
 	const float *partial = arg_output(bench, n / group * sizeof(float));
 	const float *in = arg_floats(bench, n, 0, 1);
 	bool right;
@@ -75,7 +75,7 @@ static bool reduce(struct bench *bench)
 
 static bool stencil(struct bench *bench)
 {
-	const int w = SIZE(4000, 160), h = SIZE(2400, 96);
+	const int w = SIZES(16000, 4000, 160), h = SIZES(16000, 2400, 96);
 	const float *out = arg_output(bench, w * h * sizeof(float));
 	const float *in = arg_floats(bench, w * h, 0, 1);
 	bool right;
@@ -114,7 +114,8 @@ static int escape_time(float cr, float ci, int limit)
 
 static bool mandelbrot(struct bench *bench)
 {
-	const int scale = SIZE(256, 64), w = 3 * scale, h = 2 * scale, limit = 200, stride = 7;
+	const int scale = SIZES(4096, 256, 64), w = 3 * scale, h = 2 * scale, limit = 200,
+		  stride = SIZES(97, 7, 7);
 	const float left = -2.125f, top = -1.0f, step = 1.0f / scale;
 	const int *out = arg_output(bench, w * h * sizeof(int));
 	bool right = true;
@@ -146,7 +147,7 @@ static bool mandelbrot(struct bench *bench)
 
 static bool blackscholes(struct bench *bench)
 {
-	const int n = SIZE(1 << 20, 1 << 12);
+	const int n = SIZES(1 << 27, 1 << 20, 1 << 12);
 	const float rate = 0.02f, vol = 0.3f;
 	const float *call = arg_output(bench, n * sizeof(float));
 	const float *put = arg_output(bench, n * sizeof(float));
@@ -195,13 +196,13 @@ static bool acceleration_is_right(const float *got, const float *me, const float
 		scale += other[3] / squared;
 	}
 	for (int k = 0; k < 3; k++)
-		right &= fabs(got[k] - want[k]) <= 1e-5 * scale;
+		right &= fabs(got[k] - want[k]) <= 1e-5 * fmax(1, sqrt(n / 3072.0)) * scale;
 	return right;
 }
 
 static bool nbody(struct bench *bench)
 {
-	const int n = SIZE(3072, 384), group = 128;
+	const int n = SIZES(1 << 18, 3072, 384), group = 128;
 	const float softening = 0.01f;
 	const float *accel = arg_output(bench, n * sizeof(cl_float4));
 	const float *body = arg_floats(bench, 4 * n, 0, 1);
@@ -214,14 +215,14 @@ static bool nbody(struct bench *bench)
 	declare_work(bench, 19.0 * n * n, buffer_bytes(bench));
 
 	right = sum_floats(bench, accel, 4 * n);
-	for (int i = 0; i < n; i += 5)
+	for (int i = 0; i < n; i += SIZES(1021, 5, 5))
 		right &= acceleration_is_right(&accel[4 * i], &body[4 * i], body, n, softening);
 	return right;
 }
 
 static bool histogram(struct bench *bench)
 {
-	const int n = SIZE(1 << 22, 1 << 15);
+	const int n = SIZES(1 << 30, 1 << 22, 1 << 15);
 	uint32_t want[256] = {};
 	const uint32_t *bins = arg_buffer(bench, zalloc(sizeof(want)), sizeof(want), true);
 	const uint8_t *data = arg_words(bench, n / 4);
@@ -249,7 +250,7 @@ static const int *arg_columns(struct bench *bench, const int *start, int rows, i
 
 static bool spmv(struct bench *bench)
 {
-	const int rows = SIZE(5 << 17, 5 << 9);
+	const int rows = SIZES(5 << 21, 5 << 17, 5 << 9);
 	const float *y = arg_output(bench, rows * sizeof(float));
 	const int *start = arg_row_starts(bench, rows, 31);
 	const int *column = arg_columns(bench, start, rows, 1 << 14);

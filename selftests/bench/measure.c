@@ -6,11 +6,21 @@
 
 #include "measure.h"
 
-bool small_sizes(void)
+static bool is_set(const char *variable)
 {
-	const char *setting = getenv("CLBENCH_SMALL");
+	const char *setting = getenv(variable);
 
 	return setting && *setting;
+}
+
+bool large_sizes(void)
+{
+	return is_set("CLBENCH_LARGE");
+}
+
+bool small_sizes(void)
+{
+	return is_set("CLBENCH_SMALL");
 }
 
 void *zalloc(size_t bytes)

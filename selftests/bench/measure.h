@@ -15,6 +15,10 @@
 /* @full, or @small if CLBENCH_SMALL is set: that checks results quickly, and measures nothing. */
 #define SIZE(full, small) (small_sizes() ? (small) : (full))
 
+/* The same, but @large if CLBENCH_LARGE is set: that fills a GPU, and needs 3 GiB of it. */
+#define SIZES(large, full, small) (large_sizes() ? (large) : SIZE(full, small))
+
+bool large_sizes(void);
 bool small_sizes(void);
 
 /* Exits if there is no memory. */

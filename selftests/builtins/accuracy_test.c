@@ -36,7 +36,7 @@ SWEEP(trigonometric, FLOATS, 7)
 	CALL("sincos(x, &out), out", cosl(x), .ulps = 4);
 	CALL("asin(x)", asinl(x), .ulps = 4);
 	CALL("acos(x)", acosl(x), .ulps = 4);
-	CALL("atan(x)", atanl(x), .ulps = s->type == &types[FLOAT] ? 1 : 5);
+	CALL("atan(x)", atanl(x), .ulps = s->type == &types[FLOAT] && !s->on_gpu ? 1 : 5);
 	CALL("atan2(x, y)", atan2l(x, y), .ulps = 6);
 	CALL("sinpi(x)", sin_pi(x), .ulps = 4);
 	CALL("cospi(x)", cos_pi(x), .ulps = x ? 4 : 0);

@@ -33,7 +33,7 @@ SWEEP(arithmetic, FLOATS, 7)
 	CALL("rint(x)", rintl(x));
 	CALL("round(x)", roundl(x));
 	CALL("fabs(x)", fabsl(x));
-	CALL("sqrt(x)", IN_TYPE(sqrt, x));
+	CALL("sqrt(x)", IN_TYPE(sqrt, x), .ulps = s->on_gpu && s->type == &types[FLOAT] ? 3 : 0);
 	CALL("copysign(x, y)", copysignl(x, y));
 	CALL("fdim(x, y)", IN_TYPE(fdim, x, y));
 	CALL("fma(x, y, z)", IN_TYPE(fma, x, y, z));

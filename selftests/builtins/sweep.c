@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <assert.h>
+#include <float.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,6 +61,7 @@ struct sweep_state {
 
 	struct block *block;
 	int position;
+	bool on_gpu;
 };
 
 bool long_run(void)
@@ -99,6 +101,8 @@ void sweep_learn(struct sweep *s, const struct expectation *expected, const char
 	assert(position < MAX_CALLS);
 	if (s->width > 1 && nrand48(state->seed) % state->one_in)
 		return;
+	if (expected->type == &types[HALF] && state->on_gpu)
+		return;
 
 	call = &state->block->calls[position];
 	va_start(args, format);
@@ -136,6 +140,17 @@ static bool is_close(const struct type *type, long double got, const struct expe
 	return fabsl(got - want) <= ulps * ulp(type, want) + expected->slack;
 }
 
+static bool may_be_flushed(const struct sweep *s, long double want)
+{
+	const long double values[] = { want, sweep_lane(s, s->xs, s->lane),
+				       sweep_lane(s, s->ys, s->lane) };
+
+	for (int i = 0; i < 3 && s->on_gpu && s->type == &types[FLOAT]; i++)
+		if (values[i] != 0 && fabsl(values[i]) < FLT_MIN)
+			return true;
+	return false;
+}
+
 void sweep_compare(struct sweep *s, const struct expectation *expected)
 {
 	struct sweep_state *state = s->state;
@@ -143,7 +158,8 @@ void sweep_compare(struct sweep *s, const struct expectation *expected)
 	long double got = load_number(call->type, state->results + call->offset,
 				      s->item * s->width + s->lane);
 
-	if (expected->unless || is_close(call->type, got, expected))
+	if (expected->unless || is_close(call->type, got, expected) ||
+	    may_be_flushed(s, expected->value))
 		return;
 	if (!call->errors)
 		state->wrong++;
@@ -239,6 +255,7 @@ static struct sweep enter_block(struct sweep_state *state, struct block *block)
 	return (struct sweep){
 		.type = block->type,
 		.width = block->width,
+		.on_gpu = state->on_gpu,
 		.xs = input_of(state, block->type, X),
 		.ys = input_of(state, block->type, Y),
 		.state = state,
@@ -333,7 +350,10 @@ int sweep(sweep_fn *calls, unsigned int set, int one_in)
 	state->one_in = long_run() ? 1 : one_in;
 	state->elements = (long_run() ? 24 : 3) * EDGE_PAIRS / 2;
 	rig_open(&state->rig, 0);
+	state->on_gpu = rig_is_on_gpu(&state->rig);
 	upload_inputs(state, set);
+	if (state->on_gpu)
+		set &= ~ONLY(HALF);
 
 	for (int id = CHAR; id < TYPES; id++) {
 		for (size_t i = 0; set & ONLY(id) && i < sizeof(widths) / sizeof(*widths); i++) {

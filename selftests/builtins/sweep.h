@@ -37,6 +37,7 @@ struct expectation {
 struct sweep {
 	const struct type *type;
 	int width;
+	bool on_gpu; /* which has no halves, and promises less of floats */
 	/* The input is element @lane of work-item @item. */
 	size_t item;
 	int lane;

@@ -28,17 +28,17 @@ static unsigned long setting(const char *name, unsigned long otherwise)
 }
 
 /* The driver uses no device and no cache, and a guest compiles very slowly. */
-static bool on_module(void)
+static bool only_opencl(void)
 {
-	return !strcmp(getenv("HALTER_DEVICE") ?: "", "module");
+	return !strcmp(getenv("HALTER_DEVICE") ?: "", "module") || trial_is_on_gpu();
 }
 
 static void start(struct trial *trial, const struct model *model, bool is_quiet)
 {
 	*trial = (struct trial){
 		.model = model,
-		.at_every_width = !on_module(),
-		.through_opencl = on_module() || model->seed <= QUICK_KERNELS ||
+		.at_every_width = !only_opencl(),
+		.through_opencl = only_opencl() || model->seed <= QUICK_KERNELS ||
 				  model->seed % OPENCL_ONE_IN == 0,
 	};
 	trial_start(trial, is_quiet);
@@ -187,7 +187,7 @@ TEST_F_TIMEOUT(random, kernels_agree_with_the_interpreter, TIME_LIMIT_S)
 	run_campaign(&campaign);
 	EXPECT_EQ(0, campaign.failed);
 	/* A few kernels may have no poll among them. */
-	if (campaign.done >= QUICK_KERNELS && !on_module()) {
+	if (campaign.done >= QUICK_KERNELS && !only_opencl()) {
 		EXPECT_GT(campaign.preemptions.overtakes, 0);
 		EXPECT_GT(campaign.preemptions.cuts, 0);
 	}

@@ -106,10 +106,15 @@ static bool launch_agrees(struct rig *rig, cl_kernel kernel, const struct dispat
 	return agrees;
 }
 
+bool trial_is_on_gpu(void)
+{
+	return !strcmp(getenv("HALTER_ENGINE") ?: "", "gpu");
+}
+
 static bool opencl_agrees(struct trial *trial)
 {
 	const struct model *model = trial->model;
-	unsigned int width = widths[model->seed % ARRAY_SIZE(widths)];
+	unsigned int width = trial_is_on_gpu() ? 0 : widths[model->seed % ARRAY_SIZE(widths)];
 	unsigned int count = model->sizes == ANY_SIZES ? MANY_DISPATCHES : 1;
 	const char *how = model->sees_groups ? "OpenCL" : "OpenCL with no local size";
 	char *source = model_source(model, width);

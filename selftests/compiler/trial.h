@@ -22,4 +22,7 @@ struct trial {
 /* The process exits with 0 if all agrees. */
 void trial_start(struct trial *trial, bool is_quiet);
 
+/* A kernel then has no width. */
+bool trial_is_on_gpu(void);
+
 #endif

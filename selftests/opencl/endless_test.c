@@ -6,47 +6,7 @@
 
 #define LIMIT_MS 10
 
-/* Each kernel is given zeros in p[0] and p[1], and may write p[2]. */
-static const char source[] =
-	"kernel void empty_loop(global int *p) { for (;;); }\n"
-	"kernel void goto_loop_with_two_entries(global int *p)\n"
-	"{\n"
-	"	uint x = p[0];\n"
-	"	if (get_global_id(0) & 1)\n"
-	"		goto second;\n"
-	"first:	x = x * 3 + 2;\n"
-	"second:	x ^= 6;\n"
-	"	if (x != p[1] + 1)\n"
-	"		goto first;\n"
-	"	p[2] = x;\n"
-	"}\n"
-	"kernel void loop_with_a_barrier(global int *p)\n"
-	"{\n"
-	"	local int ring[64];\n"
-	"	size_t i = get_local_id(0);\n"
-	"	int x = p[0];\n"
-	"	do {\n"
-	"		ring[i] = x;\n"
-	"		barrier(CLK_LOCAL_MEM_FENCE);\n"
-	"		x = ring[(i + 1) % 64];\n"
-	"		barrier(CLK_LOCAL_MEM_FENCE);\n"
-	"	} while (!p[1]);\n"
-	"	p[2] = x;\n"
-	"}\n"
-	"kernel void spin_on_an_atomic(global int *p) { while (atomic_cmpxchg(p, 1, 2) != 1); }\n"
-	"kernel void loop_of_one_item(global int *p)\n"
-	"{\n"
-	"	if (get_global_id(0) == 77)\n"
-	"		while (!p[0]);\n"
-	"}\n"
-	"__attribute__((noinline)) int climb(uint x, int goal)\n"
-	"{\n"
-	"	while (x != goal)\n"
-	"		x = x * 5 + 2;\n"
-	"	return x;\n"
-	"}\n"
-	"kernel void loop_in_a_function(global int *p) { p[2] = climb(p[0], p[1] + 1); }\n"
-	"kernel void a_billion_short_items(global int *p) { atomic_xchg(p + 2, get_global_id(0)); }\n";
+static const char source[] = "#include \"selftests/opencl/endless.cl\"";
 
 #define TEST_ENDLESS(name, items)                                 \
 	TEST_F(cl, name)                                          \

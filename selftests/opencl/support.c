@@ -122,6 +122,15 @@ void rig_open_on(struct rig *rig, cl_uint count, const cl_device_id *devices)
 	open_rig(rig, NULL, count, devices, 0);
 }
 
+bool rig_is_on_gpu(const struct rig *rig)
+{
+	cl_bool is_unified;
+
+	CHECK(clGetDeviceInfo(rig->device, CL_DEVICE_HOST_UNIFIED_MEMORY, sizeof(is_unified),
+			      &is_unified, NULL));
+	return !is_unified;
+}
+
 static void finish(cl_command_queue queue)
 {
 	cl_int finish_status = clFinish(queue);

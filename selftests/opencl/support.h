@@ -69,6 +69,9 @@ void rig_open_with(struct rig *rig, const cl_context_properties *list,
 void rig_open_on(struct rig *rig, cl_uint count, const cl_device_id *devices);
 void rig_close(struct rig *rig);
 
+/* A real one, and not the CPU in its part. */
+bool rig_is_on_gpu(const struct rig *rig);
+
 cl_command_queue rig_queue(struct rig *rig, cl_command_queue_properties properties);
 cl_command_queue rig_queue_with(struct rig *rig, const cl_queue_properties *list);
 cl_event rig_user_event(struct rig *rig);
