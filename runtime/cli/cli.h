@@ -59,6 +59,9 @@ int select_library(void);
 /* Complains if the module or the priority asked for cannot be had. Returns an exit status. */
 int check_module(void);
 
+/* The same, if the log cannot be written. */
+int check_log(void);
+
 /* Reads the start of /proc/@pid/@file, less its last newline. If it cannot, @line is empty. */
 bool read_proc(int pid, const char *file, char *line, size_t size);
 

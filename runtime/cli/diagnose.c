@@ -47,7 +47,8 @@ void diagnose_module(void)
 	char *node;
 
 	if (access("/sys/module/" HALTER_DRIVER_NAME, F_OK)) {
-		print_line("Module:", "not loaded; only sharing between processes needs it");
+		print_line("Module:",
+			   "not loaded; only halter top and sharing between processes need it");
 		print_remedy("install halter-dkms, and then: sudo modprobe halter");
 		return;
 	}
@@ -102,6 +103,12 @@ static bool diagnose_library(const char *title, const char *soname, const char *
 	return handle;
 }
 
+/* One with no directory is left to the dynamic linker. */
+static bool names_a_library(const char *line)
+{
+	return strstr(line, "libhalter.") && (*line != '/' || !access(line, R_OK));
+}
+
 static bool is_registered(void)
 {
 	glob_t files = {};
@@ -112,7 +119,7 @@ static bool is_registered(void)
 		struct core_blob text = {};
 
 		found |= !core_read_file(files.gl_pathv[i], &text) &&
-			 strstr(text.data, "libhalter.");
+			 names_a_library(strtok(text.data, "\n") ?: "");
 		free(text.data);
 	}
 	globfree(&files);

@@ -124,6 +124,18 @@ static int ask(int fd, char format)
 	return err;
 }
 
+/* With --error-exitcode, halter run stays as the parent of its program. */
+static pid_t program_of(pid_t pid)
+{
+	char line[64], children[64];
+
+	snprintf(children, sizeof(children), "task/%d/children", pid);
+	if (read_proc(pid, "comm", line, sizeof(line)) && !strcmp(line, "halter") &&
+	    read_proc(pid, children, line, sizeof(line)))
+		return (pid_t)strtol(line, NULL, 10);
+	return pid;
+}
+
 static int graph(const struct options *options)
 {
 	const char *text = options->operands[0];
@@ -136,6 +148,7 @@ static int graph(const struct options *options)
 	pid = strtol(text, &end, 10);
 	if (*end || pid <= 0 || pid > INT_MAX)
 		return complain("bad process id '%s': expected a whole number above 0", text);
+	pid = program_of(pid);
 	fd = find_window(pid);
 	if (fd < 0)
 		return explain(pid, fd);

@@ -96,6 +96,8 @@ static int info(const struct options *options)
 
 	if (*options->operands)
 		return complain("info takes no argument, and was given '%s'", *options->operands);
+	/* It runs nothing that a trace should show. */
+	unsetenv("HALTER_TRACE");
 	setvbuf(stdout, NULL, _IOLBF, 0);
 	print_line("Version:", HALTER_VERSION);
 	device = check_module() ? NULL : core_device_get();
@@ -109,7 +111,7 @@ static int info(const struct options *options)
 		return EXIT_HALTER_FAILED;
 	print_line("Library:", "%s", library);
 	diagnose_loaders(library);
-	status = diagnose_compiler();
+	status = diagnose_compiler() ?: check_log();
 	free(library);
 	return device && core_device_at(0) ? status : EXIT_HALTER_FAILED;
 }

@@ -204,7 +204,7 @@ static int check_gpu(void)
 	return status;
 }
 
-static int check_log(void)
+int check_log(void)
 {
 	const char *log = core_settings()->log;
 	struct stat status;
@@ -228,7 +228,7 @@ static int prepare_trace(const struct options *options)
 
 	if (!trace)
 		return 0;
-	fd = core_trace_file_open(trace, options->names_trace ? O_TRUNC : 0);
+	fd = core_trace_file_open(trace, options->names_trace);
 	if (fd < 0)
 		return complain("cannot write the trace, %s: %s", trace, core_trace_file_error(fd));
 	close(fd);

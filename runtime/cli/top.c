@@ -67,8 +67,10 @@ static int draw(const struct sample *now, const struct sample *before)
 	ioctl(STDOUT_FILENO, TIOCGWINSZ, &screen);
 	fputs(HOME, stdout);
 	rest = text;
-	for (int rows = screen.ws_row ?: INT_MAX; rows > 1 && rest && *rest; rows--)
+	for (int rows = screen.ws_row ?: INT_MAX; rows > 2 && rest && *rest; rows--)
 		printf(CLEAR_LINE "%.*s\n", screen.ws_col ?: INT_MAX, strsep(&rest, "\n"));
+	if (rest && *rest)
+		fputs(CLEAR_LINE "... --once prints the rest\n", stdout);
 	fputs(CLEAR_REST, stdout);
 	free(text);
 	return fflush(stdout) ? EXIT_HALTER_FAILED : 0;

@@ -273,7 +273,7 @@ static bool says_more(const struct job *job, const struct job *other)
 					    is_stuck;
 }
 
-/* A command that the wait is for, or else its event. NO_NODE if the wait is over. */
+/* A command that the wait is for, or else its event. NO_NODE if it is over, or for one left out. */
 static uint32_t find_awaited(struct survey *survey, const struct core_host_wait *wait)
 {
 	const struct core_awaited *awaited = &wait->awaited;
@@ -289,7 +289,7 @@ static uint32_t find_awaited(struct survey *survey, const struct core_host_wait 
 		return last->number;
 	if (awaited->queue ||
 	    !core_fence_facts(survey->session, awaited->pool, awaited->index, &facts) ||
-	    !facts.is_pending)
+	    !facts.is_pending || facts.kind == CORE_FENCE_COMMAND)
 		return NO_NODE;
 	number = find_fence(survey, awaited->pool, awaited->index);
 	if (number != NO_NODE)

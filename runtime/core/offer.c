@@ -26,6 +26,7 @@
 
 #include "core/lock.h"
 #include "core/thread.h"
+#include "core/user.h"
 #include "device/streams.h"
 
 #define ANSWER_SECONDS 30
@@ -127,7 +128,7 @@ static int receive_message(int socket, struct message *message)
 			memcpy(&sender, CMSG_DATA(c), sizeof(sender));
 	}
 	message->peer_size = header.msg_namelen;
-	message->is_own_user = sender.uid == getuid();
+	message->is_own_user = core_is_same_user(sender.uid, getuid());
 	return message->fd < 0 && header.msg_flags & MSG_CTRUNC ? -EMFILE : 0;
 }
 

@@ -21,32 +21,35 @@ atomic_bool core_is_tracing;
 
 static struct core_descriptor file = { .fd = -1 };
 
-/* The lock lets only one of the processes that start together find the file empty. */
-static int write_opening(int fd)
+/* A file of another kind is a mistake, such as the program after an option that lacks its value. */
+static int make_ready(int fd, bool empties)
 {
+	char start[sizeof(OPENING)] = "";
 	struct stat status;
-	int err = 0;
 
-	TEMP_FAILURE_RETRY(flock(fd, LOCK_EX));
 	if (fstat(fd, &status))
-		err = -errno;
-	else if (!S_ISREG(status.st_mode))
-		err = -ENXIO;
-	else if (!status.st_size)
-		err = core_write_all(fd, OPENING, strlen(OPENING));
-	flock(fd, LOCK_UN);
-	return err;
+		return -errno;
+	if (!S_ISREG(status.st_mode))
+		return -ENXIO;
+	if (status.st_size &&
+	    (pread(fd, start, strlen(OPENING), 0) < 0 || strcmp(start, OPENING) != 0))
+		return -EEXIST;
+	if (empties && ftruncate(fd, 0))
+		return -errno;
+	return empties || !status.st_size ? core_write_all(fd, OPENING, strlen(OPENING)) : 0;
 }
 
-int core_trace_file_open(const char *path, int flags)
+/* The lock lets only one of the processes that start together find the file empty. */
+int core_trace_file_open(const char *path, bool empties)
 {
-	int fd, err;
+	const int flags = O_RDWR | O_CREAT | O_APPEND | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
+	int fd = HALTER_ABOVE_STREAMS(open(path, flags, 0666)), err;
 
-	flags |= O_WRONLY | O_CREAT | O_APPEND | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
-	fd = HALTER_ABOVE_STREAMS(open(path, flags, 0666));
 	if (fd < 0)
 		return -errno;
-	err = write_opening(fd);
+	TEMP_FAILURE_RETRY(flock(fd, LOCK_EX));
+	err = make_ready(fd, empties);
+	flock(fd, LOCK_UN);
 	if (err)
 		close(fd);
 	return err ?: fd;
@@ -56,6 +59,8 @@ const char *core_trace_file_error(int err)
 {
 	if (err == -EBADF)
 		return "the program has closed its descriptor";
+	if (err == -EEXIST)
+		return "it holds something other than a trace";
 	return err == -ENXIO ? "it is not a regular file" : strerror(-err);
 }
 
@@ -73,7 +78,7 @@ void core_trace_file_start(void)
 	if (!path)
 		return;
 	if (!core_descriptor_is_ours(&file)) {
-		int fd = core_trace_file_open(path, 0);
+		int fd = core_trace_file_open(path, false);
 
 		err = fd < 0 ? fd : core_descriptor_keep(&file, fd);
 	}

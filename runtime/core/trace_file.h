@@ -15,8 +15,8 @@
 /* Whether this process writes a trace. It stops at the first failure, which is reported. */
 extern atomic_bool core_is_tracing;
 
-/* Returns a descriptor. An empty file gets its opening bracket. @flags is zero or O_TRUNC. */
-int core_trace_file_open(const char *path, int flags);
+/* Returns a descriptor. A file that is empty, or that it @empties, gets its opening bracket. */
+int core_trace_file_open(const char *path, bool empties);
 
 /* Why core_trace_file_open() or a write gave @err. */
 const char *core_trace_file_error(int err);

@@ -16,6 +16,7 @@
 #include "core/graph.h"
 #include "core/settings.h"
 #include "core/thread.h"
+#include "core/user.h"
 #include "device/streams.h"
 
 #define BACKLOG 16
@@ -44,7 +45,7 @@ static bool may_answer(int peer)
 	socklen_t size = sizeof(asker);
 
 	return !getsockopt(peer, SOL_SOCKET, SO_PEERCRED, &asker, &size) &&
-	       asker.uid == geteuid() && prctl(PR_GET_DUMPABLE) == 1;
+	       core_is_same_user(asker.uid, geteuid()) && prctl(PR_GET_DUMPABLE) == 1;
 }
 
 static int write_graph(struct core_session *session, char format, FILE *out)

@@ -125,6 +125,9 @@ test_info_gives_remedies() {
 	echo junk >"$TMPDIR/libze_loader.so.1"
 	LD_LIBRARY_PATH=$TMPDIR expect 0 halter info
 	expect_match "$out" '^  Remedy: +sudo apt install libze1$'
+	expect 125 halter info --log /dev/null/log --trace "$TMPDIR/trace"
+	expect_match "$out" 'cannot write to the log'
+	[[ ! -e $TMPDIR/trace ]] || fail 'it has written a trace'
 }
 
 test_info_says_which_device_and_why() {

@@ -64,7 +64,7 @@ def events(**wanted):
 
 
 def graph_marks_a_ring():
-    with started("--deadlock=warn", "--grace=10ms", DEADLOCK) as process:
+    with started("--deadlock=warn", "--grace=10ms", "--error-exitcode=1", DEADLOCK) as process:
         graph = eventually(lambda: graph_with(process.pid, b'"host"'))
         dot = halter("graph", process.pid)
     marks = [(node["type"], node["mark"]) for node in graph["nodes"]]
@@ -129,7 +129,7 @@ def trace_of_a_killed_program_shows_what_ran():
 
 def processes_share_a_trace_which_only_the_option_empties():
     script = 'cd /; "$0" "$1" & halter run "$0" "$1"; wait'
-    TRACE.write_text("stale")
+    TRACE.write_text("[\nstale")
     halter("run", "--trace", TRACE, "sh", "-c", script, PROBE, ANSWER)
     assert len({event["pid"] for event in events(ph="B")}) == 2
     halter("run", "env", f"HALTER_TRACE={TRACE}", PROBE, ANSWER)
@@ -139,6 +139,9 @@ def processes_share_a_trace_which_only_the_option_empties():
 def a_bad_trace_file_is_named():
     refuses("No such file or directory", "run", "--trace", "absent/trace", "true")
     refuses("not a regular file", "run", "--trace", "/dev/null", "true")
+    Path("program").write_text("precious")
+    refuses("something other than a trace", "run", "--trace", "program", "argument")
+    assert Path("program").read_text() == "precious"
     output = halter("run", "env", "HALTER_TRACE=absent/trace", PROBE, ANSWER)
     assert output.startswith("42\nhalter: error: cannot write the trace, /"), output
 

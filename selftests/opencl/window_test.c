@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* halter graph, pointed at this process. cli/watching_test.py has the formats and the errors. */
+#include <sched.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
@@ -115,12 +116,12 @@ static bool child_has_its_own(void)
 	return strstr(graph_of(getpid()), "\"root\"");
 }
 
-static bool stranger_gets_nothing(const struct sockaddr_un *address, socklen_t size)
+static bool gets_nothing(const struct sockaddr_un *address, socklen_t size)
 {
 	int fd = socket(AF_UNIX, SOCK_STREAM, 0);
 	char byte = CORE_WINDOW_JSON;
 
-	if (setuid(NOBODY) || connect(fd, (const struct sockaddr *)address, size))
+	if (connect(fd, (const struct sockaddr *)address, size))
 		return false;
 	send(fd, &byte, 1, MSG_NOSIGNAL);
 	return recv(fd, &byte, 1, 0) <= 0;
@@ -166,8 +167,24 @@ TEST_F(cl, another_user_gets_nothing)
 	ASSERT_GE(find_window(&address, &size), 0);
 	child = fork();
 	if (!child)
-		_exit(!stranger_gets_nothing(&address, size));
+		_exit(setuid(NOBODY) || !gets_nothing(&address, size));
 	EXPECT_TRUE(succeeds(child));
+}
+
+/* There, it cannot tell its own user from any other. */
+TEST(a_process_with_no_id_in_its_namespace_answers_nobody)
+{
+	struct sockaddr_un address;
+	socklen_t size;
+	struct rig rig;
+
+	if (unshare(CLONE_NEWUSER))
+		SKIP(return, "there are no user namespaces");
+	setenv("HALTER_DEVICE", "embedded", 1);
+	rig_open(&rig, 0);
+	ASSERT_GE(find_window(&address, &size), 0);
+	EXPECT_TRUE(gets_nothing(&address, size));
+	rig_close(&rig);
 }
 
 TEST_HARNESS_MAIN
