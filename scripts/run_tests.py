@@ -57,6 +57,7 @@ ALSO_ON_GPU = (
     "builtins/integer",
     "builtins/relational",
     "compiler/barrier",
+    "compiler/bulk",
     "compiler/random",
     "compiler/total",
     "compiler/types",

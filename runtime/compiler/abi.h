@@ -242,6 +242,8 @@ typedef uint64_t halter_kernel_fn(const struct halter_dispatch *dispatch,
 /* The oldest compute capability, in which a work-item that spins keeps no other from running. */
 #define HALTER_GPU_GENERATION 7
 #define HALTER_GPU_SYMBOL "halter_kernel"
+/* Local memory starts so far into the shared memory of a block, whose own start may be NULL. */
+#define HALTER_GPU_LOCAL_START HALTER_KERNEL_ALIGN
 #define HALTER_GPU_MAX_ARG_BYTES 3840
 
 /* The stop word in a GPU's memory has so many copies, so many bytes apart. */

@@ -81,6 +81,10 @@ static void build(const struct command *command)
 	struct bytes input = read_all(STDIN_FILENO);
 
 	options.for_gpu = command->for_gpu;
+	for (unsigned int i = 0; options.for_gpu && i < options.clang_args.count; i++)
+		if (!strcmp(options.clang_args.item[i], "-cl-fp32-correctly-rounded-divide-sqrt"))
+			die(HALTER_CC_BAD_OPTIONS,
+			    "Halter offers no correctly rounded division and roots on a GPU");
 	if (command->from_records)
 		load_inputs(input, &options);
 	else

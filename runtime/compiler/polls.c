@@ -10,6 +10,8 @@
 #include "kernel.h"
 
 #define SHORT_WORK 16384
+#define PIECE_BYTES 16384
+#define BYTES_AT_ONCE 16
 
 LLVMValueRef may_go_on(LLVMValueRef worker)
 {
@@ -36,8 +38,7 @@ static bool holds_poll(const struct block *block)
  * Marks the headers of short loops, and gives each header the @work of one time round. Inner loops
  * that are polled count for one time round.
  */
-static bool *find_short_loops(const struct cfg *cfg, uint64_t (*work_of)(LLVMValueRef),
-			      uint64_t *work)
+static bool *find_short_loops(const struct cfg *cfg, const struct poll_scale *scale, uint64_t *work)
 {
 	bool *is_short = zalloc(cfg->blocks.count, sizeof(*is_short));
 
@@ -46,14 +47,14 @@ static bool *find_short_loops(const struct cfg *cfg, uint64_t (*work_of)(LLVMVal
 
 		for_each_inst(inst, block->ref)
 			if (block->loop)
-				work[block->loop->header->index] += work_of(inst);
+				work[block->loop->header->index] += scale->work_of(inst);
 	}
 	for (unsigned int i = 0; i < cfg->loops.count; i++) {
 		const struct loop *loop = cfg->loops.item[i];
 		unsigned int header = loop->header->index;
 		uint64_t whole = trip_bound(cfg, loop) * work[header];
 
-		is_short[header] = whole && whole <= SHORT_WORK;
+		is_short[header] = whole && whole <= scale->short_work;
 		if (loop->parent)
 			work[loop->parent->header->index] +=
 				is_short[header] ? whole : work[header];
@@ -102,11 +103,11 @@ static void trap_if_reached(LLVMBasicBlockRef block)
 	ir_call(ir_intrinsic("llvm.trap", 0, NULL), NULL);
 }
 
-struct list find_poll_sites(LLVMValueRef function, uint64_t (*work_of)(LLVMValueRef inst))
+struct list find_poll_sites(LLVMValueRef function, const struct poll_scale *scale)
 {
 	struct cfg cfg = cfg_build(LLVMGetEntryBasicBlock(function), NULL);
 	uint64_t *work = zalloc(cfg.blocks.count, sizeof(*work));
-	const bool *is_short = find_short_loops(&cfg, work_of, work);
+	const bool *is_short = find_short_loops(&cfg, scale, work);
 	struct list sites = {};
 
 	for (unsigned int i = 0; i < cfg.blocks.count; i++) {
@@ -120,7 +121,7 @@ struct list find_poll_sites(LLVMValueRef function, uint64_t (*work_of)(LLVMValue
 		if (!needed)
 			continue;
 		site = zalloc(1, sizeof(*site));
-		*site = (struct poll_site){ block, work[i] ?: SHORT_WORK };
+		*site = (struct poll_site){ block, work[i] ?: scale->short_work };
 		list_add(&sites, site);
 	}
 	return sites;
@@ -130,13 +131,17 @@ static uint64_t work_on_cpu(LLVMValueRef inst)
 {
 	if (ir_calls(inst, PRINT_FUNCTION))
 		return SHORT_WORK;
+	if (bulk_bytes(inst))
+		return MIN(bulk_bytes(inst), PIECE_BYTES) / BYTES_AT_ONCE + 1;
 	return ir_calls(inst, SLEEF_PREFIX) ? 64 : 1;
 }
 
 void insert_polls(struct kernel *kernel)
 {
-	struct list sites = find_poll_sites(kernel->function, work_on_cpu);
+	struct list sites;
 
+	cut_bulk_work(kernel->function, PIECE_BYTES, PIECE_BYTES);
+	sites = find_poll_sites(kernel->function, &(struct poll_scale){ work_on_cpu, SHORT_WORK });
 	for (unsigned int i = 0; i < sites.count; i++)
 		poll_at(((struct poll_site *)sites.item[i])->block->ref,
 			LLVMGetParam(kernel->function, ENTRY_WORKER));

@@ -10,7 +10,19 @@ struct poll_site {
 	uint64_t work; /* at most, until the next poll */
 };
 
-/* Returns a list of them. @work_of weighs an instruction. It also makes unreachable places trap. */
-struct list find_poll_sites(LLVMValueRef function, uint64_t (*work_of)(LLVMValueRef inst));
+/* What the instructions of a processor weigh, and how much of that may pass with no poll. */
+struct poll_scale {
+	uint64_t (*work_of)(LLVMValueRef inst);
+	uint64_t short_work;
+};
+
+/* Returns a list of them. It also makes unreachable places trap. */
+struct list find_poll_sites(LLVMValueRef function, const struct poll_scale *scale);
+
+/* bulk.c: what @inst copies or fills; UINT64_MAX if that varies; 0 for other instructions. */
+uint64_t bulk_bytes(LLVMValueRef inst);
+
+/* bulk.c: cuts up those of more than @longest bytes. What is left over is less than a piece. */
+void cut_bulk_work(LLVMValueRef function, uint64_t longest, uint64_t piece_bytes);
 
 #endif

@@ -3,6 +3,8 @@
 #ifndef HALTER_COMPILER_TARGET_H
 #define HALTER_COMPILER_TARGET_H
 
+#include <llvm-c/TargetMachine.h>
+
 #include "ir.h"
 
 struct isa {
@@ -26,7 +28,7 @@ extern const struct isa *isa;
 
 /* Both set isa, and make ir.module one for it. The first finds one of the CPU's. */
 void target_select(const char *name);
-void target_use(const char *triple, const struct isa *chosen);
+void target_use(const char *triple, const struct isa *chosen, LLVMRelocMode relocation);
 
 /* Gives @function the attributes that code for this CPU needs. */
 void target_adopt(LLVMValueRef function);

@@ -75,7 +75,7 @@ static void run_slice(struct core_executor *executor, struct drm_halter_executor
 	CORE_TRACE(slice_end, &slice, unit);
 	if (may_be_paused)
 		pthread_rwlock_unlock(&executor->session->running);
-	next->done = slice.done;
+	next->done = next->outcome == HALTER_OUTCOME_FAILED ? 0 : slice.done;
 }
 
 static void count_units(struct drm_halter_executor_next *next)

@@ -124,4 +124,26 @@ TEST(events_in_an_array)
 	EXPECT_TRUE(items_give(source, 32, 4, twice));
 }
 
+static int parity(int id, int size)
+{
+	return 1 + id % 2;
+}
+
+TEST(a_constant_table_of_pointers)
+{
+	EXPECT_TRUE(items_give(
+		"constant int a[] = { 1 }, b[] = { 2 }; constant int *constant both[] = { a, b };" ITEM_KERNEL(
+			"out[i] = both[l % 2][n];"),
+		16, 0, parity));
+}
+
+TEST(all_of_a_gpus_local_memory_is_there_and_none_is_at_null)
+{
+	EXPECT_TRUE(items_give(
+		ITEM_KERNEL(
+			"local int all[12288]; local int *volatile p = all; all[12287 - l] = l % 2;" BARRIER
+			"out[i] = !!p + p[12287 - l];"),
+		16, 0, parity));
+}
+
 TEST_HARNESS_MAIN

@@ -9,8 +9,11 @@ kernel void act(global uint *out, uint what, uint n)
 	if (what == ACT_ENDLESS)
 		for (;;)
 			;
-	if (what == ACT_FAULT)
-		out[1ul << 45] = n;
+	if (what == ACT_FAULT) {
+		if (get_group_id(0) >= n)
+			out[1ul << 45] = n;
+		return;
+	}
 	if (what == ACT_BUSY) {
 		for (uint i = 0; i < n / 8; i++)
 			mark = (mark | 1) * (mark | 1);

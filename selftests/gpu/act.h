@@ -7,7 +7,7 @@ enum act {
 	ACT_MARK, /* each work-item adds n, and its ACT_MARK_OF() in each dimension, to its own word */
 	ACT_ENDLESS,
 	ACT_BUSY, /* each work-item takes some n nanoseconds */
-	ACT_FAULT,
+	ACT_FAULT, /* the work-groups from n on do */
 };
 
 #define ACT_MARK_OF(d, group, groups, id, size) \

@@ -43,6 +43,15 @@ TEST_F(cl, maths_builds_beside_local_memory)
 	EXPECT_NE(NULL, rig_kernel(&self->rig, source, "k", NULL));
 }
 
+TEST_F(cl, exact_division_is_refused)
+{
+	cl_program program = rig_source(&self->rig, "kernel void k(void) {}");
+
+	EXPECT_REFUSED(CL_INVALID_BUILD_OPTIONS, "no correctly rounded",
+		       clBuildProgram(program, 0, NULL, "-cl-fp32-correctly-rounded-divide-sqrt",
+				      NULL, NULL));
+}
+
 TEST_F(cl, groups_are_uniform)
 {
 	struct rig *rig = &self->rig;

@@ -271,7 +271,7 @@ TEST_F(cl, a_fault_is_named_and_costs_the_gpu)
 {
 	struct rig *rig = &self->rig;
 	cl_mem cell = cell_new(rig);
-	cl_event event = act(rig, rig->queue, actor(rig, ACT_FAULT, cell, 1, 0), FULL, NULL);
+	cl_event event = act(rig, rig->queue, actor(rig, ACT_FAULT, cell, FULL - 1, 0), FULL, NULL);
 
 	EXPECT_EQ(CL_OUT_OF_RESOURCES, final_status(event));
 	rig_await(rig, "halter: fault: kernel 'act' faulted on the GPU (an illegal memory access");

@@ -137,12 +137,15 @@ TEST_F(ze, a_fault_loses_the_device)
 {
 	struct rig *rig = &self->rig;
 	ze_command_list_handle_t list = rig_immediate(rig, 0);
+	uint64_t time;
 
 	CHECK(zeCommandListAppendLaunchKernel(list, actor(rig, ACT_FAULT, remote_memory(rig, 4, 0)),
-					      GROUPS(1, 1, 1), NULL, 0, NULL));
+					      GROUPS(2, 1, 1), NULL, 0, NULL));
 	EXPECT_EQ(ZE_RESULT_ERROR_DEVICE_LOST, zeCommandListHostSynchronize(list, FOREVER));
 	EXPECT_TRUE(rig_heard("faulted on the GPU"));
 	EXPECT_EQ(ZE_RESULT_ERROR_DEVICE_LOST, zeDeviceGetStatus(rig->device));
+	CHECK(zeCommandListAppendWriteGlobalTimestamp(list, &time, NULL, 0, NULL));
+	EXPECT_EQ(ZE_RESULT_ERROR_DEVICE_LOST, zeCommandListHostSynchronize(list, FOREVER));
 }
 
 TEST_F(ze, what_it_lacks_is_refused)

@@ -50,7 +50,8 @@ static LLVMValueRef local_memory(void)
 							  "halter_local", SPACE_LOCAL);
 
 	LLVMSetAlignment(memory, HALTER_KERNEL_ALIGN);
-	return LLVMBuildAddrSpaceCast(ir.builder, memory, ir.ptr, "");
+	return LLVMBuildAddrSpaceCast(ir.builder, ir_field(memory, HALTER_GPU_LOCAL_START), ir.ptr,
+				      "");
 }
 
 /* The arguments lie in the parameter itself, behind no pointer. */

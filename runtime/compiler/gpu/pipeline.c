@@ -8,9 +8,20 @@
 
 #include <llvm-c/DebugInfo.h>
 
+#include "../polls.h"
 #include "../program.h"
 #include "../records.h"
 #include "../target.h"
+
+/* The back end would make a loop of bytes, with no poll, of any longer copy or fill. */
+#define LONGEST_BULK 127
+#define PIECE_BYTES 64
+
+static void cut_bulk(struct kernel *kernel)
+{
+	cut_bulk_work(kernel->function, LONGEST_BULK, PIECE_BYTES);
+	cut_bulk_work(kernel->function, LONGEST_BULK, 1);
+}
 
 static const struct pass passes[] = {
 	{ "total", make_total, NULL },
@@ -25,6 +36,7 @@ static const struct pass passes[] = {
 	{ "unroll", unroll_tight_loops, "function(loop-unroll<no-partial;no-runtime;no-peeling>)" },
 	/* The driver may share a loop's counter among work-items that came in at different places. */
 	{ "roots", loosen_roots, "function(lower-switch,fix-irreducible)" },
+	{ "bulk", cut_bulk, NULL },
 	{ "polls", insert_gpu_polls, NULL },
 	{ "atomics", lower_gpu_atomics, "function(mem2reg,adce)" },
 };

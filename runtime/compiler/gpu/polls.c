@@ -18,6 +18,12 @@
 #define CREDIT 2048
 #define GLOBAL_ACCESS 32
 #define BARRIER 32
+#define ACCESS_BYTES 16
+
+static uint64_t accesses(uint64_t bytes)
+{
+	return (bytes + ACCESS_BYTES - 1) / ACCESS_BYTES;
+}
 
 /* All work-items of the GPU may be queueing for one address. */
 static uint64_t work_of(LLVMValueRef inst)
@@ -30,8 +36,11 @@ static uint64_t work_of(LLVMValueRef inst)
 		return is_local_pointer(LLVMGetOperand(inst, 0)) ? GLOBAL_ACCESS : CREDIT;
 	if (LLVMIsALoadInst(inst) || LLVMIsAStoreInst(inst)) {
 		pointer = LLVMGetOperand(inst, LLVMIsAStoreInst(inst) ? 1 : 0);
-		return is_local_pointer(pointer) ? 1 : GLOBAL_ACCESS;
+		return (is_local_pointer(pointer) ? 1 : GLOBAL_ACCESS) *
+		       accesses(ir_size(ir_accessed_type(inst)));
 	}
+	if (bulk_bytes(inst))
+		return GLOBAL_ACCESS * accesses(bulk_bytes(inst));
 	return LLVMIsACallInst(inst) && ir_callee(inst) && !LLVMIsDeclaration(ir_callee(inst)) ?
 		       64 :
 		       1;
@@ -133,7 +142,8 @@ static void poll_at(const struct poll_site *site, LLVMValueRef credit, LLVMValue
 
 void insert_gpu_polls(struct kernel *kernel)
 {
-	struct list sites = find_poll_sites(kernel->function, work_of);
+	struct list sites =
+		find_poll_sites(kernel->function, &(struct poll_scale){ work_of, CREDIT });
 	LLVMBasicBlockRef exit;
 	struct map seen = {};
 	LLVMValueRef credit, word;

@@ -23,7 +23,7 @@ void ptx_select_target(void)
 	LLVMInitializeNVPTXTarget();
 	LLVMInitializeNVPTXTargetMC();
 	LLVMInitializeNVPTXAsmPrinter();
-	target_use("nvptx64-nvidia-cuda", &gpu);
+	target_use("nvptx64-nvidia-cuda", &gpu, LLVMRelocStatic);
 }
 
 static LLVMValueRef call_assembly(const char *text, const char *constraints, LLVMTypeRef result,

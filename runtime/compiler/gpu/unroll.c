@@ -5,9 +5,6 @@
  */
 #include "gpu.h"
 
-#include <llvm-c/DebugInfo.h>
-#include <string.h>
-
 #include "../cfg.h"
 
 #define HINTS "llvm.loop"
@@ -27,27 +24,12 @@ static bool is_tight(const struct cfg *cfg, const struct loop *loop)
 		if (block->loop != loop || holds_barrier(block->ref))
 			return false;
 		for_each_inst(inst, block->ref) {
-			if (LLVMIsAStoreInst(inst) || LLVMIsAAtomicRMWInst(inst) ||
-			    LLVMIsAAtomicCmpXchgInst(inst))
+			if (LLVMIsAStoreInst(inst) || ir_is_atomic_update(inst))
 				return false;
 			size += !LLVMIsAPHINode(inst);
 		}
 	}
 	return size <= MOST_INSTRUCTIONS;
-}
-
-/* A loop's hints start with a reference to themselves. */
-static void ask_for_copies(LLVMValueRef branch)
-{
-	static const char name[] = HINTS ".unroll.count";
-	LLVMMetadataRef count[] = { LLVMMDStringInContext2(ir.context, name, strlen(name)),
-				    LLVMValueAsMetadata(ir_const(ir.i32, COPIES)) };
-	LLVMMetadataRef parts[] = { LLVMTemporaryMDNode(ir.context, NULL, 0),
-				    LLVMMDNodeInContext2(ir.context, count, ARRAY_SIZE(count)) };
-	LLVMMetadataRef hints = LLVMMDNodeInContext2(ir.context, parts, ARRAY_SIZE(parts));
-
-	LLVMMetadataReplaceAllUsesWith(parts[0], hints);
-	LLVMSetMetadata(branch, ir_metadata_kind(HINTS), LLVMMetadataAsValue(ir.context, hints));
 }
 
 void unroll_tight_loops(struct kernel *kernel)
@@ -61,6 +43,6 @@ void unroll_tight_loops(struct kernel *kernel)
 
 		if (loop->latches.count == 1 && !ir_has_metadata(branch, HINTS) &&
 		    !trip_bound(&cfg, loop) && is_tight(&cfg, loop))
-			ask_for_copies(branch);
+			ir_hint_loop(branch, HINTS ".unroll.count", ir_const(ir.i32, COPIES));
 	}
 }

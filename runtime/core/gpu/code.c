@@ -24,6 +24,10 @@ static void load(struct core_chore *chore)
 	function->result = cuda.cuModuleLoadData(&function->module, function->image) ?:
 				   cuda.cuModuleGetFunction(&function->handle, function->module,
 							    HALTER_GPU_SYMBOL);
+	if (!function->result)
+		function->result = cuda.cuFuncSetAttribute(
+			function->handle, CUDA_MAX_DYNAMIC_SHARED_BYTES,
+			HALTER_GPU_LOCAL_START + function->gpu->device.local_bytes);
 }
 
 static void unload(struct core_chore *chore)

@@ -36,6 +36,7 @@ enum cuda_jit_option {
 	CUDA_JIT_ERROR_LOG_BYTES = 6,
 };
 
+#define CUDA_MAX_DYNAMIC_SHARED_BYTES 8
 #define CUDA_INPUT_PTX 1
 #define CUDA_STREAM_NON_BLOCKING 1
 #define CUDA_HOST_MAPPED 2
@@ -86,6 +87,7 @@ struct cuda_rectangle {
 	X(cuModuleLoadData, void **module, const void *image)                                      \
 	X(cuModuleUnload, void *module)                                                            \
 	X(cuModuleGetFunction, void **function, void *module, const char *name)                    \
+	X(cuFuncSetAttribute, void *function, int attribute, int value)                            \
 	X(cuOccupancyMaxActiveBlocksPerMultiprocessor, int *blocks, void *function, int threads,   \
 	  size_t shared_bytes)                                                                     \
 	X(cuLaunchKernel, void *function, unsigned int blocks_x, unsigned int blocks_y,            \

@@ -14,6 +14,11 @@ struct launch_work {
 	struct halter_gpu_launch *parameter;
 };
 
+static size_t shared_bytes(const struct core_launch *launch)
+{
+	return launch->local_bytes ? HALTER_GPU_LOCAL_START + launch->local_bytes : 0;
+}
+
 /* A part of a row, whole rows of a plane, or whole planes: at most @most groups from @start on. */
 static void choose_box(const uint64_t groups[3], const uint64_t start[3], uint64_t most,
 		       uint64_t box[3])
@@ -42,7 +47,7 @@ static int issue(const struct core_gpu_work *work, void *stream, uint64_t first,
 	choose_box(groups, parameter->first_group, *count, box);
 	*count = box[0] * box[1] * box[2];
 	return cuda.cuLaunchKernel(launch->function->handle, box[0], box[1], box[2], size[0],
-				   size[1], size[2], launch->local_bytes, stream,
+				   size[1], size[2], shared_bytes(launch), stream,
 				   (void *[]){ parameter }, NULL);
 }
 
@@ -53,7 +58,7 @@ static int find_least(const struct core_launch *launch, uint64_t *least)
 	int each = 0;
 	int result = cuda.cuOccupancyMaxActiveBlocksPerMultiprocessor(
 		&each, launch->function->handle, (int)(size[0] * size[1] * size[2]),
-		launch->local_bytes);
+		shared_bytes(launch));
 
 	*least = core_max(core_div_up(each, CORE_GPU_STREAMS - 1), 1) *
 		 launch->function->gpu->device.units;

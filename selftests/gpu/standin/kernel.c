@@ -14,6 +14,7 @@
 /* It is the link, the image, the module and the function. Unlimited, a kernel takes all it can. */
 struct code {
 	uintptr_t registers;
+	unsigned int shared_bytes;
 };
 
 struct launch {
@@ -43,7 +44,7 @@ static void *copy_of(const void *bytes, size_t size)
 int cuLinkCreate_v2(unsigned int count, enum cuda_jit_option *options, uintptr_t *values,
 		    void **link)
 {
-	struct code code = { .registers = 255 };
+	struct code code = { .registers = 255, .shared_bytes = BLOCK_SHARED_BYTES };
 
 	for (unsigned int i = 0; i < count; i++)
 		if (options[i] == CUDA_JIT_MAX_REGISTERS)
@@ -94,6 +95,14 @@ int cuModuleUnload(void *module)
 int cuModuleGetFunction(void **function, void *module, const char *name)
 {
 	*function = module;
+	return admit();
+}
+
+int cuFuncSetAttribute(void *function, int attribute, int value)
+{
+	if (attribute != CUDA_MAX_DYNAMIC_SHARED_BYTES || value > MOST_SHARED_BYTES)
+		return CUDA_INVALID_VALUE;
+	((struct code *)function)->shared_bytes = value;
 	return admit();
 }
 
@@ -173,9 +182,10 @@ static void *run(void *data)
 
 	if (launch->args.what == ACT_MARK)
 		mark(launch);
-	else if (launch->args.what == ACT_FAULT)
+	else if (launch->args.what == ACT_FAULT &&
+		 launch->first_group[0] + launch->grid[0] > launch->args.n)
 		sticky_result = ILLEGAL_ADDRESS;
-	else
+	else if (launch->args.what != ACT_FAULT)
 		take_time(launch,
 			  launch->args.what == ACT_BUSY ? waves * launch->args.n : UINT64_MAX);
 	free(launch);
@@ -201,7 +211,7 @@ int cuLaunchKernel(void *function, unsigned int blocks_x, unsigned int blocks_y,
 
 	if (result || !launch.blocks || blocks_x > INT32_MAX || blocks_y > UINT16_MAX ||
 	    blocks_z > UINT16_MAX || threads > BLOCK_THREADS || threads_z > BLOCK_DEPTH ||
-	    shared_bytes > BLOCK_SHARED_BYTES)
+	    shared_bytes > ((struct code *)function)->shared_bytes)
 		return result ?: CUDA_INVALID_VALUE;
 	if (threads * ((struct code *)function)->registers > BLOCK_REGISTERS)
 		return OUT_OF_RESOURCES;

@@ -31,6 +31,7 @@ int cuMemGetInfo_v2(size_t *free_bytes, size_t *total_bytes);
 #define BLOCK_DEPTH 64
 #define BLOCK_REGISTERS 65536
 #define BLOCK_SHARED_BYTES (48 << 10)
+#define MOST_SHARED_BYTES (64 << 10) /* for a function that asks */
 
 /* Once it is set, every call returns it. */
 extern atomic_int sticky_result;
