@@ -177,7 +177,8 @@ class Runner:
             "TMPDIR": scratch,
             "HALTER_CACHE_DIR": str(self.cache),
             "HALTER_DEVICE": stage.device,
-            "ASAN_OPTIONS": "allocator_may_return_null=1",
+            # Its guess at the bounds of a loaded library's thread-local data can crash it.
+            "ASAN_OPTIONS": "allocator_may_return_null=1:intercept_tls_get_addr=0",
             "UBSAN_OPTIONS": "print_stacktrace=1",
             **stage.environment,
         }

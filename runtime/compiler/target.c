@@ -11,7 +11,7 @@
 const struct isa *isa;
 static LLVMTargetMachineRef machine;
 
-void target_use(const char *triple, const struct isa *chosen, LLVMRelocMode relocation)
+void target_use(const char *triple, const struct isa *chosen, LLVMCodeModel model)
 {
 	LLVMTargetRef target;
 	char *message;
@@ -22,7 +22,7 @@ void target_use(const char *triple, const struct isa *chosen, LLVMRelocMode relo
 	machine = LLVMCreateTargetMachine(target, triple, isa->cpu, isa->features,
 					  debug_is_plain() ? LLVMCodeGenLevelNone :
 							     LLVMCodeGenLevelDefault,
-					  relocation, LLVMCodeModelDefault);
+					  LLVMRelocPIC, model);
 	LLVMSetTarget(ir.module, triple);
 	LLVMSetModuleDataLayout(ir.module, LLVMCreateTargetDataLayout(machine));
 }
@@ -36,7 +36,7 @@ void target_select(const char *name)
 	if (!each->name)
 		die(HALTER_CC_FAILED, "unknown instruction set '%s'", name);
 	arch_load_back_end();
-	target_use(arch_triple, each, LLVMRelocPIC);
+	target_use(arch_triple, each, LLVMCodeModelDefault);
 }
 
 void target_adopt(LLVMValueRef function)

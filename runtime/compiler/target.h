@@ -28,7 +28,7 @@ extern const struct isa *isa;
 
 /* Both set isa, and make ir.module one for it. The first finds one of the CPU's. */
 void target_select(const char *name);
-void target_use(const char *triple, const struct isa *chosen, LLVMRelocMode relocation);
+void target_use(const char *triple, const struct isa *chosen, LLVMCodeModel model);
 
 /* Gives @function the attributes that code for this CPU needs. */
 void target_adopt(LLVMValueRef function);

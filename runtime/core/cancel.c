@@ -30,6 +30,8 @@
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* clang-format off */
+SHIELD(accept4, int, (int fd, struct sockaddr *from, socklen_t *size, int flags),
+       fd, from, size, flags)
 SHIELD(close, int, (int fd), fd)
 SHIELD(connect, int, (int fd, const struct sockaddr *to, socklen_t size), fd, to, size)
 SHIELD(eventfd_write, int, (int fd, eventfd_t value), fd, value)
@@ -44,6 +46,7 @@ SHIELD(poll, int, (struct pollfd *fds, nfds_t count, int ms), fds, count, ms)
 SHIELD(pread, ssize_t, (int fd, void *to, size_t size, off_t at), fd, to, size, at)
 SHIELD(pthread_cond_wait, int, (pthread_cond_t *cond, pthread_mutex_t *lock), cond, lock)
 SHIELD(pthread_join, int, (pthread_t thread, void **value), thread, value)
+SHIELD(recv, ssize_t, (int fd, void *to, size_t size, int flags), fd, to, size, flags)
 SHIELD(recvmsg, ssize_t, (int fd, struct msghdr *message, int flags), fd, message, flags)
 SHIELD(send, ssize_t, (int fd, const void *data, size_t size, int flags), fd, data, size, flags)
 SHIELD(sendmsg, ssize_t, (int fd, const struct msghdr *message, int flags), fd, message, flags)

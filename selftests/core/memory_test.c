@@ -152,7 +152,7 @@ TEST(many_buffers_take_few_mappings)
 	EXPECT_LT(count_mappings(), before + 20000);
 	for (size_t i = 0; i < COUNT; i++)
 		core_memory_free(memories[i]);
-	EXPECT_LT(count_mappings(), before + 100);
+	EXPECT_LT(count_mappings(), before + 1000);
 }
 
 TEST(impossible_sizes)

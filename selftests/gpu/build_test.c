@@ -43,6 +43,15 @@ TEST_F(cl, maths_builds_beside_local_memory)
 	EXPECT_NE(NULL, rig_kernel(&self->rig, source, "k", NULL));
 }
 
+TEST_F(cl, a_table_of_pointers_builds)
+{
+	const char *source =
+		"constant int a[] = { 1, 3 }, b[] = { 2, 4 }; constant int *constant both[] = { a, b };"
+		"kernel void k(global int *p) { *p = both[p[0] & 1][p[1]]; }";
+
+	EXPECT_NE(NULL, rig_kernel(&self->rig, source, "k", NULL));
+}
+
 TEST_F(cl, exact_division_is_refused)
 {
 	cl_program program = rig_source(&self->rig, "kernel void k(void) {}");

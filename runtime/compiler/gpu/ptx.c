@@ -23,7 +23,8 @@ void ptx_select_target(void)
 	LLVMInitializeNVPTXTarget();
 	LLVMInitializeNVPTXTargetMC();
 	LLVMInitializeNVPTXAsmPrinter();
-	target_use("nvptx64-nvidia-cuda", &gpu, LLVMRelocStatic);
+	/* In any other model, LLVM turns tables of pointers into offsets, which PTX cannot hold. */
+	target_use("nvptx64-nvidia-cuda", &gpu, LLVMCodeModelLarge);
 }
 
 static LLVMValueRef call_assembly(const char *text, const char *constraints, LLVMTypeRef result,
