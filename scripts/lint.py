@@ -47,9 +47,11 @@ ARCHITECTURE_WORDS = (
     r"(?i:x86|\b(avx|sse[2-4]|[xyz]mm[0-9]|neon\b)|cpuid|mxcsr|advsimd)|\b_mm[0-9]*_|\w+intrin\.h"
     r"|__builtin_(ia32|cpu_|aarch64)|__aarch64__|uc_mcontext|__asm__ volatile\(\"[a-z]"
 )
-ARCHITECTURE_PLACES = ("runtime/arch/", "selftests/arch/", "Documentation/", "README.md", "debian/")
-ARCHITECTURE_PLACES += ("scripts/lint.py", "scripts/module.mk", "scripts/setup.sh", "scripts/vm.py")
-ARCHITECTURE_PLACES += ("scripts/debug-kernel.", "scripts/unpack", "selftests/packages/")
+ARCHITECTURE_PLACES = (
+    *("runtime/arch/", "selftests/arch/", "Documentation/", "README.md", "debian/"),
+    *("scripts/lint.py", "scripts/module.mk", "scripts/setup.sh", "scripts/vm.py"),
+    *("scripts/debug-kernel.", "scripts/unpack", "selftests/packages/"),
+)
 
 # The compiler's options that change the meaning of a source.
 MEANING = re.compile(r"-(I|D|U|std=|pthread|fno-strict|fwrapv)")

@@ -30,8 +30,8 @@ $(foreach dir,opencl builtins compiler promises,$(eval $(call opencl_test_dir,$(
 
 # The harness leaves each case by _exit(), which LeakSanitizer does not see.
 ifneq ($(findstring address,$(SANITIZE)),)
-LEAK_CHECK_OBJS := $(O)/selftests/leak_check.o
-LEAK_CHECK_LIBS := -Wl,--wrap=_exit
+ASAN_OBJS := $(O)/selftests/leak_check.o $(O)/selftests/quiet_fork.o
+ASAN_LIBS := -Wl,--wrap=_exit
 endif
 
 # The harness's macros take long to instrument and optimise, and no time to run.
@@ -53,10 +53,10 @@ programs := $$(patsubst %.$(2),$$(O)/%,$$(wildcard selftests/$(1)/*_test.$(2)))
 helpers := $$(patsubst %.c,$$(O)/%.o,$$(filter-out %_test.c,$$(wildcard selftests/$(1)/*.c)))
 TEST_PROGRAMS += $$(programs)
 $$(if $$(programs),$$(programs:=.o) $$(helpers)): | $$(LINUX_TOOLS)
-$$(programs): %: %.o $$(helpers) $$(TEST_OBJS_$(1)) $$(LEAK_CHECK_OBJS) | \
+$$(programs): %: %.o $$(helpers) $$(TEST_OBJS_$(1)) $$(ASAN_OBJS) | \
 		$$(if $$(filter -lhalter,$$(TEST_LIBS_$(1))),$$(O)/libhalter.so)
 	$$(call say,LD)$(3) $$(SANITIZERS) $$(LDFLAGS) -pthread -o $$@ $$^ $$(TEST_LIBS_$(1)) \
-		$$(LEAK_CHECK_LIBS) -lm
+		$$(ASAN_LIBS) -lm
 endef
 $(foreach dir,$(TEST_DIRS),$(eval $(call test_programs,$(dir),c,$$(CC))))
 $(foreach dir,$(TEST_DIRS),$(eval $(call test_programs,$(dir),cpp,$$(CXX))))

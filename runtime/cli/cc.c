@@ -79,26 +79,37 @@ static int read_flags(struct job *job)
 }
 
 /* It may be a pipe. */
-static int read_input(struct job *job)
+static int read_stream(FILE *from, struct core_blob *blob)
 {
-	FILE *from = strcmp(job->path, "-") ? fopen(job->path, "re") : stdin;
-	FILE *to = from ? open_memstream(&job->input.data, &job->input.size) : NULL;
-	int err = to ? 0 : errno;
+	FILE *to = open_memstream(&blob->data, &blob->size);
 	char part[BUFSIZ];
+	int err = 0;
 
+	if (!to)
+		return -ENOMEM;
 	while (!err && !feof(from)) {
 		size_t size = fread(part, 1, sizeof(part), from);
 
 		if (ferror(from) || fwrite(part, 1, size, to) < size)
-			err = errno;
+			err = errno ? -errno : -EIO;
 		else if (ftell(to) > CORE_MAX_INPUT_BYTES)
-			err = EFBIG;
+			err = -EFBIG;
 	}
-	if (to)
-		fclose(to);
+	fclose(to);
+	return err;
+}
+
+static int read_input(struct job *job)
+{
+	FILE *from = strcmp(job->path, "-") ? fopen(job->path, "re") : stdin;
+	int err = from ? read_stream(from, &job->input) : -errno;
+
 	if (from)
 		fclose(from);
-	return err ? complain("cannot read '%s': %s", job->path, strerror(err)) : 0;
+	if (from && !err)
+		return 0;
+	complain("cannot read '%s': %s", job->path, strerror(-err));
+	return EXIT_HALTER_FAILED;
 }
 
 static enum core_program_format format_of(const struct core_blob *input)
@@ -206,7 +217,7 @@ static int show_kernels(const struct job *job, const struct core_program *progra
 /* Remarks are of most use with their lines, which the binary is not to carry unasked. */
 static int show(const struct job *job, const struct core_program *program)
 {
-	struct core_program *with_lines;
+	struct core_program *with_lines = NULL;
 	int status;
 
 	if (job->options->given[SHOW] || job->for_gpu || job->format != CORE_PROGRAM_SOURCE)
@@ -242,7 +253,7 @@ static bool is_same_file(const char *a, const char *b)
 static int compile(struct job *job)
 {
 	const char *output = job->options->given[OUTPUT];
-	struct core_program *program;
+	struct core_program *program = NULL;
 	int status;
 
 	if (output && is_same_file(output, job->path))

@@ -68,18 +68,18 @@ static int check_writable(char *path)
 
 	while (stat(path, &status)) {
 		if (errno != ENOENT)
-			return errno;
+			return -errno;
 		path = dirname(path);
 	}
 	if (!S_ISDIR(status.st_mode))
-		return ENOTDIR;
-	return access(path, W_OK | X_OK) ? errno : 0;
+		return -ENOTDIR;
+	return access(path, W_OK | X_OK) ? -errno : 0;
 }
 
 void diagnose_cache(void)
 {
 	char *cache = core_cache_directory(), *copy = cache ? strdup(cache) : NULL;
-	int err = copy ? check_writable(copy) : ENOENT;
+	int err = copy ? -check_writable(copy) : ENOENT;
 
 	if (!cache)
 		print_line("Cache:", "none, since HOME is not set");

@@ -38,7 +38,7 @@ static LLVMValueRef make_ints(struct map *ints, LLVMValueRef mask)
 {
 	LLVMTypeRef type = LLVMVectorType(ir.i32, LLVMGetVectorSize(LLVMTypeOf(mask)));
 	LLVMOpcode opcode = LLVMGetInstructionOpcode(mask);
-	LLVMValueRef operands[2];
+	LLVMValueRef operands[2] = {};
 
 	switch (opcode) {
 	case LLVMPHI:

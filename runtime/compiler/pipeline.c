@@ -113,7 +113,7 @@ struct bytes compile_kernel(struct kernel *kernel, const char *isa_name, const c
 						   remarks :
 						   LLVMPrintModuleToString(ir.module);
 
-			return (struct bytes){ text, strlen(text) };
+			return (struct bytes){ text, text ? strlen(text) : 0 };
 		}
 	}
 	if (dump && strcmp(dump, "asm") != 0)

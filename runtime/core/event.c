@@ -333,7 +333,7 @@ static uint64_t as_shown(const struct core_event *event, uint64_t units)
 
 	if (!units || event->plan.kind != CORE_WORK_DISPATCH || range->joined == 1)
 		return units;
-	return (unsigned __int128)units * range->group_count[0] / core_strips_in_row(range);
+	return (__uint128_t)units * range->group_count[0] / core_strips_in_row(range);
 }
 
 struct core_progress core_event_progress(struct core_event *event)

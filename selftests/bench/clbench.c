@@ -115,7 +115,7 @@ static int escape_time(float cr, float ci, int limit)
 static bool mandelbrot(struct bench *bench)
 {
 	const int scale = SIZES(4096, 256, 64), w = 3 * scale, h = 2 * scale, limit = 200,
-		  stride = SIZES(97, 7, 7);
+		  stride = large_sizes() ? 97 : 7;
 	const float left = -2.125f, top = -1.0f, step = 1.0f / scale;
 	const int *out = arg_output(bench, w * h * sizeof(int));
 	bool right = true;
@@ -215,7 +215,7 @@ static bool nbody(struct bench *bench)
 	declare_work(bench, 19.0 * n * n, buffer_bytes(bench));
 
 	right = sum_floats(bench, accel, 4 * n);
-	for (int i = 0; i < n; i += SIZES(1021, 5, 5))
+	for (int i = 0; i < n; i += large_sizes() ? 1021 : 5)
 		right &= acceleration_is_right(&accel[4 * i], &body[4 * i], body, n, softening);
 	return right;
 }

@@ -119,7 +119,6 @@ TEST_F(ze, f8_a_child_makes_a_context_and_runs_while_the_parent_does)
 
 	CHECK(zeCommandListAppendLaunchKernel(list, spinner(&self->rig, words, 0), GROUPS(1, 1, 1),
 					      NULL, 0, NULL));
-	/* An executor allocates as it starts, and ASan would leave the child that lock held. */
 	while (!__atomic_load_n(&words[1], __ATOMIC_RELAXED))
 		usleep(1000);
 	child = fork();

@@ -107,7 +107,7 @@ TEST(the_host_is_shown_waiting_for_an_event_with_no_command)
 
 static bool child_has_its_own(void)
 {
-	struct rig rig;
+	static struct rig rig;
 
 	if (!strstr(graph_of(getpid()), "does not use Halter"))
 		return false;
