@@ -75,12 +75,12 @@ orphans() {
 	' /sys/kernel/debug/slab/kmalloc-*/alloc_traces | sort
 }
 
-# Prints what the module, which lay at $1 and had size $2, has left allocated.
+# Prints what the module, whose code lay from $1 to $2, has left allocated.
 leaks() {
 	local caller count
 
 	comm -13 /run/orphans <(orphans) | while read -r caller count; do
-		((caller >= $1 && caller < $1 + $2)) || continue
+		((caller >= $1 && caller <= $2)) || continue
 		printf '%s objects from .text+%#x; ' "$count" $((caller - $1))
 	done
 }
@@ -105,13 +105,15 @@ remove() {
 }
 
 unload() {
-	local size base left tries
+	local base last left tries
 
-	read -r _ size _ _ _ base _ < <(grep '^halter ' /proc/modules) || return 0
+	read -r _ _ _ _ _ base _ < <(grep '^halter ' /proc/modules) || return 0
+	# The size in that file includes data, and so reaches into the code of the next module.
+	read -r last _ < <(grep -i ' t .*\[halter\]$' /proc/kallsyms | sort -r)
 	remove
 	# Some objects are freed only after an RCU grace period.
 	for ((tries = 0; tries < 4; tries++)); do
-		left=$(leaks "$base" "$size")
+		left=$(leaks "$base" $((0x$last | 0xfff)))
 		[[ $left ]] || return 0
 		sleep 2
 	done
