@@ -284,13 +284,14 @@ TEST_F(cl, t7_reported_without_an_event)
 TEST_F(cl, limit_is_for_each_kernel_and_not_their_sum)
 {
 	struct rig *rig = &self->rig;
+	cl_event gate = rig_user_event(rig), events[5];
 	struct held held[5];
-	cl_event events[5];
 
 	for (int i = 0; i < 5; i++) {
 		held_init(rig, &held[i], AMPLE_MS);
-		events[i] = step_launch(rig, rig->queue, held[i].kernel, NULL);
+		events[i] = step_launch(rig, rig->queue, held[i].kernel, gate);
 	}
+	CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
 	for (int i = 0; i < 5; i++)
 		held_release(&held[i], AMPLE_MS / 3);
 	EXPECT_EQ(CL_SUCCESS, clWaitForEvents(5, events));
