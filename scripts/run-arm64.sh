@@ -14,6 +14,8 @@ export OCL_ICD_VENDORS=$build/vendors
 
 # The emulator would write its cores into the tree.
 ulimit -c 0
+# It takes seconds to reserve the arena, maybe on a kernel's clock. Under a limit there is no arena.
+ulimit -v $((64 << 20))
 emulator=(qemu-aarch64 -L /usr/aarch64-linux-gnu -E "LD_LIBRARY_PATH=$2")
 failed=0
 for test in "${@:3}"; do

@@ -121,6 +121,8 @@ class Stage:
                 return [*run, "--engine", "gpu", "--", program]
             if test.name.startswith(FOR_GPU) and test.compiled:
                 standin = f"LD_LIBRARY_PATH={self.build}/selftests/gpu/standin"
+                if loader := self.environment.get("LD_LIBRARY_PATH"):
+                    standin += f":{loader}"
                 return ["env", standin, *run, "--engine", "gpu", "--", program]
             return [*run, "--", program]
         if test.directory == "device" and test.compiled:

@@ -20,7 +20,7 @@ declare -rA packages=(
 	[check]="g++:g++ opencl-clhpp-headers python3:python3 clinfo:clinfo xz-utils:xz
 		clang-$spirv spirv-tools gdb:gdb libclc-$llvm"
 	[module]="gcc:gcc kmod xz-utils:xz libelf1"
-	[vm]="qemu-system-x86:qemu-system-x86_64 python3-venv file:file clinfo:clinfo"
+	[vm]="qemu-system-x86:qemu-system-x86_64 python3-venv file:file clinfo:clinfo mount:mount"
 	[arm64]="gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user:qemu-aarch64"
 	[debug]="flex:flex bison:bison bc:bc libelf-dev"
 	[lint]="clang-format-19 clang-tidy-19 shellcheck:shellcheck sparse:sparse perl python3-venv

@@ -161,15 +161,23 @@ static ze_result_t copy_from_context(struct scene *scene)
 	return result;
 }
 
+/* A validation layer refuses a size that ends inside the pattern. */
+static size_t filled_ints(void)
+{
+	return getenv("ZE_ENABLE_VALIDATION_LAYER") ? 4 : 5;
+}
+
 static ze_result_t fill(struct scene *scene)
 {
 	return zeCommandListAppendMemoryFill(scene->list, scene->to, (int[]){ 8, 9 },
-					     2 * sizeof(int), 5 * sizeof(int), EVENTS(scene));
+					     2 * sizeof(int), filled_ints() * sizeof(int),
+					     EVENTS(scene));
 }
 
 static bool is_filled(const struct scene *scene)
 {
-	return STARTS_WITH(scene, 8, 9, 8, 9, 8);
+	return filled_ints() == 4 ? STARTS_WITH(scene, 8, 9, 8, 9) :
+				    STARTS_WITH(scene, 8, 9, 8, 9, 8);
 }
 
 static ze_result_t write_time(struct scene *scene)

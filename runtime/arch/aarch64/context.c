@@ -63,7 +63,8 @@ __asm__(".pushsection .text\n"
 
 CORE_UNSANITIZED void *core_context_make(char *top, core_context_fn *run, void *data)
 {
-	struct frame *frame = (struct frame *)top - 1;
+	/* A call pushes nothing, and a trap is known by a stack pointer that is below the top. */
+	struct frame *frame = (struct frame *)(top - 16) - 1;
 
 	*frame = (struct frame){ .x19 = run, .x20 = data, .resume = core_context_enter };
 	return frame;
