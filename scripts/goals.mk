@@ -145,7 +145,7 @@ bench:
 	$(call need_conda,$(INTEL))
 	$(setup) build bench
 	$(call from_conda,$(POCL),pocl-cpu=7.1)
-	$(call from_conda,$(INTEL),intel-opencl-rt)
+	$(call from_conda,$(INTEL),intel-opencl-rt=2026.2)
 	+@$(submake) all bench-programs $(O)/selftests/bench/clgemm
 	@selftests/bench/run.sh $(O) $(POCL) $(INTEL) $(ROUNDS) $(PARTS)
 

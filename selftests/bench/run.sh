@@ -29,8 +29,8 @@ part_kernels() {
 
 part_overheads() {
 	echo "Overheads (us; responsive, endless and idle in ms)"
-	# The other figures describe the experiment, not its result.
-	compare --only 'median|p99|per_|max|cpu' -- "$programs/cllatency"
+	# The others are parts of these, or describe the experiment.
+	compare --only 'median|p99|per_|max|cpu|with_event|small_|transfer' -- "$programs/cllatency"
 }
 
 part_first() {

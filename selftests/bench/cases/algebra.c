@@ -170,6 +170,7 @@ bool kepler_double(struct bench *bench)
 
 	arg_int(bench, n);
 	run_1d(bench, n, 128);
+	declare_work(bench, 0, buffer_bytes(bench));
 
 	hash_words(bench, anomaly, 2 * n);
 	for (int i = 0; i < n; i++)

@@ -108,6 +108,7 @@ bool median(struct bench *bench)
 	bool right = true;
 
 	run_tiles(bench, w, h, 10, 10);
+	declare_work(bench, 0, buffer_bytes(bench));
 
 	hash_words(bench, out, w * h / 4);
 	for (int i = 0; i < w * h; i++)
@@ -164,6 +165,7 @@ bool rotate_image(struct bench *bench)
 	arg_float(bench, cosine);
 	arg_float(bench, sine);
 	run_tiles(bench, w, h, 8, 8);
+	declare_work(bench, 0, buffer_bytes(bench));
 
 	hash_words(bench, out, w * h);
 	for (int i = 0; i < 4 * w * h; i++) {
@@ -219,6 +221,7 @@ bool fir_short(struct bench *bench)
 	arg_int(bench, taps);
 	arg_int(bench, n);
 	run_1d(bench, n, 100);
+	declare_work(bench, 0, buffer_bytes(bench));
 
 	hash_words(bench, out, n / 2);
 	for (int i = 0; i < n; i++) {

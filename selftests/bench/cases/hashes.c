@@ -74,6 +74,7 @@ bool sha256(struct bench *bench)
 
 	arg_int(bench, n);
 	run_1d(bench, n, 64);
+	declare_work(bench, 0, buffer_bytes(bench));
 
 	hash_words(bench, digest, 8 * n);
 	derive_constants(&constants);
@@ -102,6 +103,7 @@ bool crc32(struct bench *bench)
 	arg_buffer(bench, table, 256 * sizeof(*table), false);
 	arg_int(bench, length);
 	run_1d(bench, n, 1);
+	declare_work(bench, 0, buffer_bytes(bench));
 
 	hash_words(bench, out, n);
 	for (int packet = 0; packet < n; packet++) {
@@ -137,6 +139,7 @@ bool philox(struct bench *bench)
 
 	arg_int(bench, seed);
 	run_1d(bench, n, ANY_SIZE);
+	declare_work(bench, 0, buffer_bytes(bench));
 
 	hash_words(bench, out, 4 * n);
 	for (int i = 0; i < n; i++)
@@ -177,6 +180,7 @@ bool monte_carlo(struct bench *bench)
 	arg_float(bench, vol);
 	arg_int(bench, draws);
 	run_1d(bench, n, 64);
+	declare_work(bench, 0, buffer_bytes(bench));
 
 	right = sum_floats(bench, mean, n);
 	for (int i = 0; i < n; i += SIZE(3, 1))

@@ -48,6 +48,7 @@ bool bitonic_local(struct bench *bench)
 
 	arg_local(bench, sizeof(block));
 	run_1d(bench, n / 2, size / 2);
+	declare_work(bench, 0, buffer_bytes(bench));
 
 	hash_words(bench, out, n);
 	for (int base = 0; base < n; base += size) {
@@ -152,6 +153,7 @@ bool bfs_level(struct bench *bench)
 	arg_int(bench, level);
 	arg_int(bench, n);
 	run_1d(bench, n, 256);
+	declare_work(bench, 0, buffer_bytes(bench));
 
 	hash_words(bench, depth, n);
 	for (int v = 0; v < n; v++)
@@ -173,6 +175,7 @@ bool binary_search(struct bench *bench)
 
 	arg_int(bench, size);
 	run_1d(bench, n, ANY_SIZE);
+	declare_work(bench, 0, buffer_bytes(bench));
 
 	hash_words(bench, found, n);
 	for (int i = 0; i < n; i++) {

@@ -112,6 +112,7 @@ bool raytrace(struct bench *bench)
 	arg_int(bench, w);
 	arg_int(bench, h);
 	run_tiles(bench, w, h, 8, 8);
+	declare_work(bench, 0, buffer_bytes(bench));
 
 	for (int i = 0; i < w * h; i++) {
 		int x = i % w, y = i / w;
