@@ -79,12 +79,12 @@ static int check_writable(char *path)
 void diagnose_cache(void)
 {
 	char *cache = core_cache_directory(), *copy = cache ? strdup(cache) : NULL;
-	int err = copy ? -check_writable(copy) : ENOENT;
+	int err = copy ? check_writable(copy) : -ENOENT;
 
 	if (!cache)
 		print_line("Cache:", "none, since HOME is not set");
 	else if (err)
-		print_line("Cache:", "%s cannot be written: %s", cache, strerror(err));
+		print_line("Cache:", "%s cannot be written: %s", cache, strerror(-err));
 	else
 		print_line("Cache:", "%s", cache);
 	if (err)

@@ -14,7 +14,7 @@ static void fence_before(LLVMValueRef inst, LLVMValueRef pointer)
 
 static void relax(LLVMValueRef inst)
 {
-	LLVMValueRef pointer = LLVMGetOperand(inst, LLVMIsAStoreInst(inst) ? 1 : 0);
+	LLVMValueRef pointer = ir_pointer_of(inst);
 	bool swaps = LLVMIsAAtomicCmpXchgInst(inst);
 	LLVMAtomicOrdering order =
 		swaps ? LLVMGetCmpXchgSuccessOrdering(inst) : LLVMGetOrdering(inst);
@@ -46,8 +46,7 @@ void lower_gpu_atomics(struct kernel *kernel)
 		if (LLVMIsAFenceInst(inst)) {
 			fence_before(inst, NULL);
 			ir_replace(inst, NULL);
-		} else if (LLVMIsALoadInst(inst) || LLVMIsAStoreInst(inst) ||
-			   LLVMIsAAtomicRMWInst(inst) || LLVMIsAAtomicCmpXchgInst(inst)) {
+		} else if (ir_is_access(inst) || ir_is_atomic_update(inst)) {
 			relax(inst);
 		}
 	}

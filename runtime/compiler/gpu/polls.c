@@ -28,17 +28,13 @@ static uint64_t accesses(uint64_t bytes)
 /* All work-items of the GPU may be queueing for one address. */
 static uint64_t work_of(LLVMValueRef inst)
 {
-	LLVMValueRef pointer;
-
 	if (ir_calls(inst, BARRIER_FUNCTION))
 		return BARRIER;
-	if (LLVMIsAAtomicRMWInst(inst) || LLVMIsAAtomicCmpXchgInst(inst))
+	if (ir_is_atomic_update(inst))
 		return is_local_pointer(LLVMGetOperand(inst, 0)) ? GLOBAL_ACCESS : CREDIT;
-	if (LLVMIsALoadInst(inst) || LLVMIsAStoreInst(inst)) {
-		pointer = LLVMGetOperand(inst, LLVMIsAStoreInst(inst) ? 1 : 0);
-		return (is_local_pointer(pointer) ? 1 : GLOBAL_ACCESS) *
+	if (ir_is_access(inst))
+		return (is_local_pointer(ir_pointer_of(inst)) ? 1 : GLOBAL_ACCESS) *
 		       accesses(ir_size(ir_accessed_type(inst)));
-	}
 	if (bulk_bytes(inst))
 		return GLOBAL_ACCESS * accesses(bulk_bytes(inst));
 	return LLVMIsACallInst(inst) && ir_callee(inst) && !LLVMIsDeclaration(ir_callee(inst)) ?
