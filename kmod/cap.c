@@ -12,6 +12,8 @@
 
 #include <linux/atomic.h>
 #include <linux/errno.h>
+#include <linux/minmax.h>
+#include <linux/mm.h>
 #include <linux/moduleparam.h>
 #include <linux/nospec.h>
 
@@ -32,16 +34,27 @@ static unsigned int max_fences = 1u << 22;
 module_param(max_fences, uint, 0644);
 MODULE_PARM_DESC(max_fences, "Fences that a new client may hold (default: 4194304)");
 
-static unsigned int max_memory_mb = 4096;
+static unsigned int max_memory_mb;
 module_param(max_memory_mb, uint, 0644);
-MODULE_PARM_DESC(max_memory_mb, "MiB that a new client may hold, with buffers (default: 4096)");
+MODULE_PARM_DESC(max_memory_mb, "MiB that a new client may hold (default: half of RAM, to 4096)");
+
+/*
+ * Mapping any of a buffer pins all of it, and the OOM killer does not count those pages against the
+ * process. A client that could fill the machine would have others killed in its place.
+ */
+static u32 default_memory_mb(void)
+{
+	return min_t(u64, 4096, ((u64)totalram_pages() * PAGE_SIZE / 2) >> 20);
+}
 
 void halter_cap_init(struct halter_client *client)
 {
+	u32 memory_mb = READ_ONCE(max_memory_mb) ?: default_memory_mb();
+
 	client->caps.of[HALTER_RESOURCE_QUEUES] = READ_ONCE(max_queues);
 	client->caps.of[HALTER_RESOURCE_JOBS] = READ_ONCE(max_jobs);
 	client->caps.of[HALTER_RESOURCE_FENCES] = READ_ONCE(max_fences);
-	client->caps.of[HALTER_RESOURCE_MEMORY] = (u64)READ_ONCE(max_memory_mb) << 20;
+	client->caps.of[HALTER_RESOURCE_MEMORY] = (u64)memory_mb << 20;
 }
 
 struct halter_amounts halter_cap_cost_of_jobs(u64 nr_jobs, u64 nr_links)

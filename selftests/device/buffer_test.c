@@ -86,6 +86,15 @@ TEST_F(glue, buffer_counts_against_the_cap_while_it_exists)
 	rig_close(other);
 }
 
+TEST_F(glue, no_buffer_can_pin_most_of_the_machine)
+{
+	struct drm_halter_buffer_create args = {
+		.size = (sysconf(_SC_PHYS_PAGES) / 2 + 1) * getpagesize(),
+	};
+
+	EXPECT_EQ(-ENOSPC, CALL(BUFFER_CREATE, &args));
+}
+
 TEST_F(glue, forked_child_gets_neither_mapping_nor_export)
 {
 	struct halter_device_buffer buffer;

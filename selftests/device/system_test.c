@@ -8,6 +8,7 @@
 
 #define DEBUGFS "/sys/kernel/debug/accel/halter/"
 #define INSTANCE "/sys/kernel/tracing/instances/halter_test"
+#define PARAMETERS "/sys/module/halter/parameters/"
 #define CGROUP "/sys/fs/cgroup/halter_test"
 #define MIB (1u << 20)
 
@@ -115,12 +116,17 @@ TEST_F(glue, debugfs_shows_leases_and_waits_to_root_alone)
 	EXPECT_EQ(0, (cus.st_mode | graph.st_mode) & 0077);
 }
 
+static uint64_t get_parameter(const char *name)
+{
+	return strtoull(text_of(PARAMETERS "%s", name), NULL, 10);
+}
+
 static void set_parameter(const char *name, uint64_t value)
 {
 	char text[32];
 
 	snprintf(text, sizeof(text), "%" PRIu64, value);
-	MUST(write_text(text, "/sys/module/halter/parameters/%s", name));
+	MUST(write_text(text, PARAMETERS "%s", name));
 }
 
 /* Each is raised, which cannot disturb a test that runs at the same time. */
@@ -130,12 +136,13 @@ TEST_F(glue, parameters_set_the_caps_of_new_clients)
 
 	for (uint32_t i = 0; i < COUNT(names); i++) {
 		uint64_t unit = i == HALTER_RESOURCE_MEMORY ? MIB : 1, old, cap, used;
+		uint64_t setting = get_parameter(names[i]);
 		struct rig *other;
 
 		MUST(halter_device_cap(rig->device, i, &old, &used));
 		set_parameter(names[i], old / unit + 1);
 		other = rig_join(rig);
-		set_parameter(names[i], old / unit);
+		set_parameter(names[i], setting);
 
 		MUST(halter_device_cap(other->device, i, &cap, &used));
 		EXPECT_EQ(old + unit, cap);

@@ -24,6 +24,9 @@
 #define PERFORMERS 3
 #define NOBODY 65534
 
+/* A spoilt size can make a buffer of gigabytes. At the default cap, two would fill the guest. */
+#define MEMORY_CAP (64 << 20)
+
 /* What the module shows of itself and its clients. */
 #define VIEWS "{/sys/kernel/debug/{accel,dri}/*/*,/sys/kernel/tracing/trace}"
 
@@ -247,6 +250,17 @@ static void close_device(void)
 		dup2(null, client.fd);
 }
 
+static void limit_memory(void)
+{
+	struct drm_halter_client_cap cap = {
+		.resource = HALTER_RESOURCE_MEMORY,
+		.flags = HALTER_CAP_LOWER,
+		.cap = MEMORY_CAP,
+	};
+
+	MUST(client_ioctl(&client, DRM_IOCTL_HALTER_CLIENT_CAP, &cap));
+}
+
 void rogue_run(void *unused)
 {
 	int64_t end = halter_device_now() + MS * random_below(PICK(500, 4000, 15000));
@@ -261,6 +275,7 @@ void rogue_run(void *unused)
 		setfsuid(0);
 	}
 	client_open(&client, true);
+	limit_memory();
 	call_open(&call, &client);
 	call_furnish(&call);
 
