@@ -12,6 +12,7 @@ enum {
 
 struct task_struct {
 	u32 state;
+	u32 cpu; /* where it was when it last made ready to sleep */
 };
 
 struct task_struct *get_current(void);
