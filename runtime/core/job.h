@@ -178,12 +178,12 @@ struct core_event {
 	const void *call_site;
 	int gpu_result; /* 0, or why a GPU's driver has failed it */
 	bool has_lost_gpu; /* that was its own fault, and the first */
+	/* Set while @item is held and signals or resets a sync. Cleared under the session's lock. */
+	atomic_bool is_actor;
 	uint64_t units;
 	_Atomic uint64_t units_seen; /* the most that a query has found done */
 	uint64_t queued_ns, submitted_ns;
 	struct core_call execution;
-	/* Set while @item is held and signals or resets a sync. Cleared under the session's lock. */
-	atomic_bool is_actor;
 
 	struct core_plan plan;
 	_Alignas(HALTER_KERNEL_ALIGN) char inline_data[CORE_INLINE_BYTES];
