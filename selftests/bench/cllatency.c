@@ -21,6 +21,8 @@
 
 #define BUSY_GROUP 64
 
+static const char add_source[] = "kernel void add(global int *v) { v[get_global_id(0)] += 1; }";
+
 static double main_started;
 
 static cl_kernel warm_empty_kernel(const struct target *target)
@@ -71,10 +73,9 @@ static void burst(const struct target *target)
 /* The same two for a kernel with a few work-groups of real work, which could be shared out. */
 static void small(const struct target *target)
 {
-	static const char source[] = "kernel void add(global int *v) { v[get_global_id(0)] += 1; }";
 	static double samples[5000];
 	const size_t count = SIZE(ARRAY_SIZE(samples), 50);
-	cl_kernel kernel = build_kernel(target, source, "add");
+	cl_kernel kernel = build_kernel(target, add_source, "add");
 	cl_int values[1024] = {};
 	cl_mem buffer = new_buffer(target, sizeof(values), values);
 	double start;
@@ -134,6 +135,27 @@ static cl_kernel busy_kernel(const struct target *target, cl_mem *sink)
 static double time_groups(cl_command_queue queue, cl_kernel busy, size_t groups)
 {
 	return timed_launch(queue, busy, groups * BUSY_GROUP, BUSY_GROUP);
+}
+
+/* Work that is worth every unit, yet lasts only a few times as long as waking a thread does. */
+static void medium(const struct target *target)
+{
+	static double samples[2000];
+	static cl_int values[1 << 19];
+	const size_t count = SIZE(ARRAY_SIZE(samples), 5);
+	cl_kernel kernel = build_kernel(target, add_source, "add");
+	cl_mem buffer = new_buffer(target, sizeof(values), values);
+
+	SET_ARG(kernel, 0, buffer);
+	for (size_t i = 0; i < count; i++)
+		samples[i] = 1e6 * timed_launch(target->queue, kernel, ARRAY_SIZE(values), 64);
+	report("medium", "median", percentile(samples, count, 50), "us");
+
+	read_buffer(target->queue, buffer, sizeof(values), values);
+	for (size_t i = 0; i < ARRAY_SIZE(values); i++)
+		require(values[i] == (cl_int)count, "a medium kernel's result");
+	CHECK(clReleaseKernel(kernel));
+	CHECK(clReleaseMemObject(buffer));
 }
 
 /* The number of work-groups that keeps the device busy for about @seconds. */
@@ -324,6 +346,7 @@ static const struct mode {
 	{ .name = "roundtrip", .measure = roundtrip },
 	{ .name = "burst", .measure = burst },
 	{ .name = "small", .measure = small },
+	{ .name = "medium", .measure = medium },
 	{ .name = "transfer", .measure = transfer },
 	{ .name = "dag10k", .measure = dag10k },
 	{ .name = "dag100k", .measure = dag100k },

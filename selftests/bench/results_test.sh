@@ -42,10 +42,10 @@ test_clbench_notices_a_wrong_result() {
 }
 
 test_cllatency() {
-	run "$programs/cllatency" first roundtrip burst small transfer dag10k dag100k responsive \
-		endless idle
+	run "$programs/cllatency" first roundtrip burst small medium transfer dag10k dag100k \
+		responsive endless idle
 	expect_figures first_result roundtrip_median burst_per_launch dag{10k,100k}_per_command \
-		small_roundtrip transfer128m_fill responsive_max endless_max idle_cpu
+		small_roundtrip medium_median transfer128m_fill responsive_max endless_max idle_cpu
 	expect_no_report
 }
 
