@@ -36,7 +36,7 @@ MODULE_PARM_DESC(max_fences, "Fences that a new client may hold (default: 419430
 
 static unsigned int max_memory_mb;
 module_param(max_memory_mb, uint, 0644);
-MODULE_PARM_DESC(max_memory_mb, "MiB that a new client may hold (default: half of RAM, to 4096)");
+MODULE_PARM_DESC(max_memory_mb, "MiB that a new client may hold (default 0: half of RAM, to 4096)");
 
 /*
  * Mapping any of a buffer pins all of it, and the OOM killer does not count those pages against the

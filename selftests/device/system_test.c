@@ -129,7 +129,6 @@ static void set_parameter(const char *name, uint64_t value)
 	MUST(write_text(text, PARAMETERS "%s", name));
 }
 
-/* Each is raised, which cannot disturb a test that runs at the same time. */
 TEST_F(glue, parameters_set_the_caps_of_new_clients)
 {
 	const char *const names[] = { "max_queues", "max_jobs", "max_fences", "max_memory_mb" };

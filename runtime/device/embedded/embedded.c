@@ -11,6 +11,7 @@
 #include "kmod/client.h"
 #include "kmod/ioctl.h"
 #include "kmod/object.h"
+#include "task.h"
 #include "timer.h"
 
 struct embedded_device {
@@ -31,6 +32,7 @@ static int fork_handler_error;
 static void enter_child(void)
 {
 	generation++;
+	task_forget_waking();
 	timer_thread_forget();
 }
 

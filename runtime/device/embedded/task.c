@@ -3,6 +3,7 @@
 
 #include <linux/futex.h>
 #include <sched.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -12,6 +13,7 @@
 #include <linux/slab.h>
 
 #include "processor.h"
+#include "task.h"
 
 /* About what it costs to sleep and be woken, several times over. */
 #define SPIN_NS 50000
@@ -80,6 +82,11 @@ void mutex_unlock(struct mutex *mutex)
 	mutex->held = false;
 	pthread_mutex_unlock(&mutex->lock);
 	wake_deferred();
+}
+
+void task_forget_waking(void)
+{
+	memset(waking, 0, sizeof(waking));
 }
 
 struct task_struct *get_current(void)

@@ -9,12 +9,10 @@
 #define PAGE_SIZE ((size_t)getpagesize())
 #define PAGE_ALIGN(size) (((size) + PAGE_SIZE - 1) & ~(PAGE_SIZE - 1))
 
-/* A sandbox may not tell. */
+/* Nothing is pinned here, and all is the process's own, so the machine's size sets no cap. */
 static inline unsigned long totalram_pages(void)
 {
-	long pages = sysconf(_SC_PHYS_PAGES);
-
-	return pages > 0 ? (size_t)pages : SIZE_MAX / PAGE_SIZE;
+	return SIZE_MAX / PAGE_SIZE;
 }
 
 #endif
