@@ -21,8 +21,6 @@
 
 #define BUSY_GROUP 64
 
-static const char add_source[] = "kernel void add(global int *v) { v[get_global_id(0)] += 1; }";
-
 static double main_started;
 
 static cl_kernel warm_empty_kernel(const struct target *target)
@@ -70,31 +68,72 @@ static void burst(const struct target *target)
 	CHECK(clReleaseKernel(kernel));
 }
 
-/* The same two for a kernel with a few work-groups of real work, which could be shared out. */
+/* A kernel that adds one to each of @items ints, which begin as zeros. */
+struct adder {
+	const struct target *target;
+	size_t items;
+	cl_int *values;
+	cl_kernel kernel;
+	cl_mem buffer;
+};
+
+static struct adder open_adder(const struct target *target, size_t items)
+{
+	static const char source[] = "kernel void add(global int *v) { v[get_global_id(0)] += 1; }";
+	struct adder adder = { target, items, .values = zalloc(items * sizeof(cl_int)) };
+
+	adder.kernel = build_kernel(target, source, "add");
+	adder.buffer = new_buffer(target, items * sizeof(cl_int), adder.values);
+	SET_ARG(adder.kernel, 0, adder.buffer);
+	return adder;
+}
+
+/* In microseconds. */
+static double median_launch(const struct adder *adder, size_t count)
+{
+	double *samples = zalloc(count * sizeof(*samples)), median;
+
+	for (size_t i = 0; i < count; i++)
+		samples[i] = timed_launch(adder->target->queue, adder->kernel, adder->items, 64);
+	median = percentile(samples, count, 50);
+	free(samples);
+	return 1e6 * median;
+}
+
+static void close_adder(struct adder *adder, size_t launches)
+{
+	read_buffer(adder->target->queue, adder->buffer, adder->items * sizeof(cl_int),
+		    adder->values);
+	for (size_t i = 0; i < adder->items; i++)
+		require(adder->values[i] == (cl_int)launches, "the adding kernel's result");
+	CHECK(clReleaseKernel(adder->kernel));
+	CHECK(clReleaseMemObject(adder->buffer));
+	free(adder->values);
+}
+
+/* A round trip and a burst with a few work-groups of real work, which could be shared out. */
 static void small(const struct target *target)
 {
-	static double samples[5000];
-	const size_t count = SIZE(ARRAY_SIZE(samples), 50);
-	cl_kernel kernel = build_kernel(target, add_source, "add");
-	cl_int values[1024] = {};
-	cl_mem buffer = new_buffer(target, sizeof(values), values);
-	double start;
+	const size_t count = SIZE(5000, 50);
+	struct adder adder = open_adder(target, 1024);
+	double median = median_launch(&adder, count), start = now();
 
-	SET_ARG(kernel, 0, buffer);
-	for (size_t i = 0; i < count; i++)
-		samples[i] = 1e6 * timed_launch(target->queue, kernel, ARRAY_SIZE(values), 64);
-	start = now();
 	for (size_t i = 0; i < 4 * count; i++)
-		launch(target->queue, kernel, ARRAY_SIZE(values), 64, NULL);
+		launch(target->queue, adder.kernel, adder.items, 64, NULL);
 	CHECK(clFinish(target->queue));
 	report("small", "burst", 1e6 * (now() - start) / (4 * count), "us");
-	report("small", "roundtrip", percentile(samples, count, 50), "us");
+	report("small", "roundtrip", median, "us");
+	close_adder(&adder, 5 * count);
+}
 
-	read_buffer(target->queue, buffer, sizeof(values), values);
-	for (size_t i = 0; i < ARRAY_SIZE(values); i++)
-		require(values[i] == 5 * (cl_int)count, "a small kernel's result");
-	CHECK(clReleaseKernel(kernel));
-	CHECK(clReleaseMemObject(buffer));
+/* Work that is worth every unit, yet lasts only a few times as long as waking a thread does. */
+static void medium(const struct target *target)
+{
+	const size_t count = SIZE(2000, 5);
+	struct adder adder = open_adder(target, 1 << 19);
+
+	report("medium", "median", median_launch(&adder, count), "us");
+	close_adder(&adder, count);
 }
 
 static void transfer(const struct target *target)
@@ -135,27 +174,6 @@ static cl_kernel busy_kernel(const struct target *target, cl_mem *sink)
 static double time_groups(cl_command_queue queue, cl_kernel busy, size_t groups)
 {
 	return timed_launch(queue, busy, groups * BUSY_GROUP, BUSY_GROUP);
-}
-
-/* Work that is worth every unit, yet lasts only a few times as long as waking a thread does. */
-static void medium(const struct target *target)
-{
-	static double samples[2000];
-	static cl_int values[1 << 19];
-	const size_t count = SIZE(ARRAY_SIZE(samples), 5);
-	cl_kernel kernel = build_kernel(target, add_source, "add");
-	cl_mem buffer = new_buffer(target, sizeof(values), values);
-
-	SET_ARG(kernel, 0, buffer);
-	for (size_t i = 0; i < count; i++)
-		samples[i] = 1e6 * timed_launch(target->queue, kernel, ARRAY_SIZE(values), 64);
-	report("medium", "median", percentile(samples, count, 50), "us");
-
-	read_buffer(target->queue, buffer, sizeof(values), values);
-	for (size_t i = 0; i < ARRAY_SIZE(values); i++)
-		require(values[i] == (cl_int)count, "a medium kernel's result");
-	CHECK(clReleaseKernel(kernel));
-	CHECK(clReleaseMemObject(buffer));
 }
 
 /* The number of work-groups that keeps the device busy for about @seconds. */
